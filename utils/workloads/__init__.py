@@ -1,0 +1,1 @@
+"""Builds, trains and measures real programs, for utils/cycle, utils/demo and utils/benchmark."""

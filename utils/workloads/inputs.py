@@ -1,0 +1,34 @@
+"""The files that the programs read."""
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+from .layout import WORK
+from .process import Failure, run
+
+# A file that is made on first use stands in an argument list as the function that makes it.
+Argument = str | Callable[[], Path]
+
+LUA_SCRIPT = str(Path(__file__).resolve().with_name("mixed.lua"))
+
+
+def join_headers(name: str, folder: Path, size: int) -> Path:
+    path = WORK / "inputs" / name
+    if not path.exists():
+        text = b"".join(header.read_bytes() for header in sorted(folder.rglob("*.h")))
+        if not text:
+            raise Failure(f"{folder} has no headers to compress; run utils/setup")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as partial:
+            partial.write(text[:size])
+        Path(partial.name).rename(path)
+    return path
+
+
+def linux_headers() -> Path:
+    return join_headers("linux-headers", Path("/usr/include/linux"), 4_000_000)
+
+
+def llvm_headers() -> Path:
+    folder = Path(run(["llvm-config-22", "--includedir"]).text, "llvm")
+    return join_headers("llvm-headers", folder, 30_000_000)

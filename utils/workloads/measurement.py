@@ -1,0 +1,55 @@
+"""Measures builds of one program against each other."""
+import re
+import statistics
+from collections.abc import Sequence
+from pathlib import Path
+
+from .builds import Build, remove
+from .inputs import Argument
+from .process import Command, Failure, Finished, run
+
+SIZE = "llvm-size-22"
+
+
+def raw_profiles(folder: Path) -> Path:
+    """Where the instrumented build in `folder` has to write, for each run to start afresh."""
+    return folder / "profiles"
+
+
+def run_afresh(build: Build, arguments: Sequence[Argument], under: Command = ()) -> Finished:
+    remove(raw_profiles(build.folder))
+    return build.run(arguments, under)
+
+
+def time_in_turns(builds: Sequence[Build], arguments: Sequence[Argument],
+                  rounds: int) -> dict[Build, list[float]]:
+    """Each build's CPU time in each round. The first build's output is the right one."""
+    expected = run_afresh(builds[0], arguments)  # Also brings the input into memory.
+    seconds: dict[Build, list[float]] = {build: [] for build in builds}
+    for number in range(rounds):
+        first = number % len(builds)
+        for build in [*builds[first:], *builds[:first]]:
+            finished = run_afresh(build, arguments)
+            build.check_output(finished, expected)
+            seconds[build].append(finished.cpu_seconds)
+    return seconds
+
+
+def time_ratio(seconds: Sequence[float], baseline: Sequence[float]) -> float:
+    """Compares within each round, since the machine's speed drifts between rounds."""
+    return statistics.median(own / base for own, base in zip(seconds, baseline))
+
+
+def count_instructions(build: Build, arguments: Sequence[Argument]) -> int:
+    counts = build.folder / "cachegrind.out"
+    run_afresh(build, arguments, ["valgrind", "--quiet", "--tool=cachegrind", "--cache-sim=no",
+                                  f"--cachegrind-out-file={counts.name}"])
+    summary = re.search(rb"^summary: (\d+)", counts.read_bytes(), re.MULTILINE)
+    if not summary:
+        raise Failure(f"{counts} has no instruction count")
+    return int(summary[1])
+
+
+def code_size(build: Build) -> int:
+    sections = run([SIZE, "-A", build.executable]).text
+    return sum(map(int, re.findall(r"^\.text\S* +(\d+)", sections, re.MULTILINE)))

@@ -1,0 +1,110 @@
+"""The real programs: where each comes from, how it is compiled, and what it is run on."""
+import re
+import tempfile
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from . import debian_source
+from .inputs import LUA_SCRIPT, Argument, linux_headers, llvm_headers
+from .layout import CLANG, WORK
+from .process import Failure, require, run
+
+
+@dataclass(frozen=True)
+class Workload:
+    name: str
+    training: tuple[Argument, ...]
+    measured: tuple[Argument, ...]
+    threads: int = 1
+
+
+@dataclass(frozen=True)
+class Program:
+    name: str
+    package: str
+    patterns: tuple[str, ...]  # The source files, relative to the package's tree.
+    flags: tuple[str, ...]
+    libraries: tuple[str, ...]
+    workloads: tuple[Workload, ...]
+    prepare: Callable[[Path], None] = lambda tree: None
+    stable_output: Callable[[bytes], bytes] = lambda stdout: stdout
+    suite: str = "trixie"
+
+    def tree(self) -> Path:
+        """The sources, fetched on first use."""
+        tree = WORK / "sources" / f"{self.package}-{self.suite}"
+        if not tree.exists():
+            require({"apt-get": "this on Debian", "dpkg-source": "utils/setup"})
+            tree.parent.mkdir(parents=True, exist_ok=True)
+            with tempfile.TemporaryDirectory(dir=tree.parent) as scratch:
+                unpacked = debian_source.unpack(self.suite, self.package, Path(scratch))
+                self.prepare(unpacked)
+                unpacked.rename(tree)
+        return tree
+
+    def sources(self) -> list[Path]:
+        """Relative, since a local function's profile name holds the path. Largest first."""
+        tree = self.tree()
+        files = [file for pattern in self.patterns for file in tree.glob(pattern)]
+        files.sort(key=lambda file: (-file.stat().st_size, file))
+        return [file.relative_to(tree) for file in files]
+
+
+def prepare_lua(tree: Path) -> None:
+    (tree / "src/luac.c").unlink()  # A second program.
+    (tree / "src/lua5.4-deb-multiarch.h").write_text('#define DEB_HOST_MULTIARCH "any"\n')
+
+
+def prepare_sqlite(tree: Path) -> None:
+    require(dict.fromkeys(["tclsh", "make"], "utils/setup benchmark"))
+    run(["./configure", f"CC={CLANG}", f"BUILD_CC={CLANG}", "CFLAGS=-O0"], tree)
+    run(["make", "sqlite3.c"], tree)
+
+
+def verification_hash(stdout: bytes) -> bytes:
+    """The rest of speedtest1's output is timings."""
+    line = re.search(rb"^Verification Hash: .*", stdout, re.MULTILINE)
+    if not line:
+        raise Failure("speedtest1 printed no verification hash")
+    return line[0]
+
+
+def zstd_workload(name: str, threads: int, *flags: str) -> Workload:
+    arguments = ("-7", "-q", "-c", *flags)
+    return Workload(name, (*arguments, linux_headers), (*arguments, llvm_headers), threads)
+
+
+LUA = Program(
+    name="lua",
+    package="lua5.4",
+    patterns=("src/*.c",),
+    # Lua seeds its hashes and pivots from the clock; fixed seeds make instruction counts repeat.
+    flags=("-DLUA_USE_POSIX", "-Dluai_makeseed(L)=0", "-Dl_randomizePivot()=0"),
+    libraries=("-lm",),
+    workloads=(Workload("lua", (LUA_SCRIPT, "2", "1"), (LUA_SCRIPT, "12", "2")),),
+    prepare=prepare_lua,
+)
+SQLITE = Program(
+    name="sqlite",
+    package="sqlite3",
+    patterns=("sqlite3.c", "test/speedtest1.c"),
+    flags=("-I.", "-DSQLITE_THREADSAFE=0", "-DSQLITE_OMIT_LOAD_EXTENSION"),
+    libraries=("-lm",),
+    workloads=(Workload("sqlite", ("--memdb", "--verify", "--size", "5"),
+                        ("--memdb", "--verify", "--size", "25")),),
+    prepare=prepare_sqlite,
+    stable_output=verification_hash,
+)
+ZSTD = Program(
+    name="zstd",
+    package="libzstd",
+    patterns=("lib/common/*.c", "lib/compress/*.c", "lib/decompress/*.c", "programs/zstdcli.c",
+              "programs/util.c", "programs/timefn.c", "programs/fileio*.c"),
+    flags=("-pthread", "-DZSTD_MULTITHREAD", "-DZSTD_DISABLE_ASM", "-DZSTD_NOBENCH",
+           "-DZSTD_NODICT", "-DZSTD_NOTRACE", "-DZSTD_LEGACY_SUPPORT=0"),
+    libraries=("-pthread",),
+    workloads=(zstd_workload("zstd", 1, "--single-thread"),
+               zstd_workload("zstd-2-threads", 2, "-T2", "--block-size=1048576")),
+)
+PROGRAMS = {program.name: program for program in (LUA, SQLITE, ZSTD)}

@@ -1,0 +1,40 @@
+"""The machines that a program can be built for and run on."""
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Target:
+    name: str
+    triple: str = ""  # Empty for the host.
+
+    @property
+    def flags(self) -> tuple[str, ...]:
+        return (f"--target={self.triple}",) if self.triple else ()
+
+    @property
+    def sysroot(self) -> str:
+        return f"/usr/{self.triple}"
+
+    @property
+    def emulator(self) -> tuple[str, ...]:
+        return (f"qemu-{self.name}", "-L", self.sysroot) if self.triple else ()
+
+    @property
+    def tools(self) -> dict[str, str]:
+        needed = [f"qemu-{self.name}", f"{self.triple}-ld", f"{self.sysroot}/include"]
+        return dict.fromkeys(needed, f"utils/setup {self.name}") if self.triple else {}
+
+
+HOST = Target("host")
+TARGETS = {target.name: target for target in (
+    HOST,
+    Target("s390x", "s390x-linux-gnu"),
+    Target("ppc64", "powerpc64-linux-gnu"),
+    Target("mips64", "mips64-linux-gnuabi64"),
+    Target("ppc64le", "powerpc64le-linux-gnu"),
+    Target("sparc64", "sparc64-linux-gnu"),
+    Target("riscv64", "riscv64-linux-gnu"),
+    Target("aarch64", "aarch64-linux-gnu"),
+    Target("arm", "arm-linux-gnueabihf"),
+    Target("mips", "mips-linux-gnu"),
+)}
