@@ -1,0 +1,198 @@
+"""Compares xpgo with plain -O2, stock Clang and GCC on real programs, as Markdown tables.
+
+docs/benchmarks.md describes the method.
+"""
+import argparse
+import dataclasses
+import os
+import platform
+import statistics
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from . import profiles
+from .builds import Build, make
+from .layout import CLANG, PROFDATA, WORK
+from .measurement import SIZE, code_size, count_instructions, time_in_turns, time_ratio
+from .process import in_parallel, require, run
+from .programs import PROGRAMS, Program, Workload
+from .report import Report, Table
+from .toolchains import GCC, STOCK, TOOLCHAINS, XPGO, Toolchain
+
+SECTIONS = ("training", "optimized", "compile", "exchange")
+PLAIN = "Plain Clang"
+
+Rows = Mapping[str, Build]
+
+
+@dataclass(frozen=True)
+class Options:
+    programs: list[Program]
+    toolchains: list[Toolchain]
+    sections: set[str]
+    repeats: int
+    work: Path
+
+
+def put_comparison(table: Table, column: str, rows: Rows, plain: str,
+                   ratio: Callable[[Build, Build], str]) -> None:
+    """Fills a column: the plain build's own figure, then each row's ratio to it."""
+    for title, build in rows.items():
+        table.put(title, column, plain if title == PLAIN else ratio(build, rows[PLAIN]))
+    if XPGO.title in rows and STOCK.title in rows:
+        table.put("xpgo over stock Clang", column, ratio(rows[XPGO.title], rows[STOCK.title]))
+
+
+class ProgramBenchmark:
+    """Builds one program in every way that the options need, and adds it to the report."""
+
+    def __init__(self, program: Program, options: Options, report: Report) -> None:
+        self.program, self.options, self.report = program, options, report
+        self.folder = options.work / program.name
+        self.compile_seconds: dict[Build, float] = {}
+        self.instructions: dict[tuple[Build, Workload], int] = {}
+        self.one_thread_cost: dict[str, float] = {}
+        self.plain = {PLAIN: STOCK.plain(program, self.folder / "plain")}
+        if GCC in options.toolchains:
+            self.plain["Plain GCC"] = GCC.plain(program, self.folder / "gcc-plain")
+        self.instrumented = {
+            toolchain.title: toolchain.instrumented(program, self.folder / toolchain.name)
+            for toolchain in options.toolchains}
+
+    def run(self) -> None:
+        sections = self.options.sections
+        self.make(self.plain | self.instrumented)
+        if "compile" in sections:
+            self.report_compile_time(self.report.compile_instrumented, self.program.name,
+                                     self.plain | self.instrumented)
+        for workload in self.program.workloads:
+            if "training" in sections:
+                self.report_training(workload)
+            if sections != {"training"}:
+                self.use_profiles(workload)
+
+    def use_profiles(self, workload: Workload) -> None:
+        sections = self.options.sections
+        trained = {toolchain: toolchain.train(self.instrumented[toolchain.title], workload)
+                   for toolchain in self.options.toolchains}
+        optimized = {toolchain.title: self.optimize(toolchain, toolchain.name, workload, profile)
+                     for toolchain, profile in trained.items()}
+        self.make(optimized)
+        rows = self.plain | optimized
+        if "compile" in sections:
+            self.report_compile_time(self.report.compile_optimized, workload.name, rows)
+        if "optimized" in sections:
+            self.report_speed(self.report.optimized, workload, rows)
+            put_comparison(self.report.size, workload.name, rows, f"{code_size(rows[PLAIN]):,}",
+                           lambda build, base: f"{code_size(build) / code_size(base):.3f}")
+        if "exchange" in sections:
+            self.report_exchange(workload, trained, optimized[STOCK.title])
+
+    def optimize(self, toolchain: Toolchain, name: str, workload: Workload, profile: Path) -> Build:
+        return toolchain.optimized(self.program, self.folder / f"{name}-{workload.name}", profile)
+
+    def make(self, rows: Rows) -> None:
+        print(f"{self.program.name}: building {'; '.join(rows)}", file=sys.stderr)
+        # Compile times compare only within one run.
+        made = make(list(rows.values()), use_cache="compile" not in self.options.sections)
+        for build, compilation in made.items():
+            self.compile_seconds[build] = compilation.cpu_seconds
+            sys.stderr.write(compilation.diagnostics)
+
+    def count(self, workload: Workload, builds: Sequence[Build]) -> dict[Build, int]:
+        print(f"{workload.name}: counting instructions", file=sys.stderr)
+        new = [(build, workload) for build in builds if (build, workload) not in self.instructions]
+        self.instructions.update(zip(new, in_parallel(
+            lambda key: count_instructions(key[0], workload.measured), new)))
+        return {build: self.instructions[build, workload] for build in builds}
+
+    def report_speed(self, table: Table, workload: Workload, rows: Rows) -> dict[str, float]:
+        """Returns each row's CPU time over the plain build's."""
+        builds, plain = list(rows.values()), rows[PLAIN]
+        print(f"{workload.name}: timing", file=sys.stderr)
+        seconds = time_in_turns(builds, workload.measured, self.options.repeats)
+        counts = self.count(workload, builds)
+        put_comparison(table, workload.name, rows,
+                       f"{statistics.median(seconds[plain]):.2f} s ({counts[plain] / 1e9:.2f} G)",
+                       lambda build, base: f"{time_ratio(seconds[build], seconds[base]):.2f} "
+                                           f"({counts[build] / counts[base]:.3f})")
+        return {title: time_ratio(seconds[build], seconds[plain]) for title, build in rows.items()}
+
+    def report_training(self, workload: Workload) -> None:
+        cost = self.report_speed(self.report.training, workload, self.plain | self.instrumented)
+        if workload.threads == 1:
+            self.one_thread_cost = cost
+        elif self.one_thread_cost:
+            for title in self.instrumented:
+                self.report.threads.put(title, workload.name,
+                                        f"{cost[title] / self.one_thread_cost[title]:.2f}")
+
+    def report_compile_time(self, table: Table, column: str, rows: Rows) -> None:
+        seconds = self.compile_seconds
+        put_comparison(table, column, rows, f"{seconds[rows[PLAIN]]:.1f} s",
+                       lambda build, base: f"{seconds[build] / seconds[base]:.2f}")
+
+    def report_exchange(self, workload: Workload, trained: Mapping[Toolchain, Path],
+                        stock: Build) -> None:
+        records = profiles.read(trained[STOCK])
+        names = {record.name for record in records}
+        differing = profiles.differing_functions(records, profiles.read(trained[XPGO]))
+        for name in sorted(differing):
+            print(f"{workload.name}: {name} lacks stock's name or hash", file=sys.stderr)
+        self.report.exchange.put("Functions with stock's name and hash", workload.name,
+                                 f"{len(names - differing)} of {len(names | differing)}")
+        rows = {f"{trainer.title}'s profile, used by {user.title}": dataclasses.replace(
+                    self.optimize(user, f"{trainer.name}-to-{user.name}", workload,
+                                  trained[trainer]), cached=False)
+                for trainer, user in ((STOCK, XPGO), (XPGO, STOCK))}
+        self.make(rows)
+        expected = self.plain[PLAIN].run(workload.measured)
+        counts = self.count(workload, [stock, *rows.values()])
+        for title, build in rows.items():
+            build.check_output(build.run(workload.measured), expected)
+            self.report.exchange.put(title, workload.name, f"{counts[build] / counts[stock]:.3f}")
+
+
+def parse_arguments() -> Options:
+    parser = argparse.ArgumentParser(description=__doc__)
+    for flag, choices in (("--program", list(PROGRAMS)), ("--toolchain", list(TOOLCHAINS)),
+                          ("--section", list(SECTIONS))):
+        parser.add_argument(flag, nargs="+", action="extend", choices=choices, help="default: all")
+    parser.add_argument("--repeats", type=int, default=7, metavar="N",
+                        help="timed runs of each build (default: %(default)s)")
+    parser.add_argument("--work", type=Path, default=WORK / "benchmark", metavar="DIR",
+                        help="where to build (default: build/workloads/benchmark)")
+    given = parser.parse_args()
+    if given.repeats < 1:
+        parser.error("--repeats must be at least 1")
+    programs = [PROGRAMS[name] for name in PROGRAMS if name in (given.program or PROGRAMS)]
+    chosen = [TOOLCHAINS[name] for name in TOOLCHAINS if name in (given.toolchain or TOOLCHAINS)]
+    sections = set(given.section or SECTIONS)
+    if STOCK not in chosen or XPGO not in chosen:
+        if "exchange" in (given.section or ()):
+            parser.error("the exchange section needs the stock and xpgo toolchains")
+        sections.discard("exchange")
+    return Options(programs, chosen, sections, given.repeats, given.work.resolve())
+
+
+def describe_run(options: Options) -> str:
+    compilers = [CLANG, GCC.compiler] if GCC in options.toolchains else [CLANG]
+    versions = [run([compiler, "--version"]).text.splitlines()[0] for compiler in compilers]
+    return (f"{platform.machine()}, {len(os.sched_getaffinity(0))} cores; {'; '.join(versions)}. "
+            f"Timed rounds: {options.repeats}.")
+
+
+def main() -> int:
+    options = parse_arguments()
+    require({toolchain.compiler: "utils/build" if toolchain == XPGO else "utils/setup benchmark"
+             for toolchain in options.toolchains}
+            | dict.fromkeys([CLANG, PROFDATA, SIZE, "valgrind"], "utils/setup benchmark"))
+    report = Report()
+    try:
+        for program in options.programs:
+            ProgramBenchmark(program, options, report).run()
+    finally:  # A late failure should not cost the figures before it.
+        print(f"{describe_run(options)}\n\n{report.markdown()}")
+    return 0

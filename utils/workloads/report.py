@@ -1,0 +1,41 @@
+"""Collects figures cell by cell, and prints them as Markdown tables."""
+from dataclasses import dataclass, field
+
+
+@dataclass
+class Table:
+    title: str
+    caption: str
+    rows: dict[str, dict[str, str]] = field(default_factory=dict)
+
+    def put(self, row: str, column: str, cell: str) -> None:
+        self.rows.setdefault(row, {})[column] = cell
+
+    def markdown(self) -> str:
+        columns = list(dict.fromkeys(column for cells in self.rows.values() for column in cells))
+        lines = [["", *columns], ["---", *("---:" for _ in columns)]]
+        lines += [[row, *(cells.get(column, "") for column in columns)]
+                  for row, cells in self.rows.items()]
+        return "\n".join([f"### {self.title}", "", self.caption, "",
+                          *(f"| {' | '.join(line)} |" for line in lines)])
+
+
+class Report:
+    def __init__(self) -> None:
+        against_plain = "as a ratio to the plain `-O2` Clang build's."
+        self.training = Table("Training cost", f"CPU time (instructions), {against_plain}")
+        self.threads = Table("Training with threads",
+                             "The training cost in CPU time over the same cost with one thread.")
+        self.optimized = Table("The optimised program", f"CPU time (instructions), {against_plain}")
+        self.size = Table("Code size", f"Bytes in `.text`, {against_plain}")
+        self.compile_instrumented = Table("Compile time, instrumenting",
+                                          f"CPU time, {against_plain}")
+        self.compile_optimized = Table("Compile time, with the profile",
+                                       f"CPU time, {against_plain}")
+        self.exchange = Table("Exchanging profiles with stock Clang",
+                              "Ratios are of instructions, to stock Clang with its own profile.")
+
+    def markdown(self) -> str:
+        tables = (self.training, self.threads, self.optimized, self.size,
+                  self.compile_instrumented, self.compile_optimized, self.exchange)
+        return "\n\n".join(table.markdown() for table in tables if table.rows)
