@@ -5,6 +5,7 @@ import textwrap
 from collections.abc import Sequence
 
 from .cycle import Case, Outcome, go_round
+from .inputs import LUA_SCRIPT
 from .layout import ROOT, WORK
 from .measurement import time_in_turns, time_ratio
 from .process import Command, exit_with, require
@@ -12,6 +13,7 @@ from .programs import LUA
 from .targets import TARGETS
 
 ROUNDS = 3
+TIMED_INPUT = (LUA_SCRIPT, "4", "2")  # The benchmark's is too long a wait under qemu.
 HOTTEST_SHOWN = 5
 
 
@@ -40,10 +42,10 @@ def main() -> int:
     print(f"The sources are in {LUA.tree().relative_to(ROOT)}.")
     outcome = go_round(case, WORK / "cycle", narrate)
 
-    builds, arguments = [outcome.plain, outcome.optimized], LUA.workloads[0].measured
+    builds = [outcome.plain, outcome.optimized]
     narrate(f"Time both on another input, {ROUNDS} times each",
-            [build.run_command(arguments) for build in builds])
-    plain, optimized = time_in_turns(builds, arguments, ROUNDS).values()
+            [build.run_command(TIMED_INPUT) for build in builds])
+    plain, optimized = time_in_turns(builds, TIMED_INPUT, ROUNDS).values()
 
     narrate("Result", [])
     print("The instrumented and the optimised Lua gave the plain build's output.")
