@@ -1,0 +1,37 @@
+cmake_minimum_required(VERSION 3.25)
+project(xpgo VERSION 0.1.0 LANGUAGES C CXX)
+
+find_program(XPGO_LLVM_CONFIG llvm-config-22 REQUIRED)
+execute_process(COMMAND "${XPGO_LLVM_CONFIG}" --cmakedir
+  OUTPUT_VARIABLE LLVM_DIR OUTPUT_STRIP_TRAILING_WHITESPACE)
+find_package(LLVM 22.1 REQUIRED CONFIG)
+find_library(XPGO_CLANG_LIBRARY clang-cpp REQUIRED
+  PATHS "${LLVM_LIBRARY_DIR}" NO_DEFAULT_PATH)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
+set(CMAKE_SHARED_MODULE_PREFIX "")
+
+# Clang 22 blames us for a deprecated call inside libstdc++ 12's stable_sort.
+add_compile_options(-Wall -Wextra -Werror -Wno-deprecated-declarations -fno-exceptions)
+
+add_library(xpgo-llvm-headers INTERFACE)
+target_include_directories(xpgo-llvm-headers SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
+target_include_directories(xpgo-llvm-headers INTERFACE
+  "${PROJECT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/llvm-passes")
+target_compile_definitions(xpgo-llvm-headers INTERFACE
+  XPGO_VERSION="${PROJECT_VERSION}")
+
+add_subdirectory(llvm-passes)
+add_subdirectory(clang-plugin)
+add_subdirectory(runtime)
+add_subdirectory(utils)

@@ -1,0 +1,27 @@
+//===- HostVersion.cpp - Refuse to load into another version of LLVM ------===//
+//
+// A Clang of another version loads the module, along with a second LLVM, and
+// then never calls it. That would be stock PGO in silence.
+//
+//===----------------------------------------------------------------------===//
+
+#include "llvm-c/Core.h"
+#include <cstdio>
+#include <cstdlib>
+#include <dlfcn.h>
+
+[[gnu::constructor(101)]] static void checkHostVersion() {
+  // Our own reference is versioned; a plain look-up finds the host's first.
+  void *Hosts = dlsym(dlopen(nullptr, RTLD_NOW), "LLVMContextCreate");
+  Dl_info Library{};
+  if (!Hosts || Hosts == reinterpret_cast<void *>(&LLVMContextCreate) ||
+      !dladdr(Hosts, &Library))
+    return;
+  std::fprintf(
+      stderr,
+      "xpgo: error: this plugin is for Clang and LLVM version 22, but "
+      "was loaded into a program that uses %s\n"
+      "xpgo: note: use clang-22 or xpgo-clang (apt install clang-22)\n",
+      Library.dli_fname);
+  std::_Exit(EXIT_FAILURE);
+}

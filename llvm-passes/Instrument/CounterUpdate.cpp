@@ -1,0 +1,106 @@
+//===- CounterUpdate.cpp - Emit one update, in the chosen counter mode ----===//
+
+#include "Instrument/CounterUpdate.h"
+#include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/MDBuilder.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+
+using namespace llvm;
+
+namespace xpgo {
+
+CounterUpdate::CounterUpdate(const Module &M, const TargetABI &ABI,
+                             CounterMode Mode)
+    : Mode(Mode), InHalves(Mode != CounterMode::Thread && !ABI.HasAtomic64),
+      BigEndian(M.getDataLayout().isBigEndian()),
+      // Folded, the update is `agsi`, which is interlocked and so slow.
+      KeepLoadApart(M.getTargetTriple().isSystemZ()) {}
+
+static Value *hideOrigin(IRBuilderBase &Builder, Value *Loaded) {
+  Type *Number = Loaded->getType();
+  CallInst *Copy = Builder.CreateCall(
+      InlineAsm::get(FunctionType::get(Number, Number, /*isVarArg=*/false), "",
+                     "=r,0", /*hasSideEffects=*/false),
+      Loaded);
+  Copy->setDoesNotAccessMemory();
+  Copy->setDoesNotThrow();
+  return Copy;
+}
+
+Value *CounterUpdate::addWord(IRBuilderBase &Builder, Value *Address,
+                              Value *Step) const {
+  Align Natural(Step->getType()->getIntegerBitWidth() / 8);
+  if (Mode == CounterMode::Atomic) {
+    AtomicRMWInst *Update = Builder.CreateAtomicRMW(
+        AtomicRMWInst::Add, Address, Step, Natural, AtomicOrdering::Monotonic);
+    Update->setNoSanitizeMetadata();
+    return Update;
+  }
+
+  // Volatile, so that each update reaches the file even if LTO sees the loop.
+  bool Volatile = Mode == CounterMode::Thread;
+  LoadInst *Load =
+      Builder.CreateAlignedLoad(Step->getType(), Address, Natural, Volatile);
+  Value *Old = KeepLoadApart ? hideOrigin(Builder, Load) : Load;
+  StoreInst *Store = Builder.CreateAlignedStore(Builder.CreateAdd(Old, Step),
+                                                Address, Natural, Volatile);
+  if (Mode == CounterMode::Relaxed) {
+    Load->setAtomic(AtomicOrdering::Monotonic);
+    Store->setAtomic(AtomicOrdering::Monotonic);
+  }
+  Load->setNoSanitizeMetadata();
+  Store->setNoSanitizeMetadata();
+  return Old;
+}
+
+/// Without 64-bit atomics, the update that wraps the low half carries the one.
+void CounterUpdate::addInHalves(IRBuilderBase &Builder, Value *Counter,
+                                Value *Step) const {
+  Type *Half = Builder.getInt32Ty();
+  auto AddressOf = [&](bool High) {
+    return Builder.CreateConstGEP1_32(Half, Counter, High != BigEndian);
+  };
+  Value *Low = Builder.CreateTrunc(Step, Half);
+  Value *Old = addWord(Builder, AddressOf(/*High=*/false), Low);
+  Value *Wrapped = Builder.CreateICmpULT(Builder.CreateAdd(Old, Low), Old);
+  Value *Carry = Builder.CreateAdd(
+      Builder.CreateZExt(Wrapped, Half),
+      Builder.CreateTrunc(Builder.CreateLShr(Step, 32), Half));
+  Builder.SetInsertPoint(SplitBlockAndInsertIfThen(
+      Builder.CreateIsNotNull(Carry), Builder.GetInsertPoint(),
+      /*Unreachable=*/false,
+      MDBuilder(Builder.getContext()).createUnlikelyBranchWeights()));
+  addWord(Builder, AddressOf(/*High=*/true), Carry);
+}
+
+void CounterUpdate::add(IRBuilderBase &Builder, Value *Counter,
+                        Value *Step) const {
+  if (InHalves)
+    addInHalves(Builder, Counter, Step);
+  else
+    addWord(Builder, Counter, Step);
+}
+
+void CounterUpdate::setBits(IRBuilderBase &Builder, Value *Byte,
+                            Value *Bits) const {
+  LoadInst *Old = Builder.CreateLoad(Builder.getInt8Ty(), Byte);
+  Old->setNoSanitizeMetadata();
+  Value *New = Builder.CreateOr(Old, Bits);
+  if (Mode == CounterMode::Thread) {
+    Builder.CreateStore(New, Byte, /*isVolatile=*/true)
+        ->setNoSanitizeMetadata();
+    return;
+  }
+  // A bit is set only once, so relaxed mode can afford to be exact too.
+  Old->setAtomic(AtomicOrdering::Monotonic);
+  Builder.SetInsertPoint(SplitBlockAndInsertIfThen(
+      Builder.CreateICmpNE(Old, New), Builder.GetInsertPoint(),
+      /*Unreachable=*/false));
+  Builder
+      .CreateAtomicRMW(AtomicRMWInst::Or, Byte, Bits, Align(1),
+                       AtomicOrdering::Monotonic)
+      ->setNoSanitizeMetadata();
+}
+
+} // namespace xpgo

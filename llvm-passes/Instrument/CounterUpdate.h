@@ -1,0 +1,38 @@
+//===- CounterUpdate.h - Emit one update, in the chosen counter mode ------===//
+
+#ifndef XPGO_INSTRUMENT_COUNTERUPDATE_H
+#define XPGO_INSTRUMENT_COUNTERUPDATE_H
+
+#include "Options.h"
+#include "TargetABI.h"
+#include "llvm/IR/IRBuilder.h"
+
+namespace xpgo {
+
+class CounterUpdate {
+public:
+  CounterUpdate(const llvm::Module &M, const TargetABI &ABI, CounterMode Mode);
+
+  /// Adds \p Step to the 64-bit \p Counter. It may split the builder's block.
+  void add(llvm::IRBuilderBase &Builder, llvm::Value *Counter,
+           llvm::Value *Step) const;
+  /// Sets \p Bits in the byte at \p Byte. It may split the builder's block.
+  void setBits(llvm::IRBuilderBase &Builder, llvm::Value *Byte,
+               llvm::Value *Bits) const;
+
+private:
+  /// Returns the value that \p Address held before.
+  llvm::Value *addWord(llvm::IRBuilderBase &Builder, llvm::Value *Address,
+                       llvm::Value *Step) const;
+  void addInHalves(llvm::IRBuilderBase &Builder, llvm::Value *Counter,
+                   llvm::Value *Step) const;
+
+  CounterMode Mode;
+  bool InHalves;
+  bool BigEndian;
+  bool KeepLoadApart;
+};
+
+} // namespace xpgo
+
+#endif

@@ -1,0 +1,25 @@
+//===- InstrumentPass.h - Place counters and value sites ------------------===//
+
+#ifndef XPGO_INSTRUMENT_INSTRUMENTPASS_H
+#define XPGO_INSTRUMENT_INSTRUMENTPASS_H
+
+#include "Options.h"
+#include "llvm/IR/PassManager.h"
+
+namespace xpgo {
+
+/// xpgo-instrument: inserts the markers that xpgo-lower turns into code.
+class InstrumentPass : public llvm::PassInfoMixin<InstrumentPass> {
+public:
+  explicit InstrumentPass(Options Config) : Config(std::move(Config)) {}
+  llvm::PreservedAnalyses run(llvm::Module &M,
+                              llvm::ModuleAnalysisManager &MAM);
+  static bool isRequired() { return true; }
+
+private:
+  Options Config;
+};
+
+} // namespace xpgo
+
+#endif

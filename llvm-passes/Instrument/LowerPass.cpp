@@ -1,0 +1,57 @@
+//===- LowerPass.cpp - Turn markers into code and sections ----------------===//
+
+#include "Instrument/LowerPass.h"
+#include "Diagnostics.h"
+#include "Instrument/MarkerLowering.h"
+#include "Instrument/Markers.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/Transforms/Utils/ModuleUtils.h"
+
+using namespace llvm;
+
+namespace xpgo {
+
+static bool checkFitsProfile(const Module &M, const RecordShape &Shape) {
+  if (std::max(Shape.NumCallSites, Shape.NumSizeSites) <= UINT16_MAX)
+    return true;
+  reportError(M, "'" + Shape.Name +
+                     "' has more than 65535 indirect calls or memory "
+                     "operations, which a profile cannot hold; split it, or "
+                     "mark it no_profile_instrument_function");
+  return false;
+}
+
+PreservedAnalyses LowerPass::run(Module &M, ModuleAnalysisManager &) {
+  std::vector<RecordShape> Shapes = notedShapes(M);
+  if (Shapes.empty() || !checkTargetHasRuntime(M) ||
+      !all_of(Shapes, [&](auto &Shape) { return checkFitsProfile(M, Shape); }))
+    return PreservedAnalyses::all();
+
+  SmallVector<Function *> Counting;
+  SetVector<GlobalVariable *> NameVariables;
+  for (Function &F : M) {
+    SmallVector<CallInst *> Markers = findMarkers(F);
+    if (!Markers.empty())
+      Counting.push_back(&F);
+    for (const CallInst *Marker : Markers)
+      NameVariables.insert(nameVariableOf(*Marker));
+  }
+
+  RuntimeInterface Runtime(M);
+  EmittedRecords Records = emitRecords(M, Shapes, Config);
+  ShardFinder Finder(M, Runtime, Config, Counting);
+  CounterUpdate Update(M, Runtime.abi(),
+                       Config.Counters.value_or(CounterMode::Thread));
+  for (Function *F : Counting)
+    lowerMarkers(*F, {Config, Records, Runtime, Finder, Update});
+
+  for (GlobalVariable *Name : NameVariables)
+    if (Name->use_empty())
+      Name->eraseFromParent();
+  forgetShapes(M);
+  appendToCompilerUsed(M, Runtime.fileHook());
+  defineProfileName(M, Config.Output);
+  return PreservedAnalyses::none();
+}
+
+} // namespace xpgo

@@ -1,0 +1,261 @@
+//===- RecordEmitter.cpp - Give records their space and descriptors -------===//
+//
+// Records are emitted in section groups, which a linker keeps or drops whole:
+//
+// - An inline or template function's record is a COMDAT group. Its leak record
+//   is another, because objects may know different things about its callees.
+// - With -ffunction-sections, each other function has a group of its own.
+// - Without, nothing could be dropped alone, so they share one. Their code then
+//   reaches all of their counters from one base register.
+//
+// Nothing refers to `__start_` symbols, which would make GNU ld keep it all.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Instrument/RecordEmitter.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/Module.h"
+#include "llvm/ProfileData/InstrProf.h"
+#include "llvm/Support/MD5.h"
+#include "llvm/Transforms/Utils/ModuleUtils.h"
+
+using namespace llvm;
+
+namespace xpgo {
+
+static format::ValueLayout valueLayoutOf(const RecordShape &Shape) {
+  return {Shape.NumCallSites, Shape.NumSizeSites,
+          static_cast<uint32_t>(Shape.LeakKeys.size())};
+}
+
+Location EmittedRecord::counter(uint32_t Index) const {
+  return Start[format::Counters] + Index * sizeof(uint64_t);
+}
+
+Location EmittedRecord::callCache(uint32_t Site) const {
+  return counter(Shape->NumCounters) + Site * sizeof(format::CallCache);
+}
+
+Location EmittedRecord::callSite(uint32_t Site) const {
+  return Start[format::Values] + valueLayoutOf(*Shape).CallSites +
+         Site * sizeof(format::CallSite);
+}
+
+Location EmittedRecord::sizeSite(uint32_t Site) const {
+  return Start[format::Values] + valueLayoutOf(*Shape).SizeSites +
+         Site * sizeof(format::SizeSite);
+}
+
+namespace {
+
+struct Group {
+  std::string Suffix;
+  bool Deduplicated = false;
+  SmallVector<const RecordShape *, 2> Members;
+  Comdat *Sections = nullptr;
+};
+
+class RecordEmitter {
+public:
+  RecordEmitter(Module &M, const Options &Config)
+      : M(M), Builder(M.getContext()), Config(Config) {}
+
+  EmittedRecords emit(ArrayRef<RecordShape> Shapes) {
+    for (Group &Together : formGroups(Shapes)) {
+      Together.Sections =
+          M.getOrInsertComdat("__xpgo_records." + Together.Suffix);
+      if (!Together.Deduplicated)
+        Together.Sections->setSelectionKind(Comdat::NoDeduplicate);
+      for (auto Region : {format::Counters, format::Values, format::Bitmaps})
+        allocate(Together, Region);
+      describe(Together);
+      for (const RecordShape *Shape : Together.Members)
+        offerAsTarget(Together, *Shape);
+    }
+    appendToCompilerUsed(M, Unreferenced);
+    return std::move(Records);
+  }
+
+private:
+  static std::string suffixOf(const RecordShape &Shape) {
+    std::string Suffix = (Shape.Name + "." + utohexstr(Shape.Hash)).str();
+    for (uint32_t Key : Shape.LeakKeys)
+      Suffix += "." + utostr(Key);
+    // A name may hold anything, and be of any length.
+    return toHex(MD5::hash(arrayRefFromStringRef(Suffix)), /*LowerCase=*/true);
+  }
+
+  std::vector<Group> formGroups(ArrayRef<RecordShape> Shapes) const {
+    std::vector<Group> Groups;
+    Group Common;
+    for (const RecordShape &Shape : Shapes) {
+      bool Deduplicated = Shape.Sharing == RecordShape::Comdat;
+      if (Shape.Sharing == RecordShape::Local && !Config.FunctionSections)
+        Common.Members.push_back(&Shape);
+      else if (Shape.holdsLeaks() && !Deduplicated)
+        Groups.back().Members.push_back(&Shape);
+      else
+        Groups.push_back({suffixOf(Shape), Deduplicated, {&Shape}});
+    }
+    if (!Common.Members.empty()) {
+      Common.Suffix = suffixOf(*Common.Members.front());
+      Groups.push_back(std::move(Common));
+    }
+    return Groups;
+  }
+
+  GlobalVariable *define(const Group &Together, StringRef Role,
+                         Constant *Contents) {
+    auto *Variable = new GlobalVariable(
+        M, Contents->getType(), /*isConstant=*/false,
+        Together.Deduplicated ? GlobalValue::LinkOnceODRLinkage
+                              : GlobalValue::InternalLinkage,
+        Contents, "__xpgo_" + Role + "." + Together.Suffix);
+    if (Together.Deduplicated)
+      Variable->setVisibility(GlobalValue::HiddenVisibility);
+    Variable->setComdat(Together.Sections);
+    Variable->setNoSanitizeMetadata();
+    return Variable;
+  }
+
+  GlobalVariable *defineInSection(const Group &Together, StringRef Role,
+                                  Constant *Contents) {
+    GlobalVariable *Variable = define(Together, Role, Contents);
+    Variable->setSection(("xpgo_" + Role).str());
+    Variable->setAlignment(Align(8));
+    return Variable;
+  }
+
+  Constant *defineConstant(const Group &Together, StringRef Role,
+                           Constant *Contents) {
+    GlobalVariable *Variable = define(Together, Role, Contents);
+    Variable->setConstant(true);
+    Variable->setAlignment(
+        M.getDataLayout().getABITypeAlign(Contents->getType()));
+    if (!Together.Deduplicated)
+      Variable->setLinkage(GlobalValue::PrivateLinkage);
+    return Variable;
+  }
+
+  static uint64_t sizeIn(format::Region Region, const RecordShape &Shape) {
+    if (Region == format::Values)
+      return valueLayoutOf(Shape).Size;
+    if (Region == format::Bitmaps)
+      return alignTo(Shape.NumBitmapBytes, 8);
+    return Shape.NumCounters * sizeof(uint64_t) +
+           Shape.NumCallSites * sizeof(format::CallCache);
+  }
+
+  void allocate(const Group &Together, format::Region Region) {
+    static constexpr StringLiteral Roles[] = {"counters", "values", "bitmaps"};
+    uint64_t Size = 0;
+    for (const RecordShape *Shape : Together.Members)
+      Size += sizeIn(Region, *Shape);
+    if (!Size)
+      return;
+    GlobalVariable *Block = defineInSection(
+        Together, Roles[Region],
+        Constant::getNullValue(ArrayType::get(Builder.getInt64Ty(), Size / 8)));
+    Location Next{Region, Block};
+    for (const RecordShape *Shape : Together.Members) {
+      if (uint64_t Bytes = sizeIn(Region, *Shape)) {
+        Records[Shape->key()].Start[Region] = Next;
+        Next = Next + Bytes;
+      }
+    }
+  }
+
+  Constant *addressOf(Constant *Base, uint64_t Offset) {
+    if (!Base)
+      return ConstantPointerNull::get(Builder.getPtrTy());
+    return cast<Constant>(
+        Builder.CreateConstInBoundsGEP1_64(Builder.getInt8Ty(), Base, Offset));
+  }
+
+  /// A format::FunctionRecord.
+  Constant *descriptorOf(const Group &Together, const RecordShape &Shape) {
+    LLVMContext &Context = M.getContext();
+    Constant *Keys = nullptr;
+    if (Shape.holdsLeaks())
+      Keys = defineConstant(Together, "keys",
+                            ConstantDataArray::get(Context, Shape.LeakKeys));
+    else
+      Names[Shape.Name] = defineConstant(
+          Together, "name",
+          ConstantDataArray::getString(Context, Shape.Name, /*AddNull=*/false));
+
+    SmallVector<Constant *, 16> Fields{
+        Builder.getInt64(format::RecordMagic),
+        Builder.getInt64(IndexedInstrProf::ComputeHash(Shape.Name)),
+        Builder.getInt64(Shape.Hash),
+        Builder.getInt32(Keys ? 0 : Shape.Name.size()),
+        Builder.getInt32(Shape.NumCounters),
+        Builder.getInt32(Shape.NumBitmapBytes),
+        Builder.getInt32(Shape.LeakKeys.size()),
+        Builder.getInt16(Shape.NumCallSites),
+        Builder.getInt16(Shape.NumSizeSites),
+        Builder.getInt32(Config.sharesCounters()),
+        Names[Shape.Name],
+        addressOf(Keys, 0)};
+    for (const Location &Start : Records[Shape.key()].Start)
+      Fields.push_back(addressOf(Start.Block, Start.Offset));
+    // Five 32-bit pointers would leave the size no multiple of 8.
+    if (M.getDataLayout().getPointerSize() == 4)
+      Fields.push_back(Builder.getInt32(0));
+    return ConstantStruct::getAnon(Fields);
+  }
+
+  void describe(const Group &Together) {
+    SmallVector<Constant *> Descriptors;
+    for (const RecordShape *Shape : Together.Members)
+      Descriptors.push_back(descriptorOf(Together, *Shape));
+    Type *Descriptor = Descriptors.front()->getType();
+    GlobalVariable *Table = defineInSection(
+        Together, "records",
+        ConstantArray::get(ArrayType::get(Descriptor, Descriptors.size()),
+                           Descriptors));
+    Unreferenced.push_back(Table);
+    for (auto [Index, Shape] : enumerate(Together.Members)) {
+      EmittedRecord &Record = Records[Shape->key()];
+      Record.Shape = Shape;
+      Record.Descriptor = addressOf(
+          Table, Index * M.getDataLayout().getTypeAllocSize(Descriptor));
+    }
+  }
+
+  /// A format::TargetRecord. It goes with the function's own COMDAT, since the
+  /// object whose record the linker keeps may have inlined the function away.
+  void offerAsTarget(const Group &Together, const RecordShape &Shape) {
+    Function *F = Shape.Owner;
+    if (Shape.holdsLeaks() || !F || F->isDeclarationForLinker() ||
+        (F->hasLocalLinkage() && !F->hasAddressTaken()))
+      return;
+    const DataLayout &Layout = M.getDataLayout();
+    Constant *Contents = ConstantStruct::getAnon(
+        {ConstantInt::get(Builder.getIntPtrTy(Layout), format::TargetMagic), F,
+         Records[Shape.key()].Descriptor});
+    GlobalVariable *Target = defineInSection(Together, "targets", Contents);
+    Target->setLinkage(GlobalValue::PrivateLinkage);
+    Target->setAlignment(Layout.getPointerABIAlignment(0));
+    if (F->hasComdat())
+      Target->setComdat(F->getComdat());
+    Unreferenced.push_back(Target);
+  }
+
+  Module &M;
+  IRBuilder<> Builder;
+  const Options &Config;
+  EmittedRecords Records;
+  StringMap<Constant *> Names;
+  SmallVector<GlobalValue *> Unreferenced;
+};
+
+} // namespace
+
+EmittedRecords emitRecords(Module &M, ArrayRef<RecordShape> Shapes,
+                           const Options &Config) {
+  return RecordEmitter(M, Config).emit(Shapes);
+}
+
+} // namespace xpgo

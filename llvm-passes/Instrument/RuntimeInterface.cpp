@@ -1,0 +1,158 @@
+//===- RuntimeInterface.cpp - What instrumented code uses of the runtime --===//
+
+#include "Instrument/RuntimeInterface.h"
+#include "Diagnostics.h"
+#include "llvm/ProfileData/InstrProf.h"
+#include "llvm/Transforms/Utils/ModuleUtils.h"
+
+using namespace llvm;
+
+namespace xpgo {
+
+bool checkTargetHasRuntime(const Module &M) {
+  const Triple &Target = M.getTargetTriple();
+  if (Target.isOSLinux() || Target.empty())
+    return true;
+  reportError(M, "cannot instrument for '" + Target.str() +
+                     "': the runtime needs Linux; train a Linux build, and "
+                     "give its profile to -fprofile-use for this target");
+  return false;
+}
+
+static void defineSetting(Module &M, StringRef Name, Constant *Value) {
+  if (M.getNamedValue(Name))
+    return;
+  auto *Variable = new GlobalVariable(M, Value->getType(), /*isConstant=*/true,
+                                      GlobalValue::WeakAnyLinkage, Value, Name);
+  Variable->setVisibility(GlobalValue::HiddenVisibility);
+  Variable->setComdat(M.getOrInsertComdat(Name));
+  Variable->setNoSanitizeMetadata();
+  appendToCompilerUsed(M, Variable);
+}
+
+void defineProfileKind(Module &M, bool ContextSensitive) {
+  uint64_t Version = INSTR_PROF_RAW_VERSION | VARIANT_MASK_IR_PROF |
+                     (ContextSensitive ? VARIANT_MASK_CSIR_PROF : 0);
+  defineSetting(M, INSTR_PROF_QUOTE(INSTR_PROF_RAW_VERSION_VAR),
+                ConstantInt::get(Type::getInt64Ty(M.getContext()), Version));
+}
+
+void defineProfileName(Module &M, StringRef Pattern) {
+  if (!Pattern.empty())
+    defineSetting(M, INSTR_PROF_QUOTE(INSTR_PROF_PROFILE_NAME_VAR),
+                  ConstantDataArray::getString(M.getContext(), Pattern));
+}
+
+RuntimeInterface::RuntimeInterface(Module &M) : M(M), ABI(TargetABI::of(M)) {}
+
+static Type *lower(CType C, LLVMContext &Context) {
+  if (C == CType::Void)
+    return Type::getVoidTy(Context);
+  if (C == CType::Pointer)
+    return PointerType::getUnqual(Context);
+  return Type::getIntNTy(Context, bitsOf(C));
+}
+
+FunctionType *RuntimeInterface::typeOf(const Prototype &Callee) const {
+  SmallVector<Type *> Parameters;
+  for (CType Parameter : Callee.Parameters)
+    if (Parameter != CType::Void)
+      Parameters.push_back(lower(Parameter, M.getContext()));
+  return FunctionType::get(lower(Callee.Result, M.getContext()), Parameters,
+                           /*isVarArg=*/false);
+}
+
+AttributeList RuntimeInterface::attributesOf(const Prototype &Callee) const {
+  LLVMContext &Context = M.getContext();
+  AttributeList List =
+      AttributeList().addFnAttribute(Context, Attribute::NoUnwind);
+  if (Attribute::AttrKind Kind = ABI.resultExtension(Callee.Result))
+    List = List.addRetAttribute(Context, Kind);
+  for (auto [Index, Parameter] : enumerate(Callee.Parameters))
+    if (Attribute::AttrKind Kind = ABI.argumentExtension(Parameter))
+      List = List.addParamAttribute(Context, Index, Kind);
+  return List;
+}
+
+CallInst *RuntimeInterface::call(IRBuilderBase &Builder,
+                                 const Prototype &Callee,
+                                 ArrayRef<Value *> Arguments) const {
+  AttributeList Attributes = attributesOf(Callee);
+  CallInst *Call = Builder.CreateCall(
+      M.getOrInsertFunction(Callee.Name, typeOf(Callee), Attributes),
+      Arguments);
+  Call->setAttributes(Attributes);
+  return Call;
+}
+
+CallInst *RuntimeInterface::callRarely(IRBuilderBase &Builder,
+                                       const Prototype &Callee,
+                                       ArrayRef<Value *> Arguments) const {
+  if (!ABI.HasPreserveMost)
+    return call(Builder, Callee, Arguments);
+
+  std::string Name = (Callee.Name + "_preserving").str();
+  Function *Thunk = M.getFunction(Name);
+  if (!Thunk) {
+    Thunk = Function::createWithDefaultAttr(
+        typeOf(Callee), GlobalValue::LinkOnceODRLinkage, 0, Name, &M);
+    Thunk->setAttributes(AttributeList::get(
+        M.getContext(), {Thunk->getAttributes(), attributesOf(Callee)}));
+    Thunk->setVisibility(GlobalValue::HiddenVisibility);
+    Thunk->setComdat(M.getOrInsertComdat(Name));
+    Thunk->setCallingConv(CallingConv::PreserveMost);
+    for (auto Kind : {Attribute::NoInline, Attribute::Cold,
+                      Attribute::NoProfile, Attribute::NoSanitizeCoverage,
+                      Attribute::DisableSanitizerInstrumentation})
+      Thunk->addFnAttr(Kind);
+    IRBuilder<> Body(BasicBlock::Create(M.getContext(), "", Thunk));
+    SmallVector<Value *> Forwarded(make_pointer_range(Thunk->args()));
+    CallInst *Result = call(Body, Callee, Forwarded);
+    Body.CreateRet(Callee.Result == CType::Void ? nullptr : Result);
+  }
+  CallInst *Call = Builder.CreateCall(Thunk, Arguments);
+  Call->setAttributes(attributesOf(Callee));
+  Call->setCallingConv(Thunk->getCallingConv());
+  return Call;
+}
+
+GlobalVariable *RuntimeInterface::variable(StringRef Name) const {
+  GlobalVariable *Variable = M.getOrInsertGlobal(
+      Name, ArrayType::get(Type::getInt8Ty(M.getContext()), 0));
+  if (Variable->isDeclaration())
+    Variable->setAlignment(M.getDataLayout().getPointerABIAlignment(0));
+  return Variable;
+}
+
+GlobalVariable *RuntimeInterface::hiddenVariable(StringRef Name) const {
+  GlobalVariable *Variable = variable(Name);
+  if (Variable->isDeclaration())
+    Variable->setVisibility(GlobalValue::HiddenVisibility);
+  return Variable;
+}
+
+GlobalVariable *RuntimeInterface::threadDistances() const {
+  // Hidden would mean local-exec, and people do link -fPIE objects into shared
+  // libraries. The definition is hidden, so each library still has its own.
+  GlobalVariable *Variable = variable("__xpgo_thread_distances");
+  Variable->setThreadLocalMode(GlobalValue::InitialExecTLSModel);
+  return Variable;
+}
+
+GlobalVariable *RuntimeInterface::threadSlots() const {
+  return hiddenVariable("__xpgo_thread_slots");
+}
+
+GlobalVariable *RuntimeInterface::sharedDistances() const {
+  return hiddenVariable("__xpgo_shared_distances");
+}
+
+GlobalVariable *RuntimeInterface::sizeRanges() const {
+  return hiddenVariable("__xpgo_size_ranges");
+}
+
+GlobalVariable *RuntimeInterface::fileHook() const {
+  return hiddenVariable("__llvm_profile_runtime");
+}
+
+} // namespace xpgo

@@ -1,0 +1,73 @@
+//===- RuntimeInterface.h - What instrumented code uses of the runtime ----===//
+
+#ifndef XPGO_INSTRUMENT_RUNTIMEINTERFACE_H
+#define XPGO_INSTRUMENT_RUNTIMEINTERFACE_H
+
+#include "TargetABI.h"
+#include "llvm/IR/IRBuilder.h"
+
+namespace xpgo {
+
+/// A C function. Unused parameters are Void.
+struct Prototype {
+  llvm::StringLiteral Name;
+  CType Result;
+  std::array<CType, 3> Parameters;
+};
+
+/// const Distances *(Distances *ThreadLocalCopy, void *ThreadPointer)
+constexpr Prototype AttachThread{"__xpgo_attach",
+                                 CType::Pointer,
+                                 {CType::Pointer, CType::Pointer, CType::Void}};
+/// void (uint64_t Target, FunctionRecord *Caller, unsigned Site)
+constexpr Prototype CountCall{"__llvm_profile_instrument_target",
+                              CType::Void,
+                              {CType::UInt64, CType::Pointer, CType::UInt32}};
+
+/// Reports an error and returns false if \p M is not for Linux.
+bool checkTargetHasRuntime(const llvm::Module &M);
+
+/// Tell the runtime what kind of profile to write, and where by default. These
+/// two variables are stock's too, and programs may define the second.
+void defineProfileKind(llvm::Module &M, bool ContextSensitive);
+void defineProfileName(llvm::Module &M, llvm::StringRef Pattern);
+
+/// Makes both the declarations and the calls, so that neither can lack one of
+/// the target's extension attributes.
+class RuntimeInterface {
+public:
+  explicit RuntimeInterface(llvm::Module &M);
+
+  const TargetABI &abi() const { return ABI; }
+
+  llvm::CallInst *call(llvm::IRBuilderBase &Builder, const Prototype &Callee,
+                       llvm::ArrayRef<llvm::Value *> Arguments) const;
+  /// Like call(), but leaves the caller's registers alone where it can.
+  llvm::CallInst *callRarely(llvm::IRBuilderBase &Builder,
+                             const Prototype &Callee,
+                             llvm::ArrayRef<llvm::Value *> Arguments) const;
+
+  /// thread_local Distances
+  llvm::GlobalVariable *threadDistances() const;
+  /// ThreadSlot[]
+  llvm::GlobalVariable *threadSlots() const;
+  /// The Distances of the shard that atomic and relaxed counters share.
+  llvm::GlobalVariable *sharedDistances() const;
+  /// uint8_t[]: for each size, its count's place in a SizeSite, in words.
+  llvm::GlobalVariable *sizeRanges() const;
+  /// Referring to it links the part that writes the profile file.
+  llvm::GlobalVariable *fileHook() const;
+
+private:
+  llvm::FunctionType *typeOf(const Prototype &Callee) const;
+  llvm::AttributeList attributesOf(const Prototype &Callee) const;
+  llvm::GlobalVariable *variable(llvm::StringRef Name) const;
+  llvm::GlobalVariable *hiddenVariable(llvm::StringRef Name) const;
+
+  llvm::Module &M;
+  TargetABI ABI;
+};
+
+} // namespace xpgo
+
+#endif

@@ -1,0 +1,178 @@
+//===- ShardFinder.cpp - Emit the code that finds a thread's shard --------===//
+//
+// Code for executables reads a thread-local variable, and calls the runtime if
+// it is still zero. Code for libraries cannot: the static kind of thread-local
+// storage can make dlopen fail, and the dynamic kind costs a call, which may
+// call malloc. It looks its thread pointer up in a table instead.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Instrument/ShardFinder.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/MDBuilder.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+
+using namespace llvm;
+
+namespace xpgo {
+
+Value *hashAddress(IRBuilderBase &Builder, Value *Address, uint32_t Bits) {
+  Value *Product =
+      Builder.CreateMul(Builder.CreateTrunc(Address, Builder.getInt32Ty()),
+                        Builder.getInt32(format::HashMultiplier));
+  return Builder.CreateLShr(Product, 32 - Bits);
+}
+
+/// A static program runs its ifunc resolvers before it has a thread pointer.
+static DenseSet<const Function *> findRunByResolvers(const Module &M) {
+  DenseSet<const Function *> Found;
+  SmallVector<const Function *> Unvisited;
+  auto Reach = [&](const Function *F) {
+    if (F && Found.insert(F).second)
+      Unvisited.push_back(F);
+  };
+  for (const GlobalIFunc &IFunc : M.ifuncs())
+    Reach(IFunc.getResolverFunction());
+  while (!Unvisited.empty())
+    for (const Instruction &I : instructions(Unvisited.pop_back_val()))
+      if (const auto *Call = dyn_cast<CallBase>(&I))
+        Reach(Call->getCalledFunction());
+  return Found;
+}
+
+/// These back ends cannot select llvm.thread.pointer.
+static bool canReadThreadPointer(const Triple &Target) {
+  return !Target.isVE() && Target.getArch() != Triple::m68k;
+}
+
+ShardFinder::ShardFinder(const Module &M, const RuntimeInterface &Runtime,
+                         const Options &Config, ArrayRef<Function *> Counting)
+    : Runtime(Runtime), Counting(from_range, Counting),
+      RunByResolvers(findRunByResolvers(M)),
+      Word(M.getDataLayout().getIntPtrType(M.getContext())) {
+  bool ForLibrary = M.getPICLevel() != PICLevel::NotPIC &&
+                    M.getPIELevel() == PIELevel::Default;
+  if (Config.sharesCounters())
+    Usual = Method::Shared;
+  else if (!ForLibrary)
+    Usual = Method::ThreadLocal;
+  else if (canReadThreadPointer(M.getTargetTriple()))
+    Usual = Method::ThreadSlot;
+  else
+    Usual = Method::AskRuntime;
+}
+
+ShardFinder::Method ShardFinder::methodFor(const Function &F) const {
+  if (Usual != Method::Shared && RunByResolvers.contains(&F))
+    return Method::AskRuntime;
+  auto HasChecked = [&](const Use &Reference) {
+    const auto *Call = dyn_cast<CallBase>(Reference.getUser());
+    if (!Call || !Call->isCallee(&Reference))
+      return false;
+    const Function *Caller = Call->getFunction();
+    return Counting.contains(Caller) && !Caller->isPresplitCoroutine() &&
+           !RunByResolvers.contains(Caller);
+  };
+  if (Usual == Method::ThreadLocal && F.hasLocalLinkage() &&
+      !F.isPresplitCoroutine() && all_of(F.uses(), HasChecked))
+    return Method::ThreadLocalUnchecked;
+  return Usual;
+}
+
+Value *ShardFinder::load(IRBuilderBase &Builder, Value *Words,
+                         unsigned Index) const {
+  LoadInst *Load =
+      Builder.CreateLoad(Word, Builder.CreateConstGEP1_32(Word, Words, Index));
+  Load->setNoSanitizeMetadata();
+  return Load;
+}
+
+ShardDistances ShardFinder::loadAll(IRBuilderBase &Builder, Value *Distances,
+                                    RegionSet Regions) const {
+  ShardDistances Loaded{};
+  for (auto [Region, Distance] : enumerate(Loaded))
+    if (Regions[Region])
+      Distance = load(Builder, Distances, Region);
+  return Loaded;
+}
+
+Value *ShardFinder::attach(IRBuilderBase &Builder, Value *ThreadLocalCopy,
+                           Value *ThreadPointer) const {
+  Value *Null = ConstantPointerNull::get(Builder.getPtrTy());
+  return Runtime.callRarely(Builder, AttachThread,
+                            {ThreadLocalCopy ? ThreadLocalCopy : Null,
+                             ThreadPointer ? ThreadPointer : Null});
+}
+
+static void enterRarePath(IRBuilderBase &Builder, Value *Condition) {
+  Builder.SetInsertPoint(SplitBlockAndInsertIfThen(
+      Condition, Builder.GetInsertPoint(), /*Unreachable=*/false,
+      MDBuilder(Builder.getContext()).createUnlikelyBranchWeights()));
+}
+
+/// Leaves \p Builder where the rare path, which it is on, joins the usual one.
+static Value *join(IRBuilderBase &Builder, Value *Usual, Value *Rare) {
+  BasicBlock *RarePath = Builder.GetInsertBlock();
+  Builder.SetInsertPoint(&RarePath->getSingleSuccessor()->front());
+  PHINode *Joined = Builder.CreatePHI(Usual->getType(), 2);
+  Joined->addIncoming(Usual, RarePath->getSinglePredecessor());
+  Joined->addIncoming(Rare, RarePath);
+  return Joined;
+}
+
+ShardDistances ShardFinder::findInThreadLocal(IRBuilderBase &Builder,
+                                              RegionSet Regions) const {
+  auto Copy = [&] {
+    return Builder.CreateThreadLocalAddress(Runtime.threadDistances());
+  };
+  Value *Known = load(Builder, Copy(), format::Counters);
+  enterRarePath(Builder, Builder.CreateIsNull(Known));
+  Value *Attached = attach(Builder, Copy(), nullptr);
+  Value *ToCounters =
+      join(Builder, Known, load(Builder, Attached, format::Counters));
+
+  Regions.reset(format::Counters);
+  ShardDistances Distances{};
+  if (Regions.any())
+    Distances = loadAll(Builder, Copy(), Regions);
+  Distances[format::Counters] = ToCounters;
+  return Distances;
+}
+
+Value *ShardFinder::findSlot(IRBuilderBase &Builder) const {
+  Value *Thread = Builder.CreateIntrinsic(Builder.getPtrTy(),
+                                          Intrinsic::thread_pointer, {});
+  Value *Key = Builder.CreatePtrToInt(Thread, Word);
+  Value *Slot = Builder.CreateGEP(
+      ArrayType::get(Word, format::NumRegions + 1), Runtime.threadSlots(),
+      Builder.CreateZExt(hashAddress(Builder, Key, format::ThreadSlotBits),
+                         Word));
+  Value *Holder = load(Builder, Slot, format::NumRegions);
+  enterRarePath(Builder, Builder.CreateICmpNE(Holder, Key));
+  return join(Builder, Slot, attach(Builder, nullptr, Thread));
+}
+
+ShardDistances ShardFinder::find(Instruction *Before, RegionSet Regions) const {
+  IRBuilder<> Builder(Before);
+  Value *Distances = nullptr;
+  switch (methodFor(*Before->getFunction())) {
+  case Method::ThreadLocal:
+    return findInThreadLocal(Builder, Regions);
+  case Method::ThreadLocalUnchecked:
+    Distances = Builder.CreateThreadLocalAddress(Runtime.threadDistances());
+    break;
+  case Method::Shared:
+    Distances = Runtime.sharedDistances();
+    break;
+  case Method::ThreadSlot:
+    Distances = findSlot(Builder);
+    break;
+  case Method::AskRuntime:
+    Distances = attach(Builder, nullptr, nullptr);
+    break;
+  }
+  return loadAll(Builder, Distances, Regions);
+}
+
+} // namespace xpgo

@@ -1,0 +1,47 @@
+//===- Options.h - xpgo's own options -------------------------------------===//
+
+#ifndef XPGO_OPTIONS_H
+#define XPGO_OPTIONS_H
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/Error.h"
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace llvm {
+class Module;
+} // namespace llvm
+
+namespace xpgo {
+
+enum class CounterMode : uint8_t { Thread, Atomic, Relaxed };
+
+/// Parsed from the plugin's arguments or a pass's parameters.
+struct Options {
+  std::optional<CounterMode> Counters; ///< counters=thread|atomic|relaxed
+  std::string Profile;                 ///< profile=FILE
+  std::string Remapping;               ///< remapping=FILE
+  std::string Output;                  ///< output=PATTERN
+  bool ContextSensitive = false;       ///< context-sensitive
+  bool ProfileChecked = false;         ///< profile-checked
+  bool FunctionSections = true;        ///< function-sections=true|false
+
+  bool sharesCounters() const {
+    return Counters && *Counters != CounterMode::Thread;
+  }
+};
+
+/// Leaves options in \p M, where LTO back ends find them too.
+void recordOptions(llvm::Module &M, llvm::ArrayRef<std::string> Arguments);
+std::vector<std::string> recordedOptions(const llvm::Module &M);
+
+/// Where options were written. Clang has flags of its own for some of them.
+enum class OptionSource : uint8_t { Plugin, Pass };
+
+llvm::Expected<Options> parseOptions(llvm::ArrayRef<std::string> Arguments,
+                                     OptionSource Source);
+
+} // namespace xpgo
+
+#endif

@@ -1,0 +1,27 @@
+//===- Pipeline.h - Schedule xpgo's passes --------------------------------===//
+
+#ifndef XPGO_PIPELINE_H
+#define XPGO_PIPELINE_H
+
+#include "TargetABI.h"
+#include <string>
+#include <vector>
+
+namespace llvm {
+class PassBuilder;
+} // namespace llvm
+
+namespace xpgo {
+
+/// Makes \p Builder's pipelines run xpgo's profile passes instead of stock's.
+/// \p Arguments are xpgo's own options.
+void schedulePasses(llvm::PassBuilder &Builder,
+                    const std::vector<std::string> &Arguments);
+
+/// Starts the pipelines by recording in the module what only Clang knows.
+void scheduleRecording(llvm::PassBuilder &Builder, const TargetABI &ABI,
+                       const std::vector<std::string> &Arguments);
+
+} // namespace xpgo
+
+#endif

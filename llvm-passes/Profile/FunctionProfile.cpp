@@ -1,0 +1,62 @@
+//===- FunctionProfile.cpp - One function's records, made sense of --------===//
+
+#include "Profile/FunctionProfile.h"
+#include "runtime/Format.h"
+#include "llvm/ADT/Sequence.h"
+#include <map>
+
+using namespace llvm;
+
+namespace xpgo {
+
+const NamedInstrProfRecord *findRecord(ArrayRef<NamedInstrProfRecord> Records,
+                                       uint64_t Hash) {
+  const auto *Found =
+      find_if(Records, [&](const auto &Record) { return Record.Hash == Hash; });
+  return Found == Records.end() ? nullptr : Found;
+}
+
+static std::vector<uint64_t> readLeaks(const InstrProfRecord &Record,
+                                       const FlowGraph &Graph) {
+  std::vector<uint64_t> Leaks(Graph.numLeakKeys());
+  for (uint32_t Site : seq(Record.getNumValueSites(IPVK_MemOPSize)))
+    for (auto [Key, Count] : Record.getValueArrayForSite(IPVK_MemOPSize, Site))
+      if (Key < Leaks.size())
+        Leaks[Key] = Count;
+  return Leaks;
+}
+
+static std::vector<ValueSite> readSites(const InstrProfRecord &Record,
+                                        InstrProfValueKind Kind) {
+  std::vector<ValueSite> Sites(Record.getNumValueSites(Kind));
+  for (auto [Index, Site] : enumerate(Sites)) {
+    std::map<uint64_t, uint64_t> Counts;
+    for (auto [Value, Count] : Record.getValueArrayForSite(Kind, Index)) {
+      Site.Total += Count;
+      if (Count && (Value || Kind == IPVK_MemOPSize))
+        Counts[Value] += Count;
+    }
+    for (auto [Value, Count] : Counts)
+      Site.Values.push_back({Value, Count});
+    stable_sort(Site.Values, [](const auto &Left, const auto &Right) {
+      return Left.Count > Right.Count;
+    });
+  }
+  return Sites;
+}
+
+std::optional<FunctionProfile>
+solveProfile(ArrayRef<NamedInstrProfRecord> Records, uint64_t Hash,
+             const FlowGraph &Graph) {
+  const NamedInstrProfRecord *Main = findRecord(Records, Hash);
+  if (!Main || Main->Counts.size() != Graph.numCounters())
+    return std::nullopt;
+  std::vector<uint64_t> Leaks;
+  if (const auto *Record = findRecord(Records, format::leakRecordHash(Hash)))
+    Leaks = readLeaks(*Record, Graph);
+  return FunctionProfile{solveCounts(Graph, Main->Counts, Leaks),
+                         readSites(*Main, IPVK_IndirectCallTarget),
+                         readSites(*Main, IPVK_MemOPSize)};
+}
+
+} // namespace xpgo

@@ -1,0 +1,143 @@
+//===- ProfileFiles.cpp - Find, merge and open profiles of any format -----===//
+
+#include "Profile/ProfileFiles.h"
+#include "Profile/FormatCheck.h"
+#include "Profile/ProfileSum.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Parallel.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace xpgo {
+
+static constexpr StringLiteral HowToTrain =
+    "build with -fprofile-generate, run the program, and give -fprofile-use "
+    "the folder that it wrote to";
+
+static Error unusable(StringRef Path, const Twine &Reason) {
+  return createStringError("cannot use profile '" + Path + "': " + Reason +
+                           "; to make one, " + HowToTrain);
+}
+
+static bool isProfile(StringRef Path) {
+  if (sys::path::filename(Path).starts_with(".") ||
+      !sys::fs::is_regular_file(Path))
+    return false;
+  if (is_contained({".profraw", ".profdata", ".proftext"},
+                   sys::path::extension(Path)))
+    return true;
+  auto Magic = MemoryBuffer::getFileSlice(Path, sizeof(uint64_t), 0);
+  return Magic && formatOf((*Magic)->getBuffer()) != ProfileFormat::Other;
+}
+
+static sys::TimePoint<> modified(StringRef Path) {
+  sys::fs::file_status Status;
+  return sys::fs::status(Path, Status) ? sys::TimePoint<>()
+                                       : Status.getLastModificationTime();
+}
+
+Expected<std::vector<std::string>> findProfileFiles(StringRef Path,
+                                                    WarningHandler Warn) {
+  sys::fs::file_status Status;
+  if (std::error_code Problem = sys::fs::status(Path, Status))
+    return unusable(Path, Problem.message());
+  if (!sys::fs::is_directory(Status))
+    return std::vector{Path.str()};
+
+  SmallString<128> Merged(Path);
+  sys::path::append(Merged, "default.profdata");
+  bool HasMerged = sys::fs::exists(Merged);
+  std::vector<std::string> Files;
+  std::error_code Problem;
+  for (sys::fs::recursive_directory_iterator
+           Entry(Path, Problem, /*follow_symlinks=*/false),
+       End;
+       Entry != End && !Problem; Entry.increment(Problem)) {
+    // The working folder, which is the default, may hold a whole project.
+    if (Path == "." || HasMerged)
+      Entry.no_push();
+    if (isProfile(Entry->path()))
+      Files.push_back(Entry->path());
+  }
+  if (Problem)
+    return unusable(Path, Problem.message());
+  if (Files.empty())
+    return unusable(Path, "the folder holds no .profraw or .profdata file");
+  sort(Files);
+  if (!HasMerged)
+    return Files;
+
+  // Clang reads only this file, which was most likely merged from the others.
+  auto Newer = find_if(Files, [&](StringRef File) {
+    return File.ends_with(".profraw") && modified(File) > modified(Merged);
+  });
+  if (Newer != Files.end())
+    Warn("using '" + Merged + "', though '" + *Newer +
+         "' is newer; delete the first to use the raw profiles");
+  return std::vector{Merged.str().str()};
+}
+
+/// Reads a copy, since a running program may be writing to the file.
+static Expected<std::unique_ptr<MemoryBuffer>> readCopy(StringRef Path) {
+  return errorOrToExpected(MemoryBuffer::getFile(
+      Path, /*IsText=*/false, /*RequiresNullTerminator=*/true,
+      /*IsVolatile=*/true));
+}
+
+Expected<std::unique_ptr<MemoryBuffer>>
+mergeProfileFiles(ArrayRef<std::string> Files, WarningHandler Warn) {
+  if (auto First = MemoryBuffer::getFile(Files[0]);
+      Files.size() == 1 && First &&
+      formatOf((*First)->getBuffer()) == ProfileFormat::Indexed) {
+    if (Error Problem =
+            IndexedProfile::open(MemoryBuffer::getMemBuffer(**First))
+                .takeError())
+      return unusable(Files[0], toString(std::move(Problem)));
+    return std::move(*First);
+  }
+
+  // A fixed split, so that the result does not depend on the machine.
+  constexpr size_t NumParts = 4;
+  std::array<ProfileSum, NumParts> Parts;
+  std::vector<Omission> Omissions(Files.size());
+  parallelFor(0, NumParts, [&](size_t Part) {
+    for (size_t Index = Part; Index < Files.size(); Index += NumParts) {
+      if (auto Bytes = readCopy(Files[Index]))
+        Omissions[Index] = Parts[Part].addFile((*Bytes)->getBuffer());
+      else
+        Omissions[Index].Reason = toString(Bytes.takeError());
+    }
+  });
+  ProfileSum &Sum = Parts.front();
+  for (ProfileSum &Part : drop_begin(Parts))
+    Sum.add(std::move(Part));
+
+  if (Sum.empty())
+    return unusable(Files[0], Omissions[0].Reason);
+  for (auto [File, Left] : zip(Files, Omissions))
+    if (!Left.Reason.empty())
+      Warn("left out " + Twine(Left.Bytes) + " of the " + Twine(Left.FileSize) +
+           " bytes of '" + File + "': " + Left.Reason +
+           "; delete it or train again");
+  return Sum.write(Warn);
+}
+
+Expected<IndexedProfile>
+openProfile(StringRef Path, IndexedProfile::Trust Level, WarningHandler Warn) {
+  std::unique_ptr<MemoryBuffer> Bytes;
+  if (Level == IndexedProfile::AlreadyChecked) {
+    if (Error Problem =
+            errorOrToExpected(MemoryBuffer::getFile(Path)).moveInto(Bytes))
+      return unusable(Path, toString(std::move(Problem)));
+  } else {
+    auto Files = findProfileFiles(Path, Warn);
+    if (!Files)
+      return Files.takeError();
+    if (Error Problem = mergeProfileFiles(*Files, Warn).moveInto(Bytes))
+      return Problem;
+  }
+  return IndexedProfile::open(std::move(Bytes), IndexedProfile::AlreadyChecked);
+}
+
+} // namespace xpgo

@@ -1,0 +1,29 @@
+//===- ProfileFiles.h - Find, merge and open profiles of any format -------===//
+
+#ifndef XPGO_PROFILE_PROFILEFILES_H
+#define XPGO_PROFILE_PROFILEFILES_H
+
+#include "Profile/IndexedProfile.h"
+
+namespace xpgo {
+
+using WarningHandler = llvm::function_ref<void(const llvm::Twine &)>;
+
+/// The file at \p Path, or the profiles in that folder, in order of name.
+llvm::Expected<std::vector<std::string>> findProfileFiles(llvm::StringRef Path,
+                                                          WarningHandler Warn);
+
+/// Adds \p Files up into a checked, indexed profile. What is damaged is left
+/// out with a warning, unless that leaves nothing. One indexed file comes back
+/// as it is, under its own name.
+llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>>
+mergeProfileFiles(llvm::ArrayRef<std::string> Files, WarningHandler Warn);
+
+/// Opens whatever -fprofile-use accepts.
+llvm::Expected<IndexedProfile> openProfile(llvm::StringRef Path,
+                                           IndexedProfile::Trust Level,
+                                           WarningHandler Warn);
+
+} // namespace xpgo
+
+#endif

@@ -1,0 +1,99 @@
+//===- Binaries.cpp - The program and its libraries, as loaded ------------===//
+
+#include "Binaries.h"
+#include "System.h"
+#include <link.h>
+#include <string.h>
+
+// Its type is the version of Peer and of FunctionRecord.
+asm(R"(
+  .pushsection .note.xpgo, "a", %note
+  .balign 4
+  .long 5, 4, 1
+  .asciz "xpgo"
+  .balign 4
+  .long __xpgo_peer - .
+  .popsection
+)");
+
+namespace xpgo::runtime {
+
+static constexpr uint32_t PeerNoteType = 1;
+
+Peer __xpgo_peer;
+
+static const char *startOf(const dl_phdr_info &Binary,
+                           const ElfW(Phdr) & Segment) {
+  return reinterpret_cast<const char *>(Binary.dlpi_addr + Segment.p_vaddr);
+}
+
+/// The contents of a note, or null.
+static const char *findNote(const dl_phdr_info &Binary, const char *Owner,
+                            uint32_t Type, uint32_t &Size) {
+  for (unsigned Index = 0; Index < Binary.dlpi_phnum; ++Index) {
+    const ElfW(Phdr) &Segment = Binary.dlpi_phdr[Index];
+    if (Segment.p_type != PT_NOTE)
+      continue;
+    const char *Notes = startOf(Binary, Segment);
+    uint64_t Alignment = Segment.p_align == 8 ? 8 : 4;
+    for (uint64_t At = 0; At + sizeof(ElfW(Nhdr)) <= Segment.p_memsz;) {
+      const auto &Note = *reinterpret_cast<const ElfW(Nhdr) *>(Notes + At);
+      uint64_t Contents = alignTo(At + sizeof(Note) + Note.n_namesz, Alignment);
+      Size = Note.n_descsz;
+      if (Note.n_type == Type && Note.n_namesz == strlen(Owner) + 1 &&
+          strcmp(Notes + At + sizeof(Note), Owner) == 0)
+        return Notes + Contents;
+      At = alignTo(Contents + Size, Alignment);
+    }
+  }
+  return nullptr;
+}
+
+template <typename Visitor> static void forEachBinary(Visitor Visit) {
+  dl_iterate_phdr(
+      [](dl_phdr_info *Binary, size_t, void *Context) -> int {
+        return (*static_cast<Visitor *>(Context))(*Binary);
+      },
+      &Visit);
+}
+
+OwnBinary OwnBinary::around(const void *Address) {
+  OwnBinary Own;
+  Own.IsProgram = true; // The loader lists it first.
+  forEachBinary([&](const dl_phdr_info &Binary) {
+    for (unsigned Index = 0; Index < Binary.dlpi_phnum; ++Index) {
+      const ElfW(Phdr) &Segment = Binary.dlpi_phdr[Index];
+      const char *Begin = startOf(Binary, Segment);
+      if (Segment.p_type != PT_LOAD || Address < Begin ||
+          Address >= Begin + Segment.p_memsz)
+        continue;
+      Own.SegmentBegin = Begin;
+      Own.SegmentEnd = Begin + Segment.p_memsz;
+      uint32_t Size = 0;
+      if (const char *Id = findNote(Binary, "GNU", NT_GNU_BUILD_ID, Size)) {
+        Own.BuildId = reinterpret_cast<const uint8_t *>(Id);
+        Own.BuildIdSize = Size;
+      }
+      return true;
+    }
+    Own.IsProgram = false;
+    return false;
+  });
+  return Own;
+}
+
+void forEachPeer(bool (*Visit)(const Peer &, void *), void *Context) {
+  forEachBinary([&](const dl_phdr_info &Binary) {
+    uint32_t Size = 0;
+    const char *Link = findNote(Binary, "xpgo", PeerNoteType, Size);
+    if (!Link)
+      return false;
+    const auto &Other = *reinterpret_cast<const Peer *>(
+        Link + *reinterpret_cast<const int32_t *>(Link));
+    return &Other != &__xpgo_peer &&
+           __atomic_load_n(&Other.IsReady, __ATOMIC_ACQUIRE) &&
+           Visit(Other, Context);
+  });
+}
+
+} // namespace xpgo::runtime

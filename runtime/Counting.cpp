@@ -1,0 +1,185 @@
+//===- Counting.cpp - The slow paths of instrumented code -----------------===//
+
+#include "CallSites.h"
+#include "Runtime.h"
+
+using namespace xpgo::format;
+
+namespace xpgo::runtime {
+
+const Distances *Runtime::countInSections() {
+  static constexpr Distances None = {};
+  __atomic_store_n(&HasCountedInSections, true, __ATOMIC_RELAXED);
+  return &None;
+}
+
+Shard *Runtime::takeShard() {
+  if (Shard *Idle = Owners.findIdle(/*InFile=*/true))
+    return Idle;
+  if (fileForShards())
+    if (Shard *New = Shards.add(Shard::createInFile(Layout, File)))
+      return New;
+  if (Shard *Idle = Owners.findIdle(/*InFile=*/false))
+    return Idle;
+  return Shards.add(Shard::create(Layout, nullptr));
+}
+
+Shard *Runtime::ownShard(Distances *Copy, const void *ThreadPointer) {
+  Shard *Own = Owners.current();
+  if (Own && !Threads::canRemember(*Own, Copy, ThreadPointer))
+    return Own;
+  if (isCallingItself())
+    return Own;
+
+  Undisturbed Quiet;
+  bool IsNew = false;
+  {
+    Exclusive Held(*this);
+    Own = Owners.findOwn();
+    if (!Own)
+      Own = takeShard();
+    if (!Own)
+      return nullptr;
+    IsNew = Threads::assign(*Own);
+    Threads::remember(*Own, Copy, ThreadPointer);
+  }
+  if (IsNew)
+    Owners.watchForExit(*Own);
+  return Own;
+}
+
+const Distances *Runtime::attach(Distances *Copy, const void *ThreadPointer) {
+  Shard *Own = ownShard(Copy, ThreadPointer);
+  return Own ? &Own->Distances : countInSections();
+}
+
+void Runtime::threadExits(Shard &Own) {
+  Exclusive Held(*this);
+  Threads::noteExit(Own);
+  // What is added to the file is beyond the reach of a reset.
+  if (!Own.IsInFile && fileForShards() && File.canAddOften() && !IsControlled) {
+    Own.collect(&Unsaved);
+    addUnsavedToFile();
+  }
+}
+
+bool Runtime::canName(Shard &Own, const ForeignFunction &Target) {
+  if (ForeignFunction Known = Own.Contents.findForeign(Target.id()); Known.Name)
+    return Known.NameHash == Target.NameHash;
+  if (!Own.Contents.hasRoomFor(Target) || isCallingItself())
+    return false;
+
+  Exclusive Held(*this);
+  if (Own.Contents.findForeign(Target.id()).Name)
+    return true;
+  raw::Header Updated = Own.Contents.header();
+  if (!Own.Contents.prepareForeign(Target, Updated))
+    return false;
+  if (!Own.IsInFile || !File.writeHeader(Own.Place, Updated))
+    Own.Contents.header() = Updated;
+  return true;
+}
+
+/// 0 if the profile cannot name \p Target.
+uint32_t Runtime::identify(Shard &Own, CallSite &Site, uintptr_t Target) {
+  if (const FunctionRecord *Function = Functions.findOwn(Target))
+    return Layout.records().idOf(*Function);
+  ForeignFunction Foreign = Functions.findForeign(Target);
+  return Foreign.Name && (findSlot(Site, Foreign.id()) || canName(Own, Foreign))
+             ? Foreign.id()
+             : 0;
+}
+
+static uint64_t placeOf(const Pair &Counted, const CallSite &Site) {
+  return &Counted.Count - &Site.Unnamed.Count;
+}
+
+void Runtime::countCall(uintptr_t Target, const FunctionRecord &Caller,
+                        uint32_t Index) {
+  bool IsShared = Caller.SharedByThreads && SharedShard;
+  Shard *Own = IsShared ? SharedShard : ownShard(nullptr, nullptr);
+  if (!Own)
+    return;
+  Counts Contents = Own->Contents;
+  CallSite &Site = Contents.callSite(Caller, Index);
+  uint32_t Id = identify(*Own, Site, Target);
+  if (IsShared)
+    return countSharedCall(Site, Id);
+
+  CallCache *Cache = Contents.callCache(Caller, Index);
+  Pair *Counted = &Site.Unnamed;
+  if (CallSite::Slot *Known = Id ? findSlot(Site, Id) : nullptr) {
+    Counted = &Known->Target;
+  } else if (Id) {
+    Counted = &claimSlot(Site, Id).Target;
+    for (unsigned Entry = 0; Cache && Entry < 1 << CallCache::IndexBits;
+         ++Entry)
+      if (static_cast<uint8_t>(Cache->Entries[Entry]) ==
+          placeOf(*Counted, Site))
+        Cache->Entries[Entry] = 0;
+  }
+  ++Counted->Count;
+  if (Cache)
+    Cache->Entries[hashAddress(Target, CallCache::IndexBits)] =
+        uint64_t{Target} << CallCache::SlotBits | placeOf(*Counted, Site);
+}
+
+void Runtime::countSize(uint64_t Size, const FunctionRecord &Caller,
+                        uint32_t Site) {
+  if (Shard *Own = ownShard(nullptr, nullptr))
+    ++Own->Contents
+          .sizePairs(
+              Caller)[Site * SizeSite::NumRanges + SizeSite::rangeOf(Size)]
+          .Count;
+}
+
+} // namespace xpgo::runtime
+
+using namespace xpgo::runtime;
+
+extern "C" {
+
+extern constexpr auto __xpgo_size_ranges = [] {
+  struct alignas(8) {
+    uint8_t Words[SizeSite::LastRange + 1];
+  } Table = {};
+  for (uint32_t Size = 0; Size <= SizeSite::LastRange; ++Size)
+    Table.Words[Size] = 2 * SizeSite::rangeOf(Size);
+  return Table;
+}();
+
+/// Before start(), this may be an ifunc resolver: libc is not to be called.
+const Distances *__xpgo_attach(Distances *ThreadLocalCopy,
+                               const void *ThreadPointer) {
+  Runtime *Started = Runtime::get();
+  return Started ? Started->attach(ThreadLocalCopy, ThreadPointer)
+                 : Runtime::countInSections();
+}
+
+/// Stock Clang's objects pass their own kind of record, and number their size
+/// sites after their call sites.
+void __llvm_profile_instrument_target(uint64_t Value, void *Record,
+                                      unsigned Site) {
+  const auto *Caller = static_cast<const FunctionRecord *>(Record);
+  bool IsStock = Caller->Magic != RecordMagic;
+  Runtime *Started = Runtime::get();
+  if (!Started) {
+    if (!IsStock)
+      ++reinterpret_cast<CallSite *>(Caller->Start[Values] +
+                                     valueLayoutOf(*Caller).CallSites)[Site]
+            .Unnamed.Count;
+    return;
+  }
+  if (IsStock)
+    Caller = &Records::standInFor(*static_cast<raw::Record *>(Record));
+  if (Site < Caller->NumCallSites)
+    Started->countCall(Value, *Caller, Site);
+  else if (Site - Caller->NumCallSites < Caller->NumSizeSites)
+    Started->countSize(Value, *Caller, Site - Caller->NumCallSites);
+}
+
+void __llvm_profile_instrument_memop(uint64_t Size, void *Record,
+                                     unsigned Site) {
+  __llvm_profile_instrument_target(Size, Record, Site);
+}
+}

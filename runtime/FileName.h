@@ -1,0 +1,60 @@
+//===- FileName.h - Expand a pattern such as default_%m.profraw -----------===//
+
+#ifndef XPGO_RUNTIME_FILENAME_H
+#define XPGO_RUNTIME_FILENAME_H
+
+#include "ShardLayout.h"
+#include <limits.h>
+
+namespace xpgo::runtime {
+
+/// Text that stops growing, and says so, when it would be too long a path.
+class PathText {
+public:
+  void clear() {
+    Text[Size = 0] = 0;
+    TooLong = false;
+  }
+  void append(const char *Text, size_t Size);
+  void append(const char *Text);
+  void appendNumber(uint64_t Number, unsigned Radix = 10, unsigned Width = 1);
+
+  char *text() { return Text; }
+  const char *text() const { return Text; }
+  bool isTooLong() const { return TooLong; }
+
+private:
+  char Text[PATH_MAX] = {};
+  size_t Size = 0;
+  bool TooLong = false;
+};
+
+class FileName {
+public:
+  /// Null means LLVM_PROFILE_FILE, or else the name that was compiled in. A
+  /// relative name stays relative to the folder that is current now.
+  void choose(const char *Given, const ShardLayout &Layout);
+  /// In the child of a fork, which has another %p.
+  void expand(const ShardLayout &Layout);
+  /// Moves on to a name beside this one. Returns false after a few.
+  bool chooseSibling(const ShardLayout &Layout);
+
+  PathText &path() { return Path; }
+  /// As the user spelled it: relative if the pattern is.
+  const char *spelling() const { return Path.text() + FolderSize; }
+  bool isContinuous() const { return Continuous; }
+
+private:
+  void expandSpecifiers(const ShardLayout &Layout);
+
+  PathText Folder;
+  PathText Pattern;
+  PathText Path;
+  size_t FolderSize = 0;
+  unsigned Sibling = 0;
+  bool Continuous = false;
+};
+
+} // namespace xpgo::runtime
+
+#endif

@@ -1,0 +1,154 @@
+//===- Format.h - What instrumented code and the runtime agree on ---------===//
+//
+// The only header that the passes and the runtime share.
+//
+// The passes give each function space in up to three zero-filled sections, one
+// for each Region. A shard holds a copy of every region, and a thread knows the
+// Distances from the sections to its shard. So `counter + distance` is the
+// thread's own counter. A distance of zero counts in the section itself, which
+// is what happens before the runtime has started.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef XPGO_RUNTIME_FORMAT_H
+#define XPGO_RUNTIME_FORMAT_H
+
+#include <stdint.h>
+
+namespace xpgo::format {
+
+/// Changes whenever objects and runtime must be rebuilt together.
+constexpr uint64_t RecordMagic = 0x7870676f'66756e01;
+constexpr uint32_t TargetMagic = 0x78746701;
+
+enum Region : uint8_t { Counters, Values, Bitmaps, NumRegions };
+
+struct Distances {
+  uintptr_t To[NumRegions];
+};
+
+/// One record of the profile, in the section `xpgo_records`: a function's main
+/// record, or its leak record, whose size sites hold leak counters.
+struct alignas(8) FunctionRecord {
+  uint64_t Magic;
+  uint64_t NameHash;
+  uint64_t Hash;
+  uint32_t NameSize; ///< 0 if another record brings the name.
+  uint32_t NumCounters;
+  uint32_t NumBitmapBytes;
+  uint32_t NumLeakCounters;
+  uint16_t NumCallSites;
+  uint16_t NumSizeSites;
+  uint32_t SharedByThreads;
+  const char *Name;
+  const uint32_t *LeakKeys; ///< Ascending, one for each leak counter.
+  char *Start[NumRegions];  ///< Null for a region that it does not use.
+};
+
+/// A function that an indirect call may reach, in the section `xpgo_targets`.
+struct TargetRecord {
+  uintptr_t Magic;
+  uintptr_t Address;
+  const FunctionRecord *Function;
+};
+
+//===----------------------------------------------------------------------===//
+// Finding a shard from position-independent code, which avoids thread-local
+// storage: a table of slots, indexed by a hash of the thread pointer.
+//===----------------------------------------------------------------------===//
+
+struct ThreadSlot {
+  Distances Shard;
+  uintptr_t ThreadPointer;
+};
+
+constexpr uint32_t ThreadSlotBits = 10;
+constexpr uint32_t HashMultiplier = 0x9e3779b1;
+
+constexpr uint32_t hashAddress(uint64_t Address, uint32_t Bits) {
+  return (static_cast<uint32_t>(Address) * HashMultiplier) >> (32 - Bits);
+}
+
+//===----------------------------------------------------------------------===//
+// The Values region is the raw profile's value data: (value, count) pairs.
+//===----------------------------------------------------------------------===//
+
+struct Pair {
+  uint64_t Value;
+  uint64_t Count;
+};
+
+/// An indirect-call site. A target's value is its id; the others' is 0.
+struct CallSite {
+  static constexpr uint32_t NumSlots = 16;
+  struct Slot {
+    Pair Target;
+    Pair Evicted; ///< Calls of the targets that held this slot earlier.
+  };
+  Pair Unnamed; ///< Calls of functions that have no record.
+  Slot Slots[NumSlots];
+};
+
+/// Recent targets of one call site, after the function's counters. An entry is
+/// `address << SlotBits | N`, and the count is N words after `Unnamed.Count`.
+struct CallCache {
+  static constexpr uint32_t IndexBits = 3;
+  static constexpr uint32_t SlotBits = 8;
+  uint64_t Entries[1 << IndexBits];
+};
+
+/// A memory-operation site: a histogram over LLVM's size ranges.
+struct SizeSite {
+  static constexpr uint32_t NumRanges = 22;
+  static constexpr uint32_t LastRange = 513;
+  static constexpr uint16_t RangeStart[NumRanges] = {
+      0,  1,  2,  3,  4,  5,   6,   7,   8,   9,   16,
+      17, 32, 33, 64, 65, 128, 129, 256, 257, 512, LastRange};
+  Pair Ranges[NumRanges];
+
+  static constexpr uint32_t rangeOf(uint64_t Size) {
+    uint32_t Range = NumRanges - 1;
+    while (RangeStart[Range] > Size)
+      --Range;
+    return Range;
+  }
+};
+
+/// A leak counter's key is its value; this many keys share a site.
+constexpr uint32_t LeakKeysPerSite = 255;
+
+/// The hash of the record that holds a function's leak counters. It keeps the
+/// top four bits, which say what kind of profile the function belongs to.
+constexpr uint64_t leakRecordHash(uint64_t Hash) {
+  return Hash ^ 0x0c65616b'73763031;
+}
+
+/// The hash of a record that is only there to name a call's target.
+constexpr uint64_t ForeignRecordHash = 0x0e616d65'6f6e6c79;
+
+/// Offsets in one record's part of the Values region.
+struct ValueLayout {
+  static constexpr uint32_t DataHeaderSize = 8;
+  static constexpr uint32_t kindHeaderSize(uint32_t NumSites) {
+    return NumSites ? (8 + NumSites + 7) / 8 * 8 : 0;
+  }
+
+  constexpr ValueLayout(uint32_t NumCallSites, uint32_t NumSizeSites,
+                        uint32_t NumLeakCounters)
+      : CallSites(DataHeaderSize + kindHeaderSize(NumCallSites)),
+        SizeSites(CallSites + NumCallSites * sizeof(CallSite) +
+                  kindHeaderSize(NumSizeSites)) {
+    if (NumLeakCounters)
+      Size = SizeSites + NumLeakCounters * sizeof(Pair);
+    else if (NumCallSites || NumSizeSites)
+      Size = SizeSites + NumSizeSites * sizeof(SizeSite);
+  }
+
+  uint32_t CallSites;
+  uint32_t SizeSites;
+  uint32_t Size = 0;
+};
+
+} // namespace xpgo::format
+
+#endif

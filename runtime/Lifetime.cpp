@@ -1,0 +1,171 @@
+//===- Lifetime.cpp - Loading, forking and ending -------------------------===//
+
+#include "Runtime.h"
+
+/// See FileHook.cpp.
+extern "C"
+    [[gnu::weak, gnu::visibility("hidden")]] const bool __xpgo_writes_file;
+
+/// Programs often refer to Interface.cpp weakly, which would not link it.
+extern "C" int __llvm_profile_dump();
+[[gnu::used]] static int (*const Interface)() = __llvm_profile_dump;
+
+namespace xpgo::runtime {
+
+Runtime *Runtime::Instance;
+bool Runtime::HasCountedInSections;
+
+void Runtime::start() {
+  Undisturbed Quiet;
+  auto *New = new Runtime;
+  if (!New || !New->Layout.compute()) {
+    warn("cannot write a profile: out of memory", nullptr, nullptr, 0);
+    return;
+  }
+  if (!New->Layout.records().all().size())
+    return New->destroy();
+  New->open();
+  pthread_atfork(
+      [] {
+        Undisturbed Quiet;
+        Instance->Mutex.acquire();
+      },
+      [] {
+        Undisturbed Quiet;
+        Instance->Mutex.release();
+      },
+      [] { Instance->restartInChild(); });
+  New->joinPeers();
+}
+
+void Runtime::open() {
+  Exclusive Held(*this);
+  WritesFile = &__xpgo_writes_file != nullptr;
+  File.choose(nullptr);
+  if (WritesFile && !Layout.records().binary().IsProgram)
+    if (void *Left = File.takeLeftRuntime())
+      static_cast<Runtime *>(Left)->destroy();
+
+  // The first shard is taken now, before the program can shut itself in.
+  Shard *First = Shards.add(Shard::create(Layout, fileForShards()));
+  if (First && &__xpgo_shared_distances) {
+    SharedShard = First;
+    First->Use = Shard::Shared;
+    Threads::publish(*First);
+  }
+  Owners.start(
+      [](void *Own) { Instance->threadExits(*static_cast<Shard *>(Own)); });
+  if (HasCountedInSections) {
+    collectSections(&Unsaved);
+    depositUnsaved();
+  }
+  __atomic_store_n(&Instance, this, __ATOMIC_RELEASE);
+}
+
+/// Returns whether there are any.
+static bool tellPeersToForget() {
+  bool Found = false;
+  forEachPeer(
+      [](const Peer &Other, void *Found) {
+        Other.ForgetTargets();
+        *static_cast<bool *>(Found) = true;
+        return false;
+      },
+      &Found);
+  return Found;
+}
+
+void Runtime::joinPeers() {
+  __xpgo_peer.FindOwnTarget = [](uintptr_t Address) {
+    return Instance->Functions.findOwn(Address);
+  };
+  __xpgo_peer.ForgetTargets = [] { Instance->forgetTargets(); };
+  __atomic_store_n(&__xpgo_peer.IsReady, true, __ATOMIC_RELEASE);
+  if (tellPeersToForget())
+    forgetTargets();
+}
+
+void Runtime::forgetTargets() {
+  if (Functions.forgetForeign())
+    for (Shard &Each : Shards)
+      Each.Contents.clearCallCaches();
+}
+
+/// The parent keeps all that was counted so far. The frames that came along
+/// hold their shards' addresses, so new shards go at the same ones.
+void Runtime::restartInChild() {
+  Undisturbed Quiet;
+  Mutex.reset();
+  Exclusive Held(*this);
+  File.afterFork();
+  Unsaved.destroy();
+  Saved.destroy();
+  collectSections(nullptr);
+
+  Shard *Own = Owners.findOwn();
+  for (Shard *Next = Shards.takeAll(); Shard *Each = Next;) {
+    Next = Each->Next;
+    if (Each->Use == Shard::Retired) {
+      Shards.add(Each)->collect(nullptr);
+    } else if (Each == Own || Each == SharedShard) {
+      Shards.add(Each)->ThreadId = threadId();
+      if (!fileForShards() || !Each->moveToFile(File))
+        Each->replaceWithEmpty();
+    } else {
+      // The mapping would keep the parent's lock. A fibre may still point here.
+      Threads::forget(*Each);
+      replaceWithZeros(Each->Contents.bytes(), Layout.size());
+      Each->Contents = {};
+      Each->destroy();
+    }
+  }
+}
+
+/// A library's destructor cannot tell dlclose from exit, when other threads and
+/// destructors still count. So it unmaps nothing, and leaves word in the file
+/// for the library's next load, which knows that this one is gone.
+void Runtime::finish() {
+  bool IsLibrary = !Layout.records().binary().IsProgram;
+  if (IsLibrary) {
+    Undisturbed Quiet;
+    __atomic_store_n(&__xpgo_peer.IsReady, false, __ATOMIC_RELEASE);
+    tellPeersToForget();
+  }
+  Exclusive Held(*this);
+  if (fileForShards())
+    save();
+  if (!IsLibrary)
+    return;
+  Owners.stop();
+  for (Shard &Each : Shards) {
+    if (Each.IsInFile) {
+      Each.Contents.tag().LeftRuntime = reinterpret_cast<uintptr_t>(this);
+      Each.Contents.tag().LeftByProcess = processIdentity();
+      break;
+    }
+  }
+}
+
+void Runtime::destroy() {
+  for (Shard *Next = Shards.takeAll(); Shard *Each = Next;) {
+    Next = Each->Next;
+    Each->destroy();
+  }
+  SectionsBaseline.destroy();
+  Unsaved.destroy();
+  Saved.destroy();
+  Functions.destroy();
+  Layout.destroy();
+  release(this, sizeof(*this));
+}
+
+// Priority 0 is ahead of every constructor that a program may have, and after
+// every destructor.
+[[gnu::constructor(0)]] static void startRuntime() { Runtime::start(); }
+
+[[gnu::destructor(0)]] static void finishRuntime() {
+  if (Runtime *Started = Runtime::get())
+    Started->finish();
+}
+
+} // namespace xpgo::runtime

@@ -1,0 +1,72 @@
+//===- ProfileFile.h - Take shards from the profile, and add to it --------===//
+
+#ifndef XPGO_RUNTIME_PROFILEFILE_H
+#define XPGO_RUNTIME_PROFILEFILE_H
+
+#include "Counts.h"
+#include "FileName.h"
+#include "ShardFile.h"
+
+namespace xpgo::runtime {
+
+/// Where a shard is in a file.
+struct FilePlace {
+  FileIdentity Identity;
+  uint64_t Offset = 0;
+};
+
+struct MappedShard {
+  Counts Contents; ///< Null if there is none to be had.
+  FilePlace Place;
+  bool IsNew = false; ///< Otherwise it holds earlier runs' counts.
+};
+
+/// Its methods must be called Undisturbed, by one thread at a time. Each opens
+/// the file anew, and says so, once, if it cannot write.
+class ProfileFile {
+public:
+  explicit ProfileFile(const ShardLayout &Layout) : Layout(Layout) {}
+
+  /// See FileName::choose. Returns whether the name leads to another file.
+  bool choose(const char *Pattern);
+  void afterFork();
+  const FileName &name() const { return Name; }
+  uint64_t budget() const { return Budget; }
+
+  /// Maps a free shard, or a new one, at \p Address unless that is null.
+  MappedShard take(char *Address);
+  /// Makes \p Shard ordinary memory, with no update lost, and gives its place
+  /// back holding \p Earlier, or no counts if that is null.
+  bool giveBack(Counts Shard, FilePlace Place, Counts Earlier);
+  /// In one step, whenever the process is killed.
+  bool writeHeader(FilePlace Place, const raw::Header &Header);
+  bool add(Counts More);
+  /// Whether add() works, and without making the file longer each time.
+  bool canAddOften() const { return IsShared; }
+  bool holds(FilePlace Place);
+  /// Deletes the file if nothing has counted in it or is about to.
+  void deleteIfUnused();
+
+  /// Finds the runtime that an earlier load of this library left behind.
+  void *takeLeftRuntime();
+
+private:
+  template <typename Action> bool withFile(Action Act);
+  bool takeFrom(ShardFile &Open, char *Address, MappedShard &Taken);
+  bool addTo(ShardFile &Open, Counts More);
+  bool append(Counts More);
+  void complain(int Error);
+
+  const ShardLayout &Layout;
+  FileName Name;
+  uint64_t Budget = 0;
+  /// The search for a free shard resumes after the last one taken.
+  FilePlace Searched;
+  bool IsShared = false;
+  bool CanMap = true;
+  bool HasComplained = false;
+};
+
+} // namespace xpgo::runtime
+
+#endif

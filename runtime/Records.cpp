@@ -1,0 +1,173 @@
+//===- Records.cpp - The instrumented functions of this binary ------------===//
+
+#include "Records.h"
+
+using namespace xpgo::format;
+
+#define XPGO_STOCK_SECTION(Type, Name)                                         \
+  [[gnu::weak, gnu::visibility("hidden")]] extern Type __start_##Name[],       \
+      __stop_##Name[];
+extern "C" {
+XPGO_STOCK_SECTION(xpgo::runtime::raw::Record, __llvm_prf_data)
+XPGO_STOCK_SECTION(char, __llvm_prf_cnts)
+XPGO_STOCK_SECTION(char, __llvm_prf_bits)
+XPGO_STOCK_SECTION(char, __llvm_prf_names)
+}
+
+namespace xpgo::runtime {
+
+// Naming a section's start would make GNU ld keep dead functions' records.
+// Instead each section has an empty entry, and its neighbours are recognised.
+[[gnu::section("xpgo_records")]] FunctionRecord RecordAnchor = {
+    RecordMagic, 0, 0, 0, 0, 0, 0, 0, 0, 0, nullptr, nullptr, {}};
+[[gnu::section("xpgo_targets")]] TargetRecord TargetAnchor = {TargetMagic, 0,
+                                                              nullptr};
+
+template <typename Entry>
+static Span<const Entry> growFrom(const Entry *Anchor) {
+  asm("" : "+r"(Anchor)); // The compiler must not take it for a lone object.
+  OwnBinary Binary = OwnBinary::around(Anchor);
+  auto IsEntry = [&](const Entry *Candidate) {
+    return reinterpret_cast<const char *>(Candidate) >= Binary.SegmentBegin &&
+           reinterpret_cast<const char *>(Candidate + 1) <= Binary.SegmentEnd &&
+           Candidate->Magic == Anchor->Magic;
+  };
+  Span<const Entry> Section{Anchor, Anchor + 1};
+  while (IsEntry(Section.Begin - 1))
+    --Section.Begin;
+  while (IsEntry(Section.End))
+    ++Section.End;
+  return Section;
+}
+
+static size_t sizeIn(Region Part, const FunctionRecord &Function) {
+  if (Part == Values)
+    return valueLayoutOf(Function).Size;
+  if (Part == Bitmaps)
+    return alignTo(Function.NumBitmapBytes, 8);
+  return Function.NumCounters * sizeof(uint64_t) +
+         Function.NumCallSites * sizeof(CallCache);
+}
+
+void Records::measureOwnSections() {
+  for (unsigned Part = 0; Part < NumRegions; ++Part) {
+    uintptr_t Begin = UINTPTR_MAX;
+    uintptr_t End = 0;
+    for (const FunctionRecord &Function : Own) {
+      auto Start = reinterpret_cast<uintptr_t>(Function.Start[Part]);
+      if (!Start)
+        continue;
+      uintptr_t Stop = Start + sizeIn(Region(Part), Function);
+      Begin = Start < Begin ? Start : Begin;
+      End = Stop > End ? Stop : End;
+    }
+    // Any address but null will do for a region with no section.
+    RegionExtent &Extent = Extents[Part];
+    Extent.Begin = End ? Begin : 8;
+    Extent.Size = Extent.OwnSize = End ? End - Begin : 0;
+  }
+}
+
+void Records::makeStandIns() {
+  Extents[Counters].StockSection = {__start___llvm_prf_cnts,
+                                    __stop___llvm_prf_cnts};
+  Extents[Bitmaps].StockSection = {__start___llvm_prf_bits,
+                                   __stop___llvm_prf_bits};
+  for (RegionExtent &Extent : Extents)
+    Extent.Size += alignTo(Extent.StockSection.size(), 8);
+
+  FunctionRecord *StandIn = StandIns;
+  for (raw::Record &Record : Stock) {
+    auto Place = [&](Region Part, uintptr_t Relative) {
+      const RegionExtent &Extent = Extents[Part];
+      ptrdiff_t Offset = reinterpret_cast<const char *>(&Record) + Relative -
+                         Extent.StockSection.Begin;
+      StandIn->Start[Part] =
+          reinterpret_cast<char *>(Extent.Begin + Extent.OwnSize + Offset);
+    };
+    StandIn->NameHash = Record.NameHash;
+    StandIn->Hash = Record.Hash;
+    StandIn->NumCounters = Record.NumCounters;
+    StandIn->NumBitmapBytes = Record.NumBitmapBytes;
+    StandIn->NumCallSites = Record.NumSites[raw::CallTarget];
+    StandIn->NumSizeSites = Record.NumSites[raw::MemorySize];
+    Place(Counters, Record.Counters);
+    if (Record.NumBitmapBytes)
+      Place(Bitmaps, Record.Bitmap);
+    if (size_t Size = sizeIn(Values, *StandIn)) {
+      RegionExtent &Extent = Extents[Values];
+      StandIn->Start[Values] =
+          reinterpret_cast<char *>(Extent.Begin + Extent.Size);
+      Extent.Size += Size;
+    }
+    Record.Spare = reinterpret_cast<uintptr_t>(StandIn++);
+  }
+}
+
+/// Shell sort: qsort may call malloc. Linkers rarely leave it any work.
+static void sortByValues(const FunctionRecord **List, size_t Size) {
+  auto Precedes = [](const FunctionRecord *Left, const FunctionRecord *Right) {
+    return Left->Start[Values] < Right->Start[Values];
+  };
+  size_t Sorted = 1;
+  while (Sorted < Size && Precedes(List[Sorted - 1], List[Sorted]))
+    ++Sorted;
+  for (size_t Gap = Sorted < Size ? Size : 1; Gap > 1;) {
+    Gap = Gap / 3 + 1;
+    for (size_t Next = Gap; Next < Size; ++Next) {
+      const FunctionRecord *Moving = List[Next];
+      size_t Hole = Next;
+      for (; Hole >= Gap && Precedes(Moving, List[Hole - Gap]); Hole -= Gap)
+        List[Hole] = List[Hole - Gap];
+      List[Hole] = Moving;
+    }
+  }
+}
+
+void Records::putInOrder() {
+  auto **List =
+      reinterpret_cast<const FunctionRecord **>(StandIns + Stock.size());
+  size_t Size = 0;
+  auto Take = [&](bool WithValues) {
+    Span<const FunctionRecord> Groups[] = {Own,
+                                           {StandIns, StandIns + Stock.size()}};
+    for (Span<const FunctionRecord> Group : Groups)
+      for (const FunctionRecord &Function : Group)
+        if (&Function != &RecordAnchor &&
+            (Function.Start[Values] != nullptr) == WithValues)
+          List[Size++] = &Function;
+  };
+  Take(/*WithValues=*/true);
+  sortByValues(List, Size);
+  Take(/*WithValues=*/false);
+  All = {List, List + Size};
+}
+
+size_t Records::memorySize() const {
+  return Stock.size() * sizeof(FunctionRecord) +
+         (Own.size() + Stock.size()) * sizeof(void *);
+}
+
+bool Records::find() {
+  Binary = OwnBinary::around(&RecordAnchor);
+  Own = growFrom(&RecordAnchor);
+  Targets = growFrom(&TargetAnchor);
+  Stock = {__start___llvm_prf_data, __stop___llvm_prf_data};
+  StandIns = static_cast<FunctionRecord *>(allocate(memorySize()));
+  if (!StandIns)
+    return false;
+  measureOwnSections();
+  makeStandIns();
+  putInOrder();
+  return true;
+}
+
+void Records::destroy() { release(StandIns, memorySize()); }
+
+Span<const char> Records::stockNames() const {
+  if (!Stock.size())
+    return {};
+  return {__start___llvm_prf_names, __stop___llvm_prf_names};
+}
+
+} // namespace xpgo::runtime

@@ -1,0 +1,130 @@
+//===- Runtime.h - All of the runtime's state, for one binary -------------===//
+//
+// A count is in one of three places:
+//
+// - a shard in the file, where it is safe at once;
+// - a shard in memory, or the binary's own sections, until save() collects it;
+// - Unsaved, between being collected and being added to the file.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef XPGO_RUNTIME_RUNTIME_H
+#define XPGO_RUNTIME_RUNTIME_H
+
+#include "Targets.h"
+#include "Threads.h"
+
+namespace xpgo::runtime {
+
+class Runtime {
+public:
+  /// Null until start() is over, and for good if that found no memory.
+  static Runtime *get() { return __atomic_load_n(&Instance, __ATOMIC_ACQUIRE); }
+  /// Where to count without a shard: in the sections themselves.
+  static const format::Distances *countInSections();
+
+  // Lifetime.cpp
+  static void start();
+  void finish();
+
+  // Counting.cpp
+  const format::Distances *attach(format::Distances *Copy,
+                                  const void *ThreadPointer);
+  void countCall(uintptr_t Target, const format::FunctionRecord &Caller,
+                 uint32_t Site);
+  void countSize(uint64_t Size, const format::FunctionRecord &Caller,
+                 uint32_t Site);
+
+  // Saving.cpp
+  bool write();
+  bool dump();
+  void stopWriting();
+  void startWriting();
+  void reset();
+  void rename(const char *Pattern);
+  bool writeBuffer(char *Buffer);
+  bool isCompatible(const char *Buffer, uint64_t Size) const;
+  bool addBuffer(const char *Buffer, uint64_t Size);
+
+  const ShardLayout &layout() const { return Layout; }
+  const FileName &fileName() const { return File.name(); }
+
+private:
+  /// Held for everything but counting.
+  class Exclusive {
+  public:
+    explicit Exclusive(Runtime &Owner) : Owner(Owner), WasBusy(enter(Owner)) {}
+    ~Exclusive() {
+      Owner.IsBusy = WasBusy;
+      Owner.Mutex.release();
+    }
+    Exclusive(const Exclusive &) = delete;
+
+  private:
+    static bool enter(Runtime &Owner) {
+      Owner.Mutex.acquire();
+      bool WasBusy = Owner.IsBusy;
+      Owner.IsBusy = true;
+      return WasBusy;
+    }
+
+    Undisturbed Quiet;
+    Runtime &Owner;
+    bool WasBusy;
+  };
+
+  static void *operator new(size_t Size) noexcept { return allocate(Size); }
+  static void operator delete(void *) {}
+
+  // Lifetime.cpp
+  void open();
+  void joinPeers();
+  void forgetTargets();
+  void restartInChild();
+  void destroy();
+
+  // Counting.cpp
+  /// The program may have replaced a function of libc that the runtime calls.
+  bool isCallingItself() const { return Mutex.isHeldByCaller() && IsBusy; }
+  Shard *ownShard(format::Distances *Copy, const void *ThreadPointer);
+  Shard *takeShard();
+  void threadExits(Shard &Own);
+  bool canName(Shard &Own, const ForeignFunction &Target);
+  uint32_t identify(Shard &Own, format::CallSite &Site, uintptr_t Target);
+
+  // Saving.cpp
+  ProfileFile *fileForShards() {
+    return WritesFile && !IsDumped ? &File : nullptr;
+  }
+  void collectSections(Counts *Sum);
+  void collectFromMemory();
+  bool depositUnsaved();
+  bool addUnsavedToFile();
+  bool save();
+  void returnToFile(Shard &InMemory);
+
+  static Runtime *Instance;
+  static bool HasCountedInSections;
+
+  Lock Mutex;
+  bool IsBusy = false;
+  ShardLayout Layout;
+  ProfileFile File{Layout};
+  ShardList Shards;
+  Threads Owners{Shards};
+  Shard *SharedShard = nullptr;
+  uint64_t RetiredBytes = 0;
+  Counts SectionsBaseline;
+  Counts Unsaved;
+  /// What this process has put in the file for good since the last reset.
+  Counts Saved;
+  bool WritesFile = false;
+  bool IsDumped = false;
+  /// The program has called for a reset, dump or new name, and may again.
+  bool IsControlled = false;
+  Targets Functions{Layout.records()};
+};
+
+} // namespace xpgo::runtime
+
+#endif

@@ -1,0 +1,210 @@
+//===- Saving.cpp - Put counts in the file, and take them back ------------===//
+//
+// A shard in the file also holds earlier runs, so "this process's counts" are
+// what a shard has beyond its baseline.
+//
+// Zeroing another thread's counters could not work: it may have loaded one, and
+// be about to store it back. Its shard is moved to memory instead, untouched,
+// and given a new baseline; the thread's next function takes a new shard.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Runtime.h"
+#include <string.h>
+
+namespace xpgo::runtime {
+
+void Runtime::collectSections(Counts *Sum) {
+  if (!HasCountedInSections && !SharedShard &&
+      !Layout.records().stockRecords().size())
+    return;
+  Shard Sections;
+  Sections.Layout = &Layout;
+  Sections.Contents = Counts::makeEmpty(Layout);
+  if (!Sections.Contents)
+    return;
+  Sections.Contents.readSections();
+  Sections.Baseline = SectionsBaseline;
+  Sections.collect(Sum);
+  SectionsBaseline = Sections.Baseline;
+  Sections.Contents.destroy();
+}
+
+void Runtime::collectFromMemory() {
+  collectSections(&Unsaved);
+  for (Shard &Each : Shards)
+    if (!Each.IsInFile)
+      Each.collect(&Unsaved);
+}
+
+/// Adds \p More to \p Sum, and destroys it.
+static void pour(Counts &More, Counts &Sum) {
+  if (!Sum) {
+    Sum = More;
+    More = {};
+  } else if (More) {
+    Sum.add(More);
+    More.destroy();
+  }
+}
+
+/// Moves Unsaved into a shard of this process, where a reset can still drop it.
+bool Runtime::depositUnsaved() {
+  if (!Unsaved)
+    return true;
+  for (Shard &Each : Shards) {
+    if (Each.IsInFile && Threads::isQuiet(Each)) {
+      Each.Contents.add(Unsaved);
+      Each.Contents.clearCallCaches();
+      Unsaved.destroy();
+      return true;
+    }
+  }
+  return false;
+}
+
+bool Runtime::addUnsavedToFile() {
+  if (Unsaved && !File.add(Unsaved))
+    return false;
+  pour(Unsaved, Saved);
+  return true;
+}
+
+bool Runtime::save() {
+  for (Shard &Each : Shards)
+    if (Each.IsInFile && !File.holds(Each.Place) &&
+        mapsDeletedFile(Each.Contents.bytes()))
+      Each.IsInFile = false;
+  collectFromMemory();
+  // The first still works when the program has lost the right to open files.
+  return depositUnsaved() || addUnsavedToFile();
+}
+
+bool Runtime::write() {
+  Exclusive Held(*this);
+  IsControlled = true;
+  if (IsDumped)
+    return true;
+  bool Done = save();
+  for (Shard &Each : Shards)
+    if (Each.IsInFile)
+      Each.collect(&Saved);
+  return Done;
+}
+
+void Runtime::stopWriting() {
+  Exclusive Held(*this);
+  IsControlled = IsDumped = true;
+  for (Shard &Each : Shards)
+    Each.moveToMemory(File);
+}
+
+bool Runtime::dump() {
+  Exclusive Held(*this);
+  bool Done = write();
+  stopWriting();
+  return Done;
+}
+
+void Runtime::startWriting() {
+  Exclusive Held(*this);
+  WritesFile = true;
+}
+
+/// Drops what it has beyond its baseline, if it is quiet.
+void Runtime::returnToFile(Shard &InMemory) {
+  if (!fileForShards() || InMemory.IsInFile ||
+      (InMemory.Use != Shard::Running && InMemory.Use != Shard::Shared))
+    return;
+  if (Threads::isQuiet(InMemory)) {
+    InMemory.moveToFile(File);
+    return;
+  }
+  // No one can tell when the old frames are gone, so this memory is kept.
+  if (RetiredBytes >= File.budget())
+    return;
+  if (Shard *Spare = Shards.add(Shard::createInFile(Layout, File))) {
+    InMemory.swapContents(*Spare);
+    Spare->Use = Shard::Retired;
+    RetiredBytes += Layout.size();
+    Threads::publish(InMemory);
+  }
+}
+
+void Runtime::reset() {
+  Exclusive Held(*this);
+  IsControlled = true;
+  IsDumped = false;
+  Unsaved.destroy();
+  Saved.destroy();
+  collectSections(nullptr);
+  for (Shard &Each : Shards) {
+    if (Each.IsInFile && (Threads::isQuiet(Each) || !Each.moveToMemory(File))) {
+      Each.Contents.restore(Each.Baseline);
+    } else {
+      Each.collect(nullptr);
+      returnToFile(Each);
+    }
+  }
+}
+
+void Runtime::rename(const char *Pattern) {
+  Exclusive Held(*this);
+  IsControlled = true;
+  for (Shard &Each : Shards)
+    Each.moveToMemory(File);
+  if (WritesFile)
+    File.deleteIfUnused();
+  if (File.choose(Pattern))
+    pour(Saved, Unsaved);
+  collectFromMemory();
+  for (Shard &Each : Shards)
+    returnToFile(Each);
+  depositUnsaved();
+}
+
+bool Runtime::writeBuffer(char *Buffer) {
+  Exclusive Held(*this);
+  Counts Sum = Counts::makeEmpty(Layout);
+  if (!Sum)
+    return false;
+  collectFromMemory();
+  bool Done = true;
+  for (Shard &Each : Shards) {
+    Counts Now = Each.IsInFile ? Each.Contents.copy() : Counts();
+    if (Now)
+      Sum.add(Now, Each.Baseline);
+    Done &= Now || !Each.IsInFile;
+    Now.destroy();
+  }
+  Counts Collected[] = {Unsaved, Saved};
+  for (Counts Part : Collected)
+    if (Part)
+      Sum.add(Part);
+  memcpy(Buffer, Sum.bytes(), Layout.size());
+  Sum.destroy();
+  return Done;
+}
+
+bool Runtime::isCompatible(const char *Buffer, uint64_t Size) const {
+  Tag Label = {};
+  if (Size >= Layout.size())
+    memcpy(&Label, Buffer + Layout.tagOffset(), sizeof(Label));
+  return Label.Magic == Tag::ExpectedMagic &&
+         Label.Signature == Layout.signature();
+}
+
+bool Runtime::addBuffer(const char *Buffer, uint64_t Size) {
+  Exclusive Held(*this);
+  Counts Aligned(Layout, isCompatible(Buffer, Size)
+                             ? allocate<char>(Layout.size())
+                             : nullptr);
+  if (!Aligned)
+    return false;
+  memcpy(Aligned.bytes(), Buffer, Layout.size());
+  pour(Aligned, Unsaved);
+  depositUnsaved();
+  return true;
+}
+
+} // namespace xpgo::runtime

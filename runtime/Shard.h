@@ -1,0 +1,91 @@
+//===- Shard.h - A set of counters, in the file or in memory --------------===//
+
+#ifndef XPGO_RUNTIME_SHARD_H
+#define XPGO_RUNTIME_SHARD_H
+
+#include "ProfileFile.h"
+
+namespace xpgo::runtime {
+
+/// Frames hold a shard's address, so it keeps it wherever its bytes move.
+struct Shard {
+  enum UseKind : uint8_t {
+    Idle,
+    Running,
+    Exiting, ///< Its thread has begun to end, and may run a little more.
+    Shared,  ///< By the threads, for atomic and relaxed counters.
+    Retired, ///< Its thread has a new one, but older frames still count here.
+  };
+
+  /// A shard in \p File, if that is not null and has one, or else in memory.
+  static Shard *create(const ShardLayout &Layout, ProfileFile *File);
+  static Shard *createInFile(const ShardLayout &Layout, ProfileFile &File);
+  void destroy();
+
+  /// Adds the counts that are new since the last time to \p Sum, which is made
+  /// if need be. With no \p Sum they are dropped.
+  void collect(Counts *Sum);
+  /// Keeps the new counts, and takes them out of the file.
+  bool moveToMemory(ProfileFile &File);
+  /// Drops the new counts. No other thread may be using it.
+  bool moveToFile(ProfileFile &File);
+  /// The same, and it no longer shares anything with the parent of a fork.
+  void replaceWithEmpty();
+  /// Trades bytes, not users.
+  void swapContents(Shard &Other);
+
+  const ShardLayout *Layout = nullptr;
+  Counts Contents;
+  /// What Contents held before this process's new counts. Null is nothing.
+  Counts Baseline;
+  format::Distances Distances = {};
+  FilePlace Place;
+  bool IsInFile = false;
+
+  UseKind Use = Idle;
+  pthread_t Thread = {};
+  pid_t ThreadId = 0;
+  format::Distances *ThreadLocalCopy = nullptr;
+  format::ThreadSlot *Slot = nullptr;
+  Shard *Next = nullptr;
+
+private:
+  static Shard *around(const ShardLayout &Layout, Counts Contents);
+  void adopt(const MappedShard &Mapped);
+};
+
+/// It only grows, so it can be walked without the lock.
+class ShardList {
+public:
+  struct Iterator {
+    Shard *Current;
+    Shard &operator*() const { return *Current; }
+    void operator++() { Current = Current->Next; }
+    bool operator==(const Iterator &) const = default;
+  };
+  Iterator begin() const { return {__atomic_load_n(&First, __ATOMIC_ACQUIRE)}; }
+  static Iterator end() { return {}; }
+
+  /// Passes null through.
+  Shard *add(Shard *New) {
+    if (New) {
+      New->Next = First;
+      __atomic_store_n(&First, New, __ATOMIC_RELEASE);
+    }
+    return New;
+  }
+
+  /// Only when no other thread can be walking it.
+  Shard *takeAll() {
+    Shard *All = First;
+    First = nullptr;
+    return All;
+  }
+
+private:
+  Shard *First = nullptr;
+};
+
+} // namespace xpgo::runtime
+
+#endif

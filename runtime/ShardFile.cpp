@@ -1,0 +1,168 @@
+//===- ShardFile.cpp - A profile file, open and locked --------------------===//
+
+#include "ShardFile.h"
+#include <errno.h>
+
+namespace xpgo::runtime {
+
+static constexpr uint64_t DirectoryByte = 0;
+
+ShardFile::ShardFile(char *Path, const ShardLayout &Layout)
+    : File(Path, Update), Layout(Layout) {
+  if (!isOpen())
+    return;
+  Locked = status().IsRegular && waitForLock(DirectoryByte);
+  About = status();
+  Condition = Locked ? Ready : AppendOnly;
+}
+
+ShardFile::~ShardFile() {
+  // A mapping would keep the lock.
+  int Errno = errno;
+  if (Locked)
+    unlock(DirectoryByte);
+  errno = Errno;
+}
+
+bool ShardFile::skipZeros(uint64_t &Offset) const {
+  uint64_t Words[32];
+  while (Offset + 8 <= About.Size) {
+    uint64_t Left = (About.Size - Offset) / 8;
+    size_t Count = Left < 32 ? Left : 32;
+    if (!read(Offset, Words, Count * 8))
+      return false;
+    for (size_t Index = 0; Index < Count; ++Index, Offset += 8)
+      if (Words[Index])
+        return true;
+  }
+  return true;
+}
+
+/// Finds the size of a profile that has no Tag, such as stock Clang's.
+bool ShardFile::measure(const raw::Header &Header, Piece &Found) const {
+  uint64_t End =
+      Found.Offset + Header.namesOffset() + alignTo(Header.NamesSize, 8);
+  for (uint64_t Index = 0; Index < Header.NumRecords; ++Index) {
+    raw::Record Record;
+    if (!read(Found.Offset + Header.recordsOffset() + Index * sizeof(Record),
+              &Record, sizeof(Record)))
+      return false;
+    if (!Record.NumSites[raw::CallTarget] && !Record.NumSites[raw::MemorySize])
+      continue;
+    raw::ValueData Data;
+    if (!read(End, &Data, sizeof(Data)))
+      return false;
+    End += Data.Size;
+  }
+  Found.TagOffset = 0;
+  Found.Label = {};
+  Found.Label.Size = End - Found.Offset;
+  return !Header.NumVTables;
+}
+
+bool ShardFile::advance(Piece &Current) {
+  uint64_t Offset = Current.end();
+  bool Sound = skipZeros(Offset);
+  if (Sound && Offset == About.Size && (Current.end() || !Offset))
+    return false;
+
+  // Readers need a profile at the very start, and all of one kind.
+  raw::Header Header;
+  Sound = Sound && (Current.end() || !Offset) &&
+          read(Offset, &Header, sizeof(Header)) && Header.Magic == raw::Magic &&
+          Header.Version == Layout.header().Version;
+  if (Sound) {
+    Current.Offset = Offset;
+    Current.TagOffset = Offset + Header.countersOffset() - sizeof(Tag);
+    bool Tagged = Header.PaddingBeforeCounters >= sizeof(Tag) &&
+                  read(Current.TagOffset, &Current.Label, sizeof(Tag)) &&
+                  Current.Label.Magic == Tag::ExpectedMagic;
+    if (Tagged && Current.Label.Role == Tag::Unfinished) {
+      About.Size = Offset;
+      if (!resize(Offset))
+        Condition = Failed;
+      return false;
+    }
+    Sound = (Tagged || measure(Header, Current)) &&
+            Current.Label.Size >= sizeof(Header) &&
+            Current.Label.Size <= About.Size - Offset;
+  }
+  if (!Sound)
+    Condition = Alien;
+  return Sound;
+}
+
+bool ShardFile::isIntact(const Piece &Found) const {
+  const raw::Header &Expected = Layout.header();
+  raw::Header Header;
+  return Found.Label.Size == Layout.size() &&
+         read(Found.Offset, &Header, sizeof(Header)) &&
+         Header.BinaryIdsSize == Expected.BinaryIdsSize &&
+         Header.NumRecords >= Expected.NumRecords &&
+         Header.NumRecords < Layout.size() &&
+         Header.PaddingBeforeCounters <= Expected.PaddingBeforeCounters &&
+         Header.PaddingAfterBitmaps <= Expected.PaddingAfterBitmaps &&
+         Header.countersOffset() == Expected.countersOffset() &&
+         Header.namesOffset() + Header.NamesSize ==
+             Layout.offsetOf(format::Values);
+}
+
+namespace {
+
+/// The smallest profile that can be of any size: its value data may be padded.
+struct Placeholder {
+  static constexpr char Name[] = "__xpgo_unfinished";
+  static constexpr uint64_t NameHash =
+      0x33e0aca1231e1284; // The low half of its MD5.
+
+  raw::Header Header;
+  raw::Record Record;
+  Tag Label;
+  uint64_t Counter;
+  char Names[alignTo(raw::nameEntrySize(sizeof(Name) - 1), 8)];
+  raw::ValueData Data;
+  raw::ValueKindHeader Kind;
+  uint64_t SiteSizes;
+};
+
+} // namespace
+
+bool ShardFile::writePlaceholder(uint64_t Offset, uint64_t Size) const {
+  Placeholder Stand = {};
+  Stand.Header.Magic = raw::Magic;
+  Stand.Header.Version = Layout.header().Version;
+  Stand.Header.NumRecords = Stand.Header.NumCounters = 1;
+  Stand.Header.PaddingBeforeCounters = sizeof(Tag);
+  Stand.Header.NamesSize = sizeof(Stand.Names);
+  Stand.Header.LastValueKind = Layout.header().LastValueKind;
+  Stand.Record.NameHash = Placeholder::NameHash;
+  Stand.Record.NumCounters = Stand.Record.NumSites[raw::MemorySize] = 1;
+  Stand.Label = {Tag::ExpectedMagic, 0, Size, Tag::Unfinished, 0, 0};
+  raw::writeName(Stand.Names, Placeholder::Name, sizeof(Placeholder::Name) - 1);
+  Stand.Data = {static_cast<uint32_t>(Size - offsetof(Placeholder, Data)), 1};
+  Stand.Kind = {raw::MemorySize, 1};
+  return write(Offset, &Stand, sizeof(Stand));
+}
+
+/// A kill can cut a write only between pages. So a placeholder, written within
+/// one, covers the new profile until its first bytes replace that in one write.
+bool ShardFile::extend(const char *Profile, uint64_t Size, Piece &Added) {
+  constexpr size_t Head = sizeof(Placeholder);
+  uint64_t Offset = alignTo(About.Size, pageSize());
+  if (writePlaceholder(Offset, Head) && resize(Offset + Size) &&
+      writePlaceholder(Offset, Size) &&
+      write(Offset + Head, Profile + Head, Size - Head) &&
+      write(Offset, Profile, Head)) {
+    About.Size = Offset + Size;
+    Added.Offset = Offset;
+    Added.Label.Size = Size;
+    return true;
+  }
+  int Errno = errno;
+  resize(About.Size);
+  errno = Errno;
+  Condition = Failed;
+  return false;
+}
+
+} // namespace xpgo::runtime

@@ -1,0 +1,180 @@
+//===- ShardLayout.cpp - A shard, laid out as a raw profile ---------------===//
+
+#include "ShardLayout.h"
+#include <string.h>
+
+using namespace xpgo::format;
+
+/// Instrumented objects define it, except for those of Clang's front end.
+extern "C"
+    [[gnu::weak,
+      gnu::visibility("hidden")]] const uint64_t __llvm_profile_raw_version;
+
+namespace xpgo::runtime {
+
+// Room for other binaries' functions: this many, and one for each call site.
+static constexpr size_t MinForeignTargets = 128;
+static constexpr size_t BytesPerForeignName = 64;
+
+bool ShardLayout::compute() {
+  if (!Functions.find())
+    return false;
+  size_t NamesSize = Functions.stockNames().size();
+  size_t NumCallSites = 0;
+  for (const FunctionRecord *Function : Functions.all()) {
+    NamesSize +=
+        Function->NameSize ? raw::nameEntrySize(Function->NameSize) : 0;
+    NumCallSites += Function->NumCallSites;
+  }
+  size_t Room = NumCallSites ? MinForeignTargets + NumCallSites : 0;
+  uint32_t IdSize = Functions.binary().BuildIdSize;
+
+  Header.Magic = raw::Magic;
+  Header.Version =
+      &__llvm_profile_raw_version ? __llvm_profile_raw_version : raw::Version;
+  Header.BinaryIdsSize = IdSize ? 8 + alignTo(IdSize, 8) : 0;
+  Header.NumRecords = Functions.all().size();
+  Header.PaddingBeforeCounters = Room * sizeof(raw::Record) + sizeof(Tag);
+  Header.NumCounters = Functions.extent(Counters).Size / 8 + 1;
+  Header.NumBitmapBytes = Functions.extent(Bitmaps).Size;
+  Header.PaddingAfterBitmaps = Room * BytesPerForeignName;
+  Header.NamesSize = alignTo(NamesSize, 8);
+  // Large enough that no record's relative address is negative.
+  Header.CountersDelta = (Header.NumRecords + Room) * sizeof(raw::Record);
+  Header.BitmapsDelta = Header.CountersDelta;
+  Header.LastValueKind = raw::NumValueKinds - 1;
+
+  Offsets[Counters] = Header.countersOffset();
+  Offsets[Bitmaps] = Offsets[Counters] + Header.NumCounters * 8;
+  Offsets[Values] = Header.namesOffset() + Header.NamesSize;
+  Size = alignTo(Offsets[Values] + Functions.extent(Values).Size, pageSize());
+  computeSignature();
+  return true;
+}
+
+void ShardLayout::computeSignature() {
+  auto Mix = [&](uint64_t Word) {
+    Signature = (Signature ^ Word) * 0x9e3779b97f4a7c15;
+    Signature ^= Signature >> 29;
+  };
+  Mix(Tag::ExpectedMagic);
+  Mix(Header.Magic);
+  Mix(Header.Version);
+  Mix(Size);
+  const OwnBinary &Binary = Functions.binary();
+  for (uint32_t Index = 0; Index < Binary.BuildIdSize; ++Index)
+    Mix(Binary.BuildId[Index]);
+  for (const FunctionRecord *Function : Functions.all()) {
+    Mix(Function->NameHash);
+    Mix(Function->Hash);
+    Mix(uint64_t{Function->NumCounters} << 32 | Functions.idOf(*Function));
+    Mix(uint64_t{Function->NumBitmapBytes} << 32 |
+        uint64_t{Function->NumCallSites} << 16 | Function->NumSizeSites);
+    for (unsigned Part = 0; Part < NumRegions; ++Part)
+      if (Function->Start[Part])
+        Mix(offsetOf(*Function, Region(Part)));
+    for (uint32_t Index = 0; Index < Function->NumLeakCounters; ++Index)
+      Mix(Function->LeakKeys[Index]);
+  }
+}
+
+Distances ShardLayout::distancesTo(const char *Shard) const {
+  Distances Result;
+  for (unsigned Part = 0; Part < NumRegions; ++Part)
+    Result.To[Part] = reinterpret_cast<uintptr_t>(Shard) + Offsets[Part] -
+                      Functions.extent(Region(Part)).Begin;
+  return Result;
+}
+
+raw::Record ShardLayout::emptyRecord(size_t Index) const {
+  raw::Record Record = {};
+  Record.Bitmap = Header.BitmapsDelta - Index * sizeof(Record);
+  Record.Counters = Record.Bitmap + (Header.NumCounters - 1) * 8;
+  Record.NumCounters = 1;
+  return Record;
+}
+
+/// Returns the sites' numbers of pairs, each set to \p PairsPerSite.
+static uint8_t *writeKind(char *Data, uint32_t PairsOffset, raw::ValueKind Kind,
+                          uint32_t NumSites, uint8_t PairsPerSite) {
+  if (!NumSites)
+    return nullptr;
+  ++reinterpret_cast<raw::ValueData *>(Data)->NumKinds;
+  auto *Header = reinterpret_cast<raw::ValueKindHeader *>(
+      Data + PairsOffset - ValueLayout::kindHeaderSize(NumSites));
+  *Header = {Kind, NumSites};
+  return static_cast<uint8_t *>(memset(Header + 1, PairsPerSite, NumSites));
+}
+
+static void writeValueData(const FunctionRecord &Function, char *Data) {
+  ValueLayout Layout = valueLayoutOf(Function);
+  reinterpret_cast<raw::ValueData *>(Data)->Size = Layout.Size;
+  writeKind(Data, Layout.CallSites, raw::CallTarget, Function.NumCallSites,
+            sizeof(CallSite) / sizeof(Pair));
+  uint8_t *SiteSizes =
+      writeKind(Data, Layout.SizeSites, raw::MemorySize, Function.NumSizeSites,
+                Function.NumLeakCounters ? 0 : SizeSite::NumRanges);
+  auto *Next = reinterpret_cast<Pair *>(Data + Layout.SizeSites);
+  for (uint32_t Index = 0; Index < Function.NumLeakCounters; ++Index) {
+    Next++->Value = Function.LeakKeys[Index];
+    ++SiteSizes[Function.LeakKeys[Index] / LeakKeysPerSite];
+  }
+  if (!Function.NumLeakCounters)
+    for (uint32_t Site = 0; Site < Function.NumSizeSites; ++Site)
+      for (uint16_t Start : SizeSite::RangeStart)
+        Next++->Value = Start;
+}
+
+void ShardLayout::writeRecords(char *Shard) const {
+  auto *Records =
+      reinterpret_cast<raw::Record *>(Shard + Header.recordsOffset());
+  char *Name = Shard + Header.namesOffset();
+  char *PreviousData = nullptr;
+  size_t Index = 0;
+  for (const FunctionRecord *Function : Functions.all()) {
+    raw::Record Record = emptyRecord(Index);
+    Record.NameHash = Function->NameHash;
+    Record.Hash = Function->Hash;
+    Record.Function = Functions.idOf(*Function);
+    Record.NumSites[raw::CallTarget] = Function->NumCallSites;
+    Record.NumSites[raw::MemorySize] = Function->NumSizeSites;
+    if (Function->NumCounters) {
+      Record.NumCounters = Function->NumCounters;
+      Record.Counters =
+          Record.Bitmap + offsetOf(*Function, Counters) - Offsets[Counters];
+    }
+    if (Function->NumBitmapBytes) {
+      Record.NumBitmapBytes = Function->NumBitmapBytes;
+      Record.Bitmap += offsetOf(*Function, Bitmaps) - Offsets[Bitmaps];
+    }
+    Records[Index++] = Record;
+
+    if (uint32_t NameSize = Function->NameSize)
+      Name = raw::writeName(Name, Function->Name, NameSize) + NameSize;
+    if (Function->Start[Values]) {
+      char *Data = Shard + offsetOf(*Function, Values);
+      // Stretched over any gap that the linker left.
+      if (PreviousData)
+        reinterpret_cast<raw::ValueData *>(PreviousData)->Size =
+            Data - PreviousData;
+      writeValueData(*Function, Data);
+      PreviousData = Data;
+    }
+  }
+  if (Span<const char> Stock = Functions.stockNames(); Stock.size())
+    memcpy(Name, Stock.Begin, Stock.size());
+}
+
+void ShardLayout::format(char *Shard) const {
+  *reinterpret_cast<raw::Header *>(Shard) = Header;
+  if (uint64_t IdSize = Functions.binary().BuildIdSize) {
+    memcpy(Shard + sizeof(Header), &IdSize, sizeof(IdSize));
+    memcpy(Shard + sizeof(Header) + sizeof(IdSize), Functions.binary().BuildId,
+           IdSize);
+  }
+  *reinterpret_cast<Tag *>(Shard + tagOffset()) = {
+      Tag::ExpectedMagic, Signature, Size, Tag::Counting, 0, 0};
+  writeRecords(Shard);
+}
+
+} // namespace xpgo::runtime

@@ -1,0 +1,75 @@
+//===- ShardLayout.h - A shard, laid out as a raw profile -----------------===//
+//
+//   header | build id | records | room for records | Tag
+//          | counters | bitmaps | room for names | names | values | zeros
+//
+// Readers take the room and the Tag for padding. The room is for functions of
+// other binaries: a call's target is only named if the same raw profile has a
+// record for it.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef XPGO_RUNTIME_SHARDLAYOUT_H
+#define XPGO_RUNTIME_SHARDLAYOUT_H
+
+#include "Records.h"
+
+namespace xpgo::runtime {
+
+/// Tells runtimes what a raw profile in a file is. It ends at the counters.
+struct Tag {
+  static constexpr uint64_t ExpectedMagic = 0x7870676f'74616701;
+  enum RoleKind : uint64_t {
+    Unfinished, ///< Its writer was killed; only ever the last in a file.
+    Counting,   ///< For any thread that can lock it.
+    Overflow,   ///< For the counts that were kept in memory.
+  };
+
+  uint64_t Magic;
+  uint64_t Signature; ///< Equal signatures mean equal layouts.
+  uint64_t Size;
+  RoleKind Role;
+  /// Set when the library that holds this shard has run its destructors.
+  uint64_t LeftByProcess;
+  uint64_t LeftRuntime;
+};
+
+class ShardLayout {
+public:
+  /// Returns false if there is no memory.
+  bool compute();
+  void destroy() { Functions.destroy(); }
+
+  const Records &records() const { return Functions; }
+  size_t size() const { return Size; }
+  uint64_t signature() const { return Signature; }
+  /// Of a shard with no function of another binary.
+  const raw::Header &header() const { return Header; }
+  size_t tagOffset() const { return Offsets[format::Counters] - sizeof(Tag); }
+  size_t offsetOf(format::Region Part) const { return Offsets[Part]; }
+  size_t offsetOf(const format::FunctionRecord &Function,
+                  format::Region Part) const {
+    return Offsets[Part] + (reinterpret_cast<uintptr_t>(Function.Start[Part]) -
+                            Functions.extent(Part).Begin);
+  }
+  format::Distances distancesTo(const char *Shard) const;
+
+  /// Lays out a shard with no counts in zeroed memory.
+  void format(char *Shard) const;
+  /// A record at \p Index, with one counter that stays zero.
+  raw::Record emptyRecord(size_t Index) const;
+
+private:
+  void computeSignature();
+  void writeRecords(char *Shard) const;
+
+  Records Functions;
+  raw::Header Header = {};
+  size_t Offsets[format::NumRegions] = {};
+  size_t Size = 0;
+  uint64_t Signature = 0;
+};
+
+} // namespace xpgo::runtime
+
+#endif

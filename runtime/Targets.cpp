@@ -1,0 +1,120 @@
+//===- Targets.cpp - Name the function at an address ----------------------===//
+
+#include "Targets.h"
+
+using namespace xpgo::format;
+
+namespace xpgo::runtime {
+
+uint32_t Targets::ownBits() const {
+  // At most half full.
+  return 33 - __builtin_clz(Functions.targets().size() +
+                            Functions.stockRecords().size());
+}
+
+void Targets::destroy() { release(Own, sizeof(OwnEntry) << ownBits()); }
+
+Targets::OwnEntry *Targets::buildOwn() {
+  uint32_t Bits = ownBits();
+  auto *Table = allocate<OwnEntry>(size_t{1} << Bits);
+  if (!Table)
+    return nullptr;
+  auto Insert = [&](uintptr_t Address, const FunctionRecord *Function) {
+    uint32_t Index = hashAddress(Address, Bits);
+    while (Table[Index].Address && Table[Index].Address != Address)
+      Index = (Index + 1) % (1U << Bits);
+    if (Address && !Table[Index].Address)
+      Table[Index] = {Address, Function};
+  };
+  for (const TargetRecord &Target : Functions.targets())
+    Insert(Target.Address, Target.Function);
+  for (const raw::Record &Stock : Functions.stockRecords())
+    Insert(Stock.Function, &Records::standInFor(Stock));
+
+  OwnEntry *First = nullptr;
+  if (__atomic_compare_exchange_n(&Own, &First, Table, /*weak=*/false,
+                                  __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE))
+    return Table;
+  release(Table, sizeof(OwnEntry) << Bits);
+  return First;
+}
+
+const FunctionRecord *Targets::findOwn(uintptr_t Address) {
+  const OwnEntry *Table = __atomic_load_n(&Own, __ATOMIC_ACQUIRE);
+  if (!Table)
+    Table = buildOwn();
+  if (!Table)
+    return nullptr;
+  uint32_t Bits = ownBits();
+  uint32_t Index = hashAddress(Address, Bits);
+  while (Table[Index].Address && Table[Index].Address != Address)
+    Index = (Index + 1) % (1U << Bits);
+  return Table[Index].Function;
+}
+
+static const FunctionRecord *askPeers(uintptr_t Address) {
+  struct Question {
+    uintptr_t Address;
+    const FunctionRecord *Answer;
+  } Asked = {Address, nullptr};
+  // A handler that came in while the loader's lock was being taken would hang.
+  Undisturbed Quiet;
+  forEachPeer(
+      [](const Peer &Other, void *Context) {
+        auto &Asked = *static_cast<Question *>(Context);
+        Asked.Answer = Other.FindOwnTarget(Asked.Address);
+        return Asked.Answer != nullptr;
+      },
+      &Asked);
+  return Asked.Answer;
+}
+
+const FunctionRecord *Targets::findInPeers(uintptr_t Address) {
+  constexpr uint32_t Probes = 8;
+  uint32_t Home = hashAddress(Address, ForeignBits);
+  ForeignEntry *Entry = nullptr;
+  uintptr_t Holder = 0;
+  for (uint32_t Probe = 0; Probe < Probes; ++Probe) {
+    Entry = &Foreign[(Home + Probe) % (1U << ForeignBits)];
+    Holder = __atomic_load_n(&Entry->Address, __ATOMIC_ACQUIRE);
+    const auto *Function = __atomic_load_n(&Entry->Function, __ATOMIC_ACQUIRE);
+    if (Holder == Address &&
+        __atomic_load_n(&Entry->Address, __ATOMIC_RELAXED) == Address)
+      return Function;
+    if (!Holder)
+      break;
+  }
+
+  const FunctionRecord *Function = askPeers(Address);
+  if (Holder != BeingWritten &&
+      __atomic_compare_exchange_n(&Entry->Address, &Holder, BeingWritten,
+                                  /*weak=*/false, __ATOMIC_ACQUIRE,
+                                  __ATOMIC_RELAXED)) {
+    __atomic_store_n(&Entry->Function, Function, __ATOMIC_RELEASE);
+    __atomic_store_n(&Entry->Address, Address, __ATOMIC_RELEASE);
+  }
+  return Function;
+}
+
+ForeignFunction Targets::findForeign(uintptr_t Address) {
+  if (!__atomic_load_n(&SawOther, __ATOMIC_RELAXED))
+    __atomic_store_n(&SawOther, true, __ATOMIC_RELAXED);
+  if (!__atomic_load_n(&HasPeers, __ATOMIC_RELAXED) || Address <= BeingWritten)
+    return {};
+  const FunctionRecord *Function = findInPeers(Address);
+  if (!Function)
+    return {};
+  return {Function->NameHash, Function->Name, Function->NameSize};
+}
+
+bool Targets::forgetForeign() {
+  __atomic_store_n(&HasPeers, true, __ATOMIC_RELAXED);
+  if (!__atomic_exchange_n(&SawOther, false, __ATOMIC_RELAXED))
+    return false;
+  for (ForeignEntry &Entry : Foreign)
+    if (__atomic_load_n(&Entry.Address, __ATOMIC_RELAXED) > BeingWritten)
+      __atomic_store_n(&Entry.Address, 0, __ATOMIC_RELAXED);
+  return true;
+}
+
+} // namespace xpgo::runtime

@@ -1,0 +1,31 @@
+find_program(XPGO_CLANG clang-22 REQUIRED)
+find_program(XPGO_CLANGXX clang++-22 REQUIRED)
+find_library(XPGO_CLANG_DRIVER clangDriver REQUIRED
+  PATHS "${LLVM_LIBRARY_DIR}" NO_DEFAULT_PATH)
+find_library(XPGO_CLANG_OPTIONS clangOptions REQUIRED
+  PATHS "${LLVM_LIBRARY_DIR}" NO_DEFAULT_PATH)
+find_library(XPGO_CLANG_BASIC clangBasic REQUIRED
+  PATHS "${LLVM_LIBRARY_DIR}" NO_DEFAULT_PATH)
+find_library(XPGO_CLANG_LEX clangLex REQUIRED
+  PATHS "${LLVM_LIBRARY_DIR}" NO_DEFAULT_PATH)
+
+file(GLOB ToolchainSources CONFIGURE_DEPENDS toolchain/*.cpp)
+add_library(xpgo-toolchain STATIC ${ToolchainSources})
+target_include_directories(xpgo-toolchain PUBLIC toolchain)
+target_compile_definitions(xpgo-toolchain PRIVATE
+  XPGO_CLANG="${XPGO_CLANG}" XPGO_CLANGXX="${XPGO_CLANGXX}")
+# Static, since loading the shared LLVM takes half as long as an empty compile.
+target_link_libraries(xpgo-toolchain PUBLIC xpgo-profile
+  "${XPGO_CLANG_DRIVER}" "${XPGO_CLANG_OPTIONS}" "${XPGO_CLANG_LEX}" "${XPGO_CLANG_BASIC}"
+  LLVMObject LLVMOption LLVMProfileData LLVMTargetParser LLVMWindowsDriver)
+target_link_options(xpgo-toolchain INTERFACE
+  -no-pie -static-libstdc++ -static-libgcc -fuse-ld=lld LINKER:--gc-sections,--as-needed)
+
+add_executable(xpgo-clang driver/Driver.cpp)
+target_link_libraries(xpgo-clang PRIVATE xpgo-toolchain)
+add_custom_command(TARGET xpgo-clang POST_BUILD
+  COMMAND "${CMAKE_COMMAND}" -E create_symlink xpgo-clang "$<TARGET_FILE:xpgo-clang>++")
+
+file(GLOB CommandSources CONFIGURE_DEPENDS command/*.cpp)
+add_executable(xpgo ${CommandSources})
+target_link_libraries(xpgo PRIVATE xpgo-toolchain)

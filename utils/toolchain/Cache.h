@@ -1,0 +1,37 @@
+//===- Cache.h - Keep what is slow to make --------------------------------===//
+
+#ifndef XPGO_UTILS_CACHE_H
+#define XPGO_UTILS_CACHE_H
+
+#include "llvm/Support/BLAKE3.h"
+#include "llvm/Support/Error.h"
+
+namespace xpgo {
+
+/// Names an entry after all that it was made from.
+class CacheKey {
+public:
+  void add(llvm::StringRef Text);
+  /// The file's identity, size and time, but not its bytes.
+  void addStatusOf(llvm::StringRef Path);
+  std::string name();
+
+private:
+  llvm::BLAKE3 Hash;
+};
+
+/// `$XDG_CACHE_HOME/xpgo/Part`, or a private temporary folder if there is no
+/// home to write in. It is made if need be.
+llvm::Expected<std::string> cacheFolder(llvm::StringRef Part);
+
+/// Runs \p Make unless \p Path exists. Under `make -j`, one process runs it and
+/// the others wait. \p Make must create the file in one step.
+llvm::Error makeOnce(llvm::StringRef Path,
+                     llvm::function_ref<llvm::Error()> Make);
+
+/// Readers see the old file or the whole new one.
+llvm::Error writeAtomically(llvm::StringRef Path, llvm::StringRef Bytes);
+
+} // namespace xpgo
+
+#endif

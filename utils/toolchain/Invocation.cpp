@@ -1,0 +1,153 @@
+//===- Invocation.cpp - What a Clang command line asks for ----------------===//
+
+#include "Invocation.h"
+#include "clang/Driver/Driver.h"
+#include "clang/Driver/Types.h"
+#include "clang/Options/Options.h"
+#include "llvm/Option/ArgList.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/TargetParser/Host.h"
+
+using namespace llvm;
+using namespace llvm::opt;
+using namespace clang::options;
+
+namespace xpgo {
+
+static InputArgList parseList(ArrayRef<const char *> Arguments) {
+  unsigned MissingIndex = 0;
+  unsigned MissingCount = 0;
+  return clang::getDriverOptTable().ParseArgs(
+      Arguments, MissingIndex, MissingCount, Visibility(ClangOption));
+}
+
+/// The last of \p On, unless \p Off comes after it.
+template <typename... Ids>
+static const Arg *enabled(const ArgList &Args, ID Off, Ids... On) {
+  const Arg *Last = Args.getLastArg(Off, On...);
+  return Last && !Last->getOption().matches(Off) ? Last : nullptr;
+}
+
+static void render(const ArgList &Args, const Arg &Flag, Command &Out) {
+  ArgStringList Rendered;
+  Flag.render(Args, Rendered);
+  append_range(Out, Rendered);
+}
+
+static Target targetOf(const ArgList &Args) {
+  Target For;
+  For.Triple = Triple(Triple::normalize(
+      Args.getLastArgValue(OPT_target, sys::getDefaultTargetTriple())));
+  for (const Arg *Flag : Args.filtered(
+           OPT_target, OPT_m_Group, OPT_mlittle_endian, OPT_mbig_endian,
+           OPT_fcf_protection_EQ, OPT_gcc_toolchain, OPT_gcc_install_dir_EQ,
+           OPT_gcc_triple_EQ, OPT_isysroot, OPT_resource_dir, OPT_config,
+           OPT_no_default_config, OPT_B))
+    render(Args, *Flag, For.Flags);
+  // Then the include paths are what stands for a sysroot.
+  if (Args.hasArg(OPT_nostdinc, OPT_nostdlibinc) && Args.hasArg(OPT_isystem))
+    for (const Arg *Flag : Args.filtered(OPT_nostdlibinc, OPT_isystem))
+      render(Args, *Flag, For.Flags);
+  SmallString<128> Sysroot = Args.getLastArgValue(OPT__sysroot_EQ);
+  if (!Sysroot.empty()) {
+    sys::fs::make_absolute(Sysroot);
+    For.Sysroot = Sysroot.str();
+    For.Flags.push_back("--sysroot=" + For.Sysroot);
+  }
+  for (const Arg *Flag : Args.filtered(OPT_fuse_ld_EQ, OPT_ld_path_EQ))
+    render(Args, *Flag, For.LinkerFlags);
+  return For;
+}
+
+static void readProfileFlags(const ArgList &Args, Invocation &Asked) {
+  Asked.Instruments =
+      enabled(Args, OPT_fno_profile_generate, OPT_fprofile_generate,
+              OPT_fprofile_generate_EQ) ||
+      enabled(Args, OPT_fno_profile_generate, OPT_fcs_profile_generate,
+              OPT_fcs_profile_generate_EQ) ||
+      enabled(Args, OPT_fno_profile_instr_generate, OPT_fprofile_instr_generate,
+              OPT_fprofile_instr_generate_EQ) ||
+      Args.hasArg(OPT_fprofile_generate_cold_function_coverage,
+                  OPT_fprofile_generate_cold_function_coverage_EQ,
+                  OPT_fcreate_profile);
+  if (const Arg *Use =
+          enabled(Args, OPT_fno_profile_instr_use, OPT_fprofile_use_EQ,
+                  OPT_fprofile_instr_use, OPT_fprofile_instr_use_EQ))
+    Asked.ProfileUse =
+        Use->getNumValues() && *Use->getValue() ? Use->getValue() : ".";
+  Asked.UsesSamples =
+      enabled(Args, OPT_fno_profile_sample_use, OPT_fprofile_sample_use_EQ);
+  Asked.UsesGcov = Args.hasArg(OPT_coverage) ||
+                   enabled(Args, OPT_fno_profile_arcs, OPT_fprofile_arcs);
+  for (StringRef Value : Args.getAllArgValues(OPT_Xclang))
+    Asked.PassesProfileFlag |= Value.starts_with("-fprofile-instrument");
+  for (StringRef Value : Args.getAllArgValues(OPT_fplugin_arg))
+    if (Value.consume_front("xpgo-"))
+      Asked.PluginOptions.push_back(Value.str());
+}
+
+static void readPhases(const ArgList &Args, Invocation &Asked) {
+  namespace types = clang::driver::types;
+  bool HasLinkerInput = Args.hasArg(OPT_l, OPT_Wl_COMMA, OPT_Xlinker);
+  types::ID Forced = types::TY_Nothing;
+  for (const Arg *Flag : Args.filtered(OPT_x, OPT_INPUT, OPT__DASH_DASH)) {
+    if (Flag->getOption().matches(OPT_x)) {
+      Forced = types::lookupTypeForTypeSpecifier(Flag->getValue());
+      continue;
+    }
+    for (StringRef Input : Flag->getValues()) {
+      types::ID Type =
+          Forced != types::TY_Nothing
+              ? Forced
+              : types::lookupTypeForExtension(Input.rsplit('.').second);
+      Asked.Compiles |= types::isAcceptedByClang(Type) || Input == "-";
+      HasLinkerInput |=
+          Type == types::TY_INVALID || !types::onlyPrecompileType(Type);
+    }
+  }
+  Asked.Links =
+      HasLinkerInput &&
+      !Args.hasArg(OPT_c, OPT_S, OPT_E, OPT_M, OPT_MM, OPT_fsyntax_only,
+                   OPT__precompile, OPT_emit_ast, OPT__analyze, OPT_r,
+                   OPT_emit_static_lib, OPT_module_file_info);
+  Asked.LinksRuntime =
+      Asked.Links && Asked.Instruments && !Args.hasArg(OPT_noprofilelib);
+  Asked.LinksLibC = !Args.hasArg(OPT_nostdlib, OPT_nodefaultlibs, OPT_nolibc);
+  Asked.UsesLTO = enabled(Args, OPT_fno_lto, OPT_flto_EQ);
+  Asked.UsesLLD =
+      sys::path::filename(Args.getLastArgValue(OPT_fuse_ld_EQ))
+          .contains("lld") ||
+      sys::path::filename(Args.getLastArgValue(OPT_ld_path_EQ)).contains("lld");
+  Asked.IsSilent = Args.hasArg(OPT_w);
+}
+
+Invocation Invocation::parse(ArrayRef<const char *> Arguments) {
+  Invocation Asked;
+  Asked.Options.assign(Arguments.begin(), Arguments.end());
+
+  BumpPtrAllocator Strings;
+  SmallVector<const char *> Expanded(Arguments);
+  consumeError(clang::driver::expandResponseFiles(
+      Expanded, /*ClangCLMode=*/false, Strings));
+  InputArgList Given = parseList(Expanded);
+  if (const Arg *Separator = Given.getLastArg(OPT__DASH_DASH)) {
+    const auto *Split = Expanded.begin() + Separator->getIndex();
+    Asked.Options.assign(std::cbegin(Expanded), Split);
+    Asked.TrailingInputs.assign(Split, std::cend(Expanded));
+  }
+
+  SmallVector<const char *> All;
+  cl::ExpansionContext Configs(Strings, cl::tokenizeConfigFile);
+  for (StringRef File : Given.getAllArgValues(OPT_config))
+    consumeError(Configs.readConfigFile(File, All));
+  All.append(Expanded);
+  InputArgList Args = parseList(All);
+  Asked.For = targetOf(Args);
+  readProfileFlags(Args, Asked);
+  readPhases(Args, Asked);
+  return Asked;
+}
+
+} // namespace xpgo

@@ -1,0 +1,43 @@
+//===- Invocation.h - What a Clang command line asks for ------------------===//
+
+#ifndef XPGO_UTILS_INVOCATION_H
+#define XPGO_UTILS_INVOCATION_H
+
+#include "Target.h"
+#include <optional>
+
+namespace xpgo {
+
+struct Invocation {
+  /// \p Arguments do not include the program. Mistakes are left to Clang.
+  static Invocation parse(llvm::ArrayRef<const char *> Arguments);
+
+  bool hasProfileFlag() const {
+    return Instruments || ProfileUse || UsesSamples || PassesProfileFlag;
+  }
+
+  Target For;
+  bool Instruments = false;
+  std::optional<std::string> ProfileUse; ///< -fprofile-use, -fprofile-instr-use
+  bool UsesSamples = false;              ///< -fprofile-sample-use
+  bool PassesProfileFlag = false;        ///< -Xclang -fprofile-instrument...
+  bool UsesGcov = false;                 ///< --coverage, -fprofile-arcs
+  std::vector<std::string> PluginOptions; ///< -fplugin-arg-xpgo-
+
+  bool Compiles = false;
+  bool Links = false; ///< A program or a shared library.
+  bool LinksRuntime = false;
+  bool LinksLibC = false;
+  bool UsesLTO = false;
+  bool UsesLLD = false;
+  bool IsSilent = false; ///< -w
+
+  /// The arguments, split before `--` if there is one. Later options win, so
+  /// the driver's own go between the two.
+  Command Options;
+  Command TrailingInputs;
+};
+
+} // namespace xpgo
+
+#endif

@@ -1,0 +1,33 @@
+//===- Process.cpp - Run another program ----------------------------------===//
+
+#include "Process.h"
+#include "llvm/Support/FileUtilities.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Program.h"
+
+using namespace llvm;
+
+namespace xpgo {
+
+static int execute(const Command &Arguments,
+                   ArrayRef<std::optional<StringRef>> Redirects) {
+  return sys::ExecuteAndWait(Arguments.front(),
+                             to_vector_of<StringRef>(Arguments), std::nullopt,
+                             Redirects);
+}
+
+int run(const Command &Arguments) { return execute(Arguments, {}); }
+
+Outcome runQuietly(const Command &Arguments) {
+  SmallString<128> Log;
+  if (std::error_code Problem =
+          sys::fs::createTemporaryFile("xpgo", "log", Log))
+    return {-1, "cannot make a temporary file: " + Problem.message()};
+  FileRemover Remover(Log);
+  Outcome Result{execute(Arguments, {"", Log.str(), Log.str()}), ""};
+  if (auto Text = MemoryBuffer::getFile(Log))
+    Result.Output = (*Text)->getBuffer().rtrim();
+  return Result;
+}
+
+} // namespace xpgo

@@ -1,0 +1,109 @@
+//===- RuntimeLibrary.cpp - Build the runtime for a target, once ----------===//
+
+#include "RuntimeLibrary.h"
+#include "Cache.h"
+#include "llvm/ADT/ScopeExit.h"
+#include "llvm/Object/ArchiveWriter.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Parallel.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace xpgo {
+
+static Expected<std::vector<std::string>> listFiles(const std::string &Folder) {
+  std::vector<std::string> Files;
+  std::error_code Problem;
+  for (sys::fs::recursive_directory_iterator Entry(Folder, Problem), End;
+       Entry != End && !Problem; Entry.increment(Problem))
+    if (is_contained({".cpp", ".h"}, sys::path::extension(Entry->path())))
+      Files.push_back(Entry->path());
+  if (Problem || Files.empty())
+    return createStringError("cannot read the runtime's sources in '" + Folder +
+                             "'; build or install xpgo again");
+  sort(Files);
+  return Files;
+}
+
+static Error build(const Command &Compile, std::vector<std::string> Sources,
+                   const Target &For, const std::string &Library) {
+  erase_if(Sources, [](StringRef File) { return !File.ends_with(".cpp"); });
+  SmallString<128> Scratch;
+  if (std::error_code Problem =
+          sys::fs::createUniqueDirectory(Library, Scratch))
+    return createFileError(Library, Problem);
+  scope_exit Remove([&] { sys::fs::remove_directories(Scratch); });
+
+  std::vector<std::string> Objects;
+  Objects.reserve(Sources.size());
+  for (StringRef Source : Sources)
+    Objects.push_back((Scratch + "/" + sys::path::stem(Source) + ".o").str());
+  std::vector<Outcome> Outcomes(Sources.size());
+  parallelFor(0, Sources.size(), [&](size_t Index) {
+    Command Arguments = Compile;
+    append_range(Arguments,
+                 Command{"-c", Sources[Index], "-o", Objects[Index]});
+    Outcomes[Index] = runQuietly(Arguments);
+  });
+
+  std::vector<NewArchiveMember> Members;
+  for (auto [Object, Result] : zip(Objects, Outcomes)) {
+    if (!Result.succeeded()) {
+      if (Error Missing = For.checkSysroot())
+        return Missing;
+      return createStringError("cannot build the runtime for " +
+                               For.Triple.str() + ":\n" + Result.Output);
+    }
+    if (Error Problem =
+            NewArchiveMember::getFile(Object, /*Deterministic=*/true)
+                .moveInto(Members.emplace_back()))
+      return Problem;
+    Members.back().MemberName = sys::path::filename(Object);
+  }
+  return writeArchive(Library, Members, SymtabWritingMode::NormalSymtab,
+                      object::Archive::K_GNU, /*Deterministic=*/true,
+                      /*Thin=*/false);
+}
+
+Expected<std::string> runtimeLibrary(const Installation &Install,
+                                     const Target &For) {
+  if (!For.Triple.isOSLinux())
+    return createStringError("there is no runtime for '" + For.Triple.str() +
+                             "': it needs Linux; train a Linux build, and give "
+                             "its profile to -fprofile-use for this target");
+  Command Compile(1);
+  std::vector<std::string> Sources;
+  std::string Folder;
+  if (Error Problem = Installation::clang().moveInto(Compile.front()))
+    return Problem;
+  if (Error Problem = listFiles(Install.runtimeSources()).moveInto(Sources))
+    return Problem;
+  if (Error Problem = cacheFolder("runtime").moveInto(Folder))
+    return Problem;
+
+  append_range(Compile, For.Flags);
+  // No stack protector: it reads thread-local storage, which may not exist yet.
+  append_range(Compile,
+               Command{"-std=c++20", "-O2", "-fPIC", "-fvisibility=hidden",
+                       "-fno-exceptions", "-fno-rtti", "-nostdinc++",
+                       "-fno-plt", "-fno-stack-protector",
+                       "-fno-strict-aliasing", "-D_FILE_OFFSET_BITS=64", "-w",
+                       "-Qunused-arguments"});
+  CacheKey Key;
+  Key.addStatusOf(Compile.front());
+  for (StringRef Argument : Compile)
+    Key.add(Argument);
+  for (StringRef Source : Sources)
+    if (auto Text = MemoryBuffer::getFile(Source))
+      Key.add((*Text)->getBuffer());
+
+  std::string Library = Folder + "/libxpgo-" + For.Triple.getArchName().str() +
+                        "-" + Key.name() + ".a";
+  if (Error Problem = makeOnce(
+          Library, [&] { return build(Compile, Sources, For, Library); }))
+    return Problem;
+  return Library;
+}
+
+} // namespace xpgo

@@ -1,0 +1,134 @@
+//===- Target.cpp - What is being built for, and what that needs ----------===//
+
+#include "Target.h"
+#include "Installation.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Program.h"
+#include "llvm/TargetParser/Host.h"
+
+using namespace llvm;
+
+namespace xpgo {
+namespace {
+
+/// Debian's names for a target. They serve advice and qemu, nothing else.
+struct DebianPort {
+  StringLiteral Triple;
+  StringLiteral Architecture;
+  StringLiteral Emulator;
+};
+
+constexpr DebianPort Ports[] = {
+    {"aarch64-linux-gnu", "arm64", "aarch64"},
+    {"arm-linux-gnueabi", "armel", "arm"},
+    {"arm-linux-gnueabihf", "armhf", "arm"},
+    {"i686-linux-gnu", "i386", "i386"},
+    {"loongarch64-linux-gnu", "loong64", "loongarch64"},
+    {"m68k-linux-gnu", "m68k", "m68k"},
+    {"mips-linux-gnu", "mips", "mips"},
+    {"mipsel-linux-gnu", "mipsel", "mipsel"},
+    {"mips64-linux-gnuabi64", "mips64", "mips64"},
+    {"mips64-linux-gnuabin32", "mipsn32", "mipsn32"},
+    {"mips64el-linux-gnuabi64", "mips64el", "mips64el"},
+    {"powerpc-linux-gnu", "powerpc", "ppc"},
+    {"powerpc64-linux-gnu", "ppc64", "ppc64"},
+    {"powerpc64le-linux-gnu", "ppc64el", "ppc64le"},
+    {"riscv64-linux-gnu", "riscv64", "riscv64"},
+    {"s390x-linux-gnu", "s390x", "s390x"},
+    {"sparc64-linux-gnu", "sparc64", "sparc64"},
+    {"x86_64-linux-gnu", "amd64", "x86_64"},
+};
+
+} // namespace
+
+/// The port of the same architecture, with the same environment if there is
+/// one.
+static const DebianPort *portOf(const Triple &Wanted) {
+  const DebianPort *Found = nullptr;
+  for (const DebianPort &Port : Ports) {
+    Triple Candidate(Triple::normalize(Port.Triple));
+    if (Candidate.getArch() == Wanted.getArch() &&
+        (!Found || Candidate.getEnvironment() == Wanted.getEnvironment()))
+      Found = &Port;
+  }
+  return Found;
+}
+
+bool Target::isHost() const {
+  return Triple.getArch() == llvm::Triple(sys::getProcessTriple()).getArch();
+}
+
+static Outcome askClang(const Target &For, const Command &Question) {
+  Expected<std::string> Clang = Installation::clang();
+  if (!Clang)
+    return {-1, toString(Clang.takeError())};
+  Command Arguments{*Clang, "-Qunused-arguments"};
+  append_range(Arguments, For.Flags);
+  append_range(Arguments, Question);
+  return runQuietly(Arguments);
+}
+
+Error Target::checkSysroot() const {
+  if (askClang(*this,
+               {"-fsyntax-only", "-xc", "-include", "pthread.h", "/dev/null"})
+          .succeeded() &&
+      sys::path::is_absolute(
+          askClang(*this, {"-print-file-name=crt1.o"}).Output))
+    return Error::success();
+  std::string Fix = "give one with --sysroot=";
+  const DebianPort *Port = portOf(Triple);
+  if (Port && Triple.isGNUEnvironment())
+    Fix = ("install it with 'apt install libstdc++-12-dev" +
+           (isHost() ? Twine() : "-" + Port->Architecture + "-cross") + "'")
+              .str();
+  if (!Sysroot.empty())
+    return createStringError("the sysroot '" + Sysroot +
+                             "' has no C library for " + Triple.str() +
+                             "; correct --sysroot=, or drop it and " + Fix);
+  return createStringError("no sysroot (C library) was found for " +
+                           Triple.str() + "; " + Fix);
+}
+
+Error Target::checkLinker() const {
+  Command Question = LinkerFlags;
+  append_range(Question, Command{"-###", "-nostdlib", "/dev/null"});
+  Outcome Plan = askClang(*this, Question);
+  if (!LinkerFlags.empty())
+    return Plan.succeeded()
+               ? Error::success()
+               : createStringError("the linker that '" + LinkerFlags.back() +
+                                   "' names was not found; for lld, run 'apt "
+                                   "install lld-22'");
+  // Clang falls back on the host's linker, which knows only the host.
+  std::string Linker = askClang(*this, {"-print-prog-name=ld"}).Output;
+  if (sys::fs::can_execute(Linker) &&
+      (isHost() || !is_contained({"/usr/bin/ld", "/bin/ld"}, Linker)))
+    return Error::success();
+  const DebianPort *Port = portOf(Triple);
+  std::string Package = "binutils";
+  if (!isHost())
+    Package += "-" + (Port ? Port->Triple.str() : Triple.str());
+  return createStringError("no linker was found for " + Triple.str() +
+                           "; install one with 'apt install " + Package +
+                           "', or use -fuse-ld=lld");
+}
+
+Expected<Command> Target::emulator() const {
+  if (isHost())
+    return Command();
+  const DebianPort *Port = portOf(Triple);
+  std::string Name =
+      ("qemu-" + (Port ? StringRef(Port->Emulator) : Triple.getArchName()))
+          .str();
+  ErrorOr<std::string> Path = sys::findProgramByName(Name);
+  if (!Path)
+    return createStringError(Name +
+                             " was not found; install it with 'apt install "
+                             "qemu-user'");
+  return Command{*Path, "-L",
+                 Sysroot.empty() && Port ? ("/usr/" + Port->Triple).str()
+                                         : Sysroot};
+}
+
+} // namespace xpgo

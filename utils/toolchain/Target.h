@@ -1,0 +1,33 @@
+//===- Target.h - What is being built for, and what that needs ------------===//
+
+#ifndef XPGO_UTILS_TARGET_H
+#define XPGO_UTILS_TARGET_H
+
+#include "Process.h"
+#include "llvm/Support/Error.h"
+#include "llvm/TargetParser/Triple.h"
+
+namespace xpgo {
+
+struct Target {
+  llvm::Triple Triple;
+  /// Clang's flags that choose the target, its ABI and its sysroot.
+  std::vector<std::string> Flags;
+  /// Those that choose the linker.
+  std::vector<std::string> LinkerFlags;
+  std::string Sysroot; ///< Empty unless the user named one.
+
+  bool isHost() const;
+
+  /// One error for each of the C library and the linker that Clang cannot find,
+  /// with the command that installs it.
+  llvm::Error checkSysroot() const;
+  llvm::Error checkLinker() const;
+
+  /// What to put before a program to run it here: nothing, or qemu.
+  llvm::Expected<Command> emulator() const;
+};
+
+} // namespace xpgo
+
+#endif
