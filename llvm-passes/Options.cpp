@@ -43,6 +43,8 @@ bool parseCounters(Options &Parsed, StringRef Value) {
 
 constexpr Option Table[] = {
     {"counters", "thread|atomic|relaxed", true, parseCounters},
+    {"partial-training", "true|false", true,
+     parseSwitch<&Options::PartialTraining>},
     {"profile", "FILE", false, parseText<&Options::Profile>},
     {"remapping", "FILE", false, parseText<&Options::Remapping>},
     {"output", "PATTERN", false, parseText<&Options::Output>},

@@ -24,6 +24,7 @@ struct Options {
   std::string Remapping;               ///< remapping=FILE
   std::string Output;                  ///< output=PATTERN
   bool ContextSensitive = false;       ///< context-sensitive
+  bool PartialTraining = false;        ///< partial-training
   bool ProfileChecked = false;         ///< profile-checked
   bool FunctionSections = true;        ///< function-sections=true|false
 

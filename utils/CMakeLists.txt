@@ -21,7 +21,8 @@ target_link_libraries(xpgo-toolchain PUBLIC xpgo-profile
 target_link_options(xpgo-toolchain INTERFACE
   -no-pie -static-libstdc++ -static-libgcc -fuse-ld=lld LINKER:--gc-sections,--as-needed)
 
-add_executable(xpgo-clang driver/Driver.cpp)
+file(GLOB DriverSources CONFIGURE_DEPENDS driver/*.cpp)
+add_executable(xpgo-clang ${DriverSources})
 target_link_libraries(xpgo-clang PRIVATE xpgo-toolchain)
 add_custom_command(TARGET xpgo-clang POST_BUILD
   COMMAND "${CMAKE_COMMAND}" -E create_symlink xpgo-clang "$<TARGET_FILE:xpgo-clang>++")

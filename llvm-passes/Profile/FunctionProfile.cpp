@@ -16,6 +16,13 @@ const NamedInstrProfRecord *findRecord(ArrayRef<NamedInstrProfRecord> Records,
   return Found == Records.end() ? nullptr : Found;
 }
 
+uint64_t weightOf(const InstrProfRecord &Record) {
+  uint64_t Weight = 0;
+  for (uint64_t Count : Record.Counts)
+    Weight = SaturatingAdd(Weight, Count);
+  return Weight;
+}
+
 static std::vector<uint64_t> readLeaks(const InstrProfRecord &Record,
                                        const FlowGraph &Graph) {
   std::vector<uint64_t> Leaks(Graph.numLeakKeys());

@@ -24,6 +24,9 @@ struct FunctionProfile {
 const llvm::NamedInstrProfRecord *
 findRecord(llvm::ArrayRef<llvm::NamedInstrProfRecord> Records, uint64_t Hash);
 
+/// The sum of its counters.
+uint64_t weightOf(const llvm::InstrProfRecord &Record);
+
 /// Solves the record with \p Hash, among \p Records of one name, on \p Graph.
 /// Fails if there is none, or if it has other counters than the graph.
 std::optional<FunctionProfile>

@@ -3,6 +3,7 @@
 #include "Use/UsePass.h"
 #include "Diagnostics.h"
 #include "Profile/ProfileFiles.h"
+#include "Use/Account.h"
 #include "Use/Annotate.h"
 #include "llvm/Analysis/ProfileSummaryInfo.h"
 
@@ -46,7 +47,7 @@ PreservedAnalyses UsePass::run(Module &M, ModuleAnalysisManager &MAM) {
   Summary.refresh();
 
   auto &FAM = MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
-  SmallVector<StringRef> Changed;
+  Account Applied(M);
   for (Function &F : M) {
     if (!isProfiled(F))
       continue;
@@ -57,19 +58,14 @@ PreservedAnalyses UsePass::run(Module &M, ModuleAnalysisManager &MAM) {
     createPGOFuncNameMetadata(F, Flow.Name);
     if (auto Solved = solveProfile(Records, Flow.Hash, Flow.Graph)) {
       annotate(Flow, *Solved, Summary, FAM);
-      M.getContext().diagnose(OptimizationRemark("xpgo-use", "Exact", &F)
-                              << "profile applied to '" << Flow.Name << "'");
+      Applied.note(F, Fit::Exact, Flow.Name,
+                   weightOf(*findRecord(Records, Flow.Hash)));
     } else {
-      Changed.push_back(F.getName());
+      Applied.note(F, Fit::Lost, Flow.Name, weightOf(Records.front()));
     }
     FAM.invalidate(F, PreservedAnalyses::none());
   }
-  if (!Changed.empty())
-    reportWarning(M, "xpgo: the profile does not match " +
-                         Twine(Changed.size()) + " function(s), such as '" +
-                         Changed.front() +
-                         "' (hash mismatch); they are compiled without it; "
-                         "train again to refresh it");
+  Applied.close();
   return PreservedAnalyses::none();
 }
 

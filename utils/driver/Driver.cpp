@@ -8,6 +8,7 @@
 #include "Invocation.h"
 #include "Messages.h"
 #include "ProfileCache.h"
+#include "ProfileModes.h"
 #include "RuntimeLibrary.h"
 #include "llvm/Support/Path.h"
 #include <unistd.h>
@@ -29,9 +30,6 @@ static void addPlugins(const Installation &Install, const Invocation &Asked,
                               "-fpass-plugin=" + Install.passes()});
   for (const std::string &Option : Asked.PluginOptions)
     addPassOption(Added, Option);
-  if (Asked.Links && Asked.UsesLTO && Asked.UsesLLD)
-    append_range(Added,
-                 Command{"-Xlinker", "--load-pass-plugin=" + Install.passes()});
 }
 
 static Error addProfile(const Invocation &Asked, Command &Added) {
@@ -103,6 +101,8 @@ int main(int Argc, const char **Argv) {
   Command Added{"--start-no-unused-arguments"};
   Command Inputs = Asked.TrailingInputs;
   addPlugins(Install, Asked, Added);
+  if (Error Problem = addModeOptions(Install, Asked, Added))
+    return printError(std::move(Problem));
   if (Error Problem = addProfile(Asked, Added))
     return printError(std::move(Problem));
   if (Error Problem = addRuntime(Install, Asked, Added, Inputs))

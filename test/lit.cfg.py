@@ -1,0 +1,43 @@
+"""Configures lit. Every test may use the substitutions at the end of this file."""
+import os
+import subprocess
+import sys
+
+import lit.formats
+
+config = globals()["config"]
+parameters = globals()["lit_config"].params
+
+tests = os.path.dirname(os.path.abspath(__file__))
+source = os.path.dirname(tests)
+build = os.path.abspath(parameters.get("build", os.path.join(source, "build")))
+llvm_tools = subprocess.check_output(["llvm-config-22", "--bindir"], text=True).strip()
+
+config.name = "xpgo"
+config.test_format = lit.formats.ShTest(execute_external=True)
+config.suffixes = [".c", ".cpp", ".ll", ".test"]
+config.excludes = ["Inputs"]
+config.test_source_root = tests
+config.test_exec_root = os.path.join(build, "test")
+
+config.environment["PATH"] = os.pathsep.join([f"{build}/bin", llvm_tools, os.environ["PATH"]])
+config.environment["XDG_CACHE_HOME"] = os.path.join(build, "test-cache")
+config.environment["PYTHONPATH"] = os.pathsep.join([f"{tests}/Inputs", f"{source}/utils"])
+config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
+
+# %{s390x} is the flag that builds for a target, and %{run-s390x} runs the result.
+sys.path.insert(0, f"{source}/utils")
+for target in __import__("workloads.targets").targets.TARGETS.values():
+    config.substitutions += [(f"%{{{target.name}}}", " ".join(target.flags)),
+                             (f"%{{run-{target.name}}}", " ".join(target.emulator))]
+
+config.substitutions += [
+    ("%{scratch}", "rm -rf %t && mkdir -p %t && cd %t"),
+    ("%{clang-plugin}", f"clang-22 -Xclang -load -Xclang {build}/lib/xpgo.so"),
+    ("%{opt}", f"opt -load-pass-plugin={build}/lib/xpgo-passes.so"),
+    ("%{python}", sys.executable),
+    ("%{inputs}", f"{tests}/Inputs"),
+    ("%{build}", build),
+    ("%{source}", source),
+]
+config.recursiveExpansionLimit = 3
