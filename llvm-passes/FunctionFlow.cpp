@@ -164,6 +164,12 @@ static void describeEdges(FunctionFlow &Flow, const SpanningTree &Tree) {
       Edge.Counter = Graph.NumEdgeCounters++;
   }
   numberSuccessors(Flow);
+  sort(Graph.Edges, [&](const FlowEdge &Left, const FlowEdge &Right) {
+    return std::tuple(Left.Source != Graph.outside(), Left.Source,
+                      Left.Successor) <
+           std::tuple(Right.Source != Graph.outside(), Right.Source,
+                      Right.Successor);
+  });
 }
 
 FunctionFlow::FunctionFlow(Function &F, FunctionAnalysisManager &FAM,

@@ -6,28 +6,67 @@ using namespace xpgo::format;
 
 namespace xpgo::runtime {
 
-static CallSite::Slot &lightestSlot(CallSite &Site) {
-  CallSite::Slot *Lightest = nullptr;
-  uint64_t Least = 0;
-  for (CallSite::Slot &Slot : Site.Slots) {
-    uint64_t Weight = Slot.Target.Count + Slot.Evicted.Count;
-    if (!Lightest || Weight < Least) {
-      Lightest = &Slot;
+static unsigned lightestSlot(const CallSite &Site, const Inherited &Extra) {
+  unsigned Lightest = 0;
+  uint64_t Least = UINT64_MAX;
+  for (unsigned Slot = 0; Slot < CallSite::NumTargets; ++Slot) {
+    uint64_t Weight = Site.Targets[Slot].Count + Extra.Weights[Slot];
+    if (!Site.Targets[Slot].Value)
+      return Slot;
+    if (Weight < Least) {
+      Lightest = Slot;
       Least = Weight;
     }
   }
-  return *Lightest;
+  return Lightest;
 }
 
-CallSite::Slot &claimSlot(CallSite &Site, uint32_t Id) {
-  CallSite::Slot &Slot = lightestSlot(Site);
+static Pair &lighterOther(CallSite &Site) {
+  return Site.Others[Site.Others[1].Count < Site.Others[0].Count];
+}
+
+static void replace(CallSite &Site, volatile Pair &Slot, uint32_t Id) {
   // In this order, a kill leaves no count under the wrong name.
-  volatile Pair &Target = Slot.Target;
-  Target.Value = 0;
-  Slot.Evicted.Count += Target.Count;
-  Target.Count = 0;
-  Target.Value = Id;
-  return Slot;
+  Slot.Value = 0;
+  lighterOther(Site).Count += Slot.Count;
+  Slot.Count = 0;
+  Slot.Value = Id;
+}
+
+bool addTarget(CallSite &Site, uint32_t Id, uint64_t Calls) {
+  Pair *Slot = findTarget(Site, Id);
+  if (!Slot) {
+    Slot = &Site.Targets[lightestSlot(Site, {})];
+    if (Slot->Value && Slot->Count >= Calls)
+      return false;
+    replace(Site, *Slot, Id);
+  }
+  Slot->Count += Calls;
+  return true;
+}
+
+void countOwnCall(CallSite &Site, Inherited &Extra, uint32_t Id,
+                  CallCache &Cache, uintptr_t Address) {
+  Pair *Counted = Id ? findTarget(Site, Id) : &lighterOther(Site);
+  if (!Counted) {
+    unsigned Slot = lightestSlot(Site, Extra);
+    Counted = &Site.Targets[Slot];
+    for (CallCache::Entry &Entry : Cache.Entries)
+      if (Entry.Count == &Counted->Count)
+        Entry.Target = 0;
+    Extra.Weights[Slot] += Counted->Count;
+    replace(Site, *Counted, Id);
+  }
+  ++Counted->Count;
+
+  // A signal handler may read or write the entry between any two of these.
+  volatile CallCache::Entry &Entry =
+      Cache.Entries[hashAddress(Address, CallCache::IndexBits)];
+  Entry.Target = 0;
+  Entry.Count = &Counted->Count;
+  Entry.Target = Address;
+  if (Entry.Count != &Counted->Count)
+    Entry.Target = 0;
 }
 
 using Half = uint32_t __attribute__((may_alias));
@@ -46,34 +85,35 @@ static void addAtomically(uint64_t &Count, uint64_t Step) {
     __atomic_add_fetch(halfOf(Count, /*High=*/true), Carry, __ATOMIC_RELAXED);
 }
 
-static Pair &findSharedPair(CallSite &Site, uint32_t Id) {
+static Pair &findSharedPair(CallSite &Site, Inherited &Extra, uint32_t Id) {
   constexpr uint32_t Evicting = UINT32_MAX;
-  auto Replace = [](CallSite::Slot &Slot, uint32_t &Old, uint32_t New) {
-    return __atomic_compare_exchange_n(
-        halfOf(Slot.Target.Value, /*High=*/false), &Old, New, /*weak=*/false,
-        __ATOMIC_ACQUIRE, __ATOMIC_RELAXED);
+  auto IdOf = [](Pair &Slot) { return halfOf(Slot.Value, /*High=*/false); };
+  auto Replace = [&](Pair &Slot, uint32_t &Old, uint32_t New) {
+    return __atomic_compare_exchange_n(IdOf(Slot), &Old, New, /*weak=*/false,
+                                       __ATOMIC_ACQUIRE, __ATOMIC_RELAXED);
   };
-  for (CallSite::Slot &Slot : Site.Slots) {
-    uint32_t Holder = __atomic_load_n(halfOf(Slot.Target.Value, /*High=*/false),
-                                      __ATOMIC_RELAXED);
+  for (Pair &Slot : Site.Targets) {
+    uint32_t Holder = __atomic_load_n(IdOf(Slot), __ATOMIC_RELAXED);
     if ((!Holder && Replace(Slot, Holder, Id)) || Holder == Id)
-      return Slot.Target;
+      return Slot;
   }
 
-  CallSite::Slot &Slot = lightestSlot(Site);
-  auto Holder = static_cast<uint32_t>(Slot.Target.Value);
+  unsigned Lightest = lightestSlot(Site, Extra);
+  Pair &Slot = Site.Targets[Lightest];
+  uint32_t Holder = __atomic_load_n(IdOf(Slot), __ATOMIC_RELAXED);
   if (Holder == Evicting || !Replace(Slot, Holder, Evicting))
-    return Slot.Evicted;
-  uint64_t Moved = Slot.Target.Count;
-  addAtomically(Slot.Evicted.Count, Moved);
-  addAtomically(Slot.Target.Count, -Moved);
-  __atomic_store_n(halfOf(Slot.Target.Value, /*High=*/false), Id,
-                   __ATOMIC_RELEASE);
-  return Slot.Target;
+    return lighterOther(Site);
+  uint64_t Moved = Slot.Count;
+  Extra.Weights[Lightest] += Moved;
+  addAtomically(lighterOther(Site).Count, Moved);
+  addAtomically(Slot.Count, -Moved);
+  __atomic_store_n(IdOf(Slot), Id, __ATOMIC_RELEASE);
+  return Slot;
 }
 
-void countSharedCall(CallSite &Site, uint32_t Id) {
-  addAtomically((Id ? findSharedPair(Site, Id) : Site.Unnamed).Count, 1);
+void countSharedCall(CallSite &Site, Inherited &Extra, uint32_t Id) {
+  addAtomically(
+      (Id ? findSharedPair(Site, Extra, Id) : lighterOther(Site)).Count, 1);
 }
 
 } // namespace xpgo::runtime

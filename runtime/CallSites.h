@@ -1,11 +1,10 @@
 //===- CallSites.h - Keep an indirect call's heaviest targets -------------===//
 //
 // This is the Space-Saving algorithm. While targets fit, each has a slot and an
-// exact count. After that a new target takes the lightest slot, and the calls
-// counted there move to the slot's Evicted pair. They still add to the site's
-// total and to the slot's weight, so a target that turns hot late keeps its
-// place, and no target is ever credited with another's calls. A count is short
-// by at most a sixteenth of the total.
+// exact count. After that a new target takes the lightest slot and inherits its
+// weight, so one that turns hot late keeps its place. The calls counted there
+// move to the site's Others: the total stays true, and no target is credited
+// with another's calls. A count is short by at most an eighth of the total.
 //
 //===----------------------------------------------------------------------===//
 
@@ -16,19 +15,28 @@
 
 namespace xpgo::runtime {
 
-/// Null if \p Id has none.
-inline format::CallSite::Slot *findSlot(format::CallSite &Site, uint32_t Id) {
-  for (format::CallSite::Slot &Slot : Site.Slots)
-    if (Slot.Target.Value == Id)
-      return &Slot;
+/// What each slot weighs beyond its count.
+struct Inherited {
+  uint64_t Weights[format::CallSite::NumTargets];
+};
+
+/// Null if \p Id has no slot.
+inline format::Pair *findTarget(format::CallSite &Site, uint32_t Id) {
+  for (format::Pair &Target : Site.Targets)
+    if (Target.Value == Id)
+      return &Target;
   return nullptr;
 }
 
-/// Gives \p Id, which has none, a slot of a site that the caller alone writes.
-format::CallSite::Slot &claimSlot(format::CallSite &Site, uint32_t Id);
+// An Id of 0 is a function that the profile cannot name.
 
-/// Counts one call in a site that threads share. \p Id may be 0.
-void countSharedCall(format::CallSite &Site, uint32_t Id);
+/// Counts one call in the thread's own site, and caches where.
+void countOwnCall(format::CallSite &Site, Inherited &Extra, uint32_t Id,
+                  format::CallCache &Cache, uintptr_t Address);
+void countSharedCall(format::CallSite &Site, Inherited &Extra, uint32_t Id);
+
+/// Returns false if every slot holds a heavier target.
+bool addTarget(format::CallSite &Site, uint32_t Id, uint64_t Calls);
 
 } // namespace xpgo::runtime
 

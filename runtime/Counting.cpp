@@ -85,13 +85,10 @@ uint32_t Runtime::identify(Shard &Own, CallSite &Site, uintptr_t Target) {
   if (const FunctionRecord *Function = Functions.findOwn(Target))
     return Layout.records().idOf(*Function);
   ForeignFunction Foreign = Functions.findForeign(Target);
-  return Foreign.Name && (findSlot(Site, Foreign.id()) || canName(Own, Foreign))
+  return Foreign.Name &&
+                 (findTarget(Site, Foreign.id()) || canName(Own, Foreign))
              ? Foreign.id()
              : 0;
-}
-
-static uint64_t placeOf(const Pair &Counted, const CallSite &Site) {
-  return &Counted.Count - &Site.Unnamed.Count;
 }
 
 void Runtime::countCall(uintptr_t Target, const FunctionRecord &Caller,
@@ -100,28 +97,13 @@ void Runtime::countCall(uintptr_t Target, const FunctionRecord &Caller,
   Shard *Own = IsShared ? SharedShard : ownShard(nullptr, nullptr);
   if (!Own)
     return;
-  Counts Contents = Own->Contents;
-  CallSite &Site = Contents.callSite(Caller, Index);
+  CallSite &Site = Own->Contents.callSite(Caller, Index);
+  CallCache &Cache = Own->callCache(Caller, Index);
   uint32_t Id = identify(*Own, Site, Target);
   if (IsShared)
-    return countSharedCall(Site, Id);
-
-  CallCache *Cache = Contents.callCache(Caller, Index);
-  Pair *Counted = &Site.Unnamed;
-  if (CallSite::Slot *Known = Id ? findSlot(Site, Id) : nullptr) {
-    Counted = &Known->Target;
-  } else if (Id) {
-    Counted = &claimSlot(Site, Id).Target;
-    for (unsigned Entry = 0; Cache && Entry < 1 << CallCache::IndexBits;
-         ++Entry)
-      if (static_cast<uint8_t>(Cache->Entries[Entry]) ==
-          placeOf(*Counted, Site))
-        Cache->Entries[Entry] = 0;
-  }
-  ++Counted->Count;
-  if (Cache)
-    Cache->Entries[hashAddress(Target, CallCache::IndexBits)] =
-        uint64_t{Target} << CallCache::SlotBits | placeOf(*Counted, Site);
+    countSharedCall(Site, Own->inheritedOf(Cache), Id);
+  else
+    countOwnCall(Site, Own->inheritedOf(Cache), Id, Cache, Target);
 }
 
 void Runtime::countSize(uint64_t Size, const FunctionRecord &Caller,
@@ -167,7 +149,8 @@ void __llvm_profile_instrument_target(uint64_t Value, void *Record,
     if (!IsStock)
       ++reinterpret_cast<CallSite *>(Caller->Start[Values] +
                                      valueLayoutOf(*Caller).CallSites)[Site]
-            .Unnamed.Count;
+            .Others[0]
+            .Count;
     return;
   }
   if (IsStock)

@@ -38,9 +38,9 @@ static uint64_t growth(uint64_t Now, uint64_t Before) {
 }
 
 static uint64_t totalOf(const CallSite &Site) {
-  uint64_t Total = Site.Unnamed.Count;
-  for (const CallSite::Slot &Slot : Site.Slots)
-    Total += Slot.Target.Count + Slot.Evicted.Count;
+  uint64_t Total = Site.Others[0].Count + Site.Others[1].Count;
+  for (const Pair &Target : Site.Targets)
+    Total += Target.Count;
   return Total;
 }
 
@@ -58,18 +58,16 @@ bool Counts::addCalls(CallSite &Sum, Counts Source, CallSite &Now,
   uint64_t Left = growth(totalOf(Now), Before ? totalOf(*Before) : 0);
   if (!Left)
     return false;
-  for (const CallSite::Slot &Slot : Now.Slots) {
-    auto Id = static_cast<uint32_t>(Slot.Target.Value);
-    const CallSite::Slot *Earlier = Before ? findSlot(*Before, Id) : nullptr;
-    uint64_t Calls =
-        growth(Slot.Target.Count, Earlier ? Earlier->Target.Count : 0);
-    if (!Calls || Calls > Left || !canName(Id, Source))
-      continue;
-    CallSite::Slot *Into = findSlot(Sum, Id);
-    (Into ? *Into : claimSlot(Sum, Id)).Target.Count += Calls;
-    Left -= Calls;
+  for (const Pair &Target : Now.Targets) {
+    auto Id = static_cast<uint32_t>(Target.Value);
+    const Pair *Earlier = Before ? findTarget(*Before, Id) : nullptr;
+    uint64_t Calls = growth(Target.Count, Earlier ? Earlier->Count : 0);
+    if (Calls && Calls <= Left && canName(Id, Source) &&
+        addTarget(Sum, Id, Calls))
+      Left -= Calls;
   }
-  Sum.Unnamed.Count += Left;
+  Sum.Others[0].Count += Left / 2;
+  Sum.Others[1].Count += Left - Left / 2;
   return true;
 }
 
@@ -111,20 +109,19 @@ bool Counts::add(Counts Now, Counts Before) const {
 void Counts::restore(Counts Earlier) const {
   Counts Empty = Earlier ? Counts() : makeEmpty(*Layout);
   if (Counts From = Earlier ? Earlier : Empty) {
-    for (unsigned Part = 0; Part < NumRegions; ++Part) {
-      size_t Offset = Layout->offsetOf(Region(Part));
+    for (Region Part : ProfileRegions) {
+      size_t Offset = Layout->offsetOf(Part);
       memcpy(Bytes + Offset, From.Bytes + Offset,
-             Layout->records().extent(Region(Part)).Size);
+             Layout->records().extent(Part).Size);
     }
   }
   Empty.destroy();
-  clearCallCaches();
 }
 
 void Counts::readSections() const {
-  for (unsigned Part = 0; Part < NumRegions; ++Part) {
-    const RegionExtent &Extent = Layout->records().extent(Region(Part));
-    size_t Offset = Layout->offsetOf(Region(Part));
+  for (Region Part : ProfileRegions) {
+    const RegionExtent &Extent = Layout->records().extent(Part);
+    size_t Offset = Layout->offsetOf(Part);
     // A section holds only counts, so the two have no word in common.
     const auto *Section = reinterpret_cast<const uint64_t *>(Extent.Begin);
     for (size_t Word = 0; Word < Extent.OwnSize / 8; ++Word)
@@ -132,15 +129,6 @@ void Counts::readSections() const {
     if (size_t Size = Extent.StockSection.size())
       memcpy(Bytes + Offset + Extent.OwnSize, Extent.StockSection.Begin, Size);
   }
-}
-
-void Counts::clearCallCaches() const {
-  for (const FunctionRecord *Function : Layout->records().all())
-    for (uint32_t Site = 0; Site < Function->NumCallSites; ++Site)
-      if (CallCache *Cache = callCache(*Function, Site))
-        for (volatile uint64_t &Entry : Cache->Entries)
-          if (Entry) // Writing would dirty the page.
-            Entry = 0;
 }
 
 // A foreign record has no bitmap, so two fields are free to locate its name.

@@ -48,15 +48,6 @@ public:
     return at<format::Pair>(Layout->offsetOf(Function, format::Values) +
                             valueLayoutOf(Function).SizeSites);
   }
-  /// Null for stock Clang's functions.
-  format::CallCache *callCache(const format::FunctionRecord &Function,
-                               uint32_t Site) const {
-    if (!Function.Name)
-      return nullptr;
-    return at<format::CallCache>(Layout->offsetOf(Function, format::Counters) +
-                                 Function.NumCounters * sizeof(uint64_t)) +
-           Site;
-  }
 
   /// Adds what \p Now counts beyond \p Before, which may be null. Returns
   /// whether that was anything. Nothing else may be writing to either.
@@ -66,7 +57,6 @@ public:
   void restore(Counts Earlier) const;
   /// Takes what was counted in the binary's own sections. It must be empty.
   void readSections() const;
-  void clearCallCaches() const;
 
   /// It has no name if the shard has no such record.
   ForeignFunction findForeign(uint32_t Id) const;

@@ -2,7 +2,7 @@
 //
 // The only header that the passes and the runtime share.
 //
-// The passes give each function space in up to three zero-filled sections, one
+// The passes give each function space in up to four zero-filled sections, one
 // for each Region. A shard holds a copy of every region, and a thread knows the
 // Distances from the sections to its shard. So `counter + distance` is the
 // thread's own counter. A distance of zero counts in the section itself, which
@@ -21,7 +21,9 @@ namespace xpgo::format {
 constexpr uint64_t RecordMagic = 0x7870676f'66756e01;
 constexpr uint32_t TargetMagic = 0x78746701;
 
-enum Region : uint8_t { Counters, Values, Bitmaps, NumRegions };
+/// A shard's Caches are in memory; its other regions are in the profile.
+enum Region : uint8_t { Counters, Values, Bitmaps, Caches, NumRegions };
+constexpr Region ProfileRegions[] = {Counters, Values, Bitmaps};
 
 struct Distances {
   uintptr_t To[NumRegions];
@@ -33,6 +35,8 @@ struct alignas(8) FunctionRecord {
   uint64_t Magic;
   uint64_t NameHash;
   uint64_t Hash;
+  uint64_t FingerprintHash;
+  uint32_t FingerprintSize;
   uint32_t NameSize; ///< 0 if another record brings the name.
   uint32_t NumCounters;
   uint32_t NumBitmapBytes;
@@ -40,7 +44,8 @@ struct alignas(8) FunctionRecord {
   uint16_t NumCallSites;
   uint16_t NumSizeSites;
   uint32_t SharedByThreads;
-  const char *Name;
+  uint32_t Unused;
+  const char *Name;         ///< The fingerprint follows it.
   const uint32_t *LeakKeys; ///< Ascending, one for each leak counter.
   char *Start[NumRegions];  ///< Null for a region that it does not use.
 };
@@ -78,23 +83,23 @@ struct Pair {
   uint64_t Count;
 };
 
-/// An indirect-call site. A target's value is its id; the others' is 0.
+/// An indirect-call site.
 struct CallSite {
-  static constexpr uint32_t NumSlots = 16;
-  struct Slot {
-    Pair Target;
-    Pair Evicted; ///< Calls of the targets that held this slot earlier.
-  };
-  Pair Unnamed; ///< Calls of functions that have no record.
-  Slot Slots[NumSlots];
+  static constexpr uint32_t NumTargets = 8;
+  Pair Targets[NumTargets]; ///< A target's value is its id.
+  /// The other calls, under the value 0. Stock Clang promotes no target that is
+  /// lighter than such a pair, so they are spread over two.
+  Pair Others[2];
 };
 
-/// Recent targets of one call site, after the function's counters. An entry is
-/// `address << SlotBits | N`, and the count is N words after `Unnamed.Count`.
+/// Where the calls of one site's recent targets are counted, by hashAddress.
 struct CallCache {
   static constexpr uint32_t IndexBits = 3;
-  static constexpr uint32_t SlotBits = 8;
-  uint64_t Entries[1 << IndexBits];
+  struct Entry {
+    uintptr_t Target;
+    uint64_t *Count;
+  };
+  Entry Entries[1 << IndexBits];
 };
 
 /// A memory-operation site: a histogram over LLVM's size ranges.

@@ -5,6 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Fingerprints.h"
 #include "Runtime.h"
 #include <string.h>
 
@@ -75,7 +76,10 @@ uint64_t __llvm_profile_get_version() {
 }
 
 uint64_t __llvm_profile_get_size_for_buffer() {
-  return Runtime::get() ? Runtime::get()->layout().size() : 0;
+  Runtime *Started = Runtime::get();
+  return Started ? Started->layout().size() +
+                       Fingerprints::sizeFor(Started->layout())
+                 : 0;
 }
 
 int __llvm_profile_write_buffer(char *Buffer) {

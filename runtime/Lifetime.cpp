@@ -88,7 +88,7 @@ void Runtime::joinPeers() {
 void Runtime::forgetTargets() {
   if (Functions.forgetForeign())
     for (Shard &Each : Shards)
-      Each.Contents.clearCallCaches();
+      Each.clearCallCaches();
 }
 
 /// The parent keeps all that was counted so far. The frames that came along
@@ -116,6 +116,7 @@ void Runtime::restartInChild() {
       Threads::forget(*Each);
       replaceWithZeros(Each->Contents.bytes(), Layout.size());
       Each->Contents = {};
+      Each->Caches = nullptr;
       Each->destroy();
     }
   }

@@ -1,6 +1,7 @@
 //===- ProfileFile.cpp - Take shards from the profile, and add to it ------===//
 
 #include "ProfileFile.h"
+#include "Fingerprints.h"
 #include <errno.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -75,6 +76,14 @@ template <typename Action> bool ProfileFile::withFile(Action Act) {
   }
 }
 
+/// A build's fingerprints come before its first shard, and only there.
+bool ProfileFile::introduceBuild(ShardFile &Open) const {
+  Fingerprints Profile(Layout);
+  Piece Added;
+  return !Profile.bytes() ||
+         Open.extend(Profile.bytes(), Profile.size(), Added);
+}
+
 bool ProfileFile::takeFrom(ShardFile &Open, char *Address, MappedShard &Taken) {
   Piece Found;
   if (Searched.Identity == Open.about().Identity &&
@@ -82,15 +91,18 @@ bool ProfileFile::takeFrom(ShardFile &Open, char *Address, MappedShard &Taken) {
     Found.Offset = Searched.Offset;
   Searched = {};
   bool HasShard = Found.Offset != 0;
+  bool IsKnownBuild = HasShard;
   bool IsFree = false;
   while (!IsFree && Open.advance(Found)) {
+    IsKnownBuild |= Open.isOurs(Found);
     if (!Open.isOurs(Found) || Found.Label.Role != Tag::Counting ||
         Found.Offset % pageSize() || !Open.isIntact(Found))
       continue;
     HasShard = true;
     IsFree = Open.tryLock(Found.lockByte());
   }
-  if (Open.state() != ShardFile::Ready)
+  if (Open.state() != ShardFile::Ready ||
+      (!IsKnownBuild && !introduceBuild(Open)))
     return false;
 
   if (!IsFree) {
@@ -119,11 +131,8 @@ MappedShard ProfileFile::take(char *Address) {
   MappedShard Taken;
   if (CanMap)
     withFile([&](ShardFile &Open) { return takeFrom(Open, Address, Taken); });
-  if (Taken.Contents && !Taken.IsNew) {
-    Taken.Contents.clearCallCaches();
-    if (Taken.Contents.tag().LeftByProcess)
-      Taken.Contents.tag().LeftByProcess = 0;
-  }
+  if (Taken.Contents && Taken.Contents.tag().LeftByProcess)
+    Taken.Contents.tag().LeftByProcess = 0;
   return Taken;
 }
 
@@ -158,11 +167,15 @@ bool ProfileFile::writeHeader(FilePlace Place, const raw::Header &Header) {
 
 bool ProfileFile::addTo(ShardFile &Open, Counts More) {
   Piece Found;
+  bool IsKnownBuild = false;
   bool IsFree = false;
-  while (!IsFree && Open.advance(Found))
+  while (!IsFree && Open.advance(Found)) {
+    IsKnownBuild |= Open.isOurs(Found);
     IsFree = Open.isOurs(Found) && Open.isIntact(Found) &&
              Open.tryLock(Found.lockByte());
-  if (Open.state() != ShardFile::Ready)
+  }
+  if (Open.state() != ShardFile::Ready ||
+      (!IsKnownBuild && !introduceBuild(Open)))
     return false;
   if (!IsFree) {
     More.tag().Role = Tag::Overflow;
@@ -187,8 +200,13 @@ bool ProfileFile::addTo(ShardFile &Open, Counts More) {
 bool ProfileFile::append(Counts More) {
   File Open(Name.path().text(), File::Append);
   File::Status Before = Open.status();
-  if (Open.isOpen() && Open.append(More.bytes(), Layout.size()))
+  if (Open.isOpen() && Open.append(More.bytes(), Layout.size())) {
+    Before = Open.status();
+    Fingerprints Profile(Layout);
+    if (Profile.bytes() && !Open.append(Profile.bytes(), Profile.size()))
+      Open.resize(Before.Size);
     return true;
+  }
   complain(errno);
   if (Before.IsRegular && Open.status().Size < Before.Size + Layout.size())
     Open.resize(Before.Size);
@@ -208,10 +226,11 @@ void ProfileFile::deleteIfUnused() {
   Counts Shard(Layout, allocate<char>(Layout.size()));
   bool Unused = Sum && Shard && Open.state() == ShardFile::Ready;
   for (Piece Found; Unused && Open.advance(Found);)
-    Unused = Open.isOurs(Found) && Open.isIntact(Found) &&
-             Open.tryLock(Found.lockByte()) &&
-             Open.read(Found.Offset, Shard.bytes(), Layout.size()) &&
-             !Sum.add(Shard);
+    if (!Open.isOurs(Found) || Found.Label.Role != Tag::Fingerprints)
+      Unused = Open.isOurs(Found) && Open.isIntact(Found) &&
+               Open.tryLock(Found.lockByte()) &&
+               Open.read(Found.Offset, Shard.bytes(), Layout.size()) &&
+               !Sum.add(Shard);
   if (Unused && Open.state() == ShardFile::Ready)
     unlink(Name.path().text());
   Sum.destroy();

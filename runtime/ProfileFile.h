@@ -52,6 +52,7 @@ public:
 
 private:
   template <typename Action> bool withFile(Action Act);
+  bool introduceBuild(ShardFile &Open) const;
   bool takeFrom(ShardFile &Open, char *Address, MappedShard &Taken);
   bool addTo(ShardFile &Open, Counts More);
   bool append(Counts More);

@@ -60,6 +60,17 @@ struct Header {
   }
 };
 
+/// Of a profile with one counter, and as yet no records.
+inline Header smallHeader(uint64_t VersionAndKind, uint64_t Padding) {
+  Header Small = {};
+  Small.Magic = Magic;
+  Small.Version = VersionAndKind;
+  Small.PaddingBeforeCounters = Padding;
+  Small.NumCounters = 1;
+  Small.LastValueKind = NumValueKinds - 1;
+  return Small;
+}
+
 struct ValueData {
   uint32_t Size;
   uint32_t NumKinds;

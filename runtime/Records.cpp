@@ -18,8 +18,11 @@ namespace xpgo::runtime {
 
 // Naming a section's start would make GNU ld keep dead functions' records.
 // Instead each section has an empty entry, and its neighbours are recognised.
-[[gnu::section("xpgo_records")]] FunctionRecord RecordAnchor = {
-    RecordMagic, 0, 0, 0, 0, 0, 0, 0, 0, 0, nullptr, nullptr, {}};
+[[gnu::section("xpgo_records")]] constinit FunctionRecord RecordAnchor = [] {
+  FunctionRecord Empty = {};
+  Empty.Magic = RecordMagic;
+  return Empty;
+}();
 [[gnu::section("xpgo_targets")]] TargetRecord TargetAnchor = {TargetMagic, 0,
                                                               nullptr};
 
@@ -45,8 +48,9 @@ static size_t sizeIn(Region Part, const FunctionRecord &Function) {
     return valueLayoutOf(Function).Size;
   if (Part == Bitmaps)
     return alignTo(Function.NumBitmapBytes, 8);
-  return Function.NumCounters * sizeof(uint64_t) +
-         Function.NumCallSites * sizeof(CallCache);
+  if (Part == Caches)
+    return Function.NumCallSites * sizeof(CallCache);
+  return Function.NumCounters * sizeof(uint64_t);
 }
 
 void Records::measureOwnSections() {
@@ -85,6 +89,14 @@ void Records::makeStandIns() {
       StandIn->Start[Part] =
           reinterpret_cast<char *>(Extent.Begin + Extent.OwnSize + Offset);
     };
+    auto Append = [&](Region Part) {
+      RegionExtent &Extent = Extents[Part];
+      if (size_t Size = sizeIn(Part, *StandIn)) {
+        StandIn->Start[Part] =
+            reinterpret_cast<char *>(Extent.Begin + Extent.Size);
+        Extent.Size += Size;
+      }
+    };
     StandIn->NameHash = Record.NameHash;
     StandIn->Hash = Record.Hash;
     StandIn->NumCounters = Record.NumCounters;
@@ -94,12 +106,8 @@ void Records::makeStandIns() {
     Place(Counters, Record.Counters);
     if (Record.NumBitmapBytes)
       Place(Bitmaps, Record.Bitmap);
-    if (size_t Size = sizeIn(Values, *StandIn)) {
-      RegionExtent &Extent = Extents[Values];
-      StandIn->Start[Values] =
-          reinterpret_cast<char *>(Extent.Begin + Extent.Size);
-      Extent.Size += Size;
-    }
+    Append(Values);
+    Append(Caches);
     Record.Spare = reinterpret_cast<uintptr_t>(StandIn++);
   }
 }

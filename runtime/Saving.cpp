@@ -9,6 +9,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Fingerprints.h"
 #include "Runtime.h"
 #include <string.h>
 
@@ -55,7 +56,7 @@ bool Runtime::depositUnsaved() {
   for (Shard &Each : Shards) {
     if (Each.IsInFile && Threads::isQuiet(Each)) {
       Each.Contents.add(Unsaved);
-      Each.Contents.clearCallCaches();
+      Each.clearCallCaches();
       Unsaved.destroy();
       return true;
     }
@@ -141,6 +142,7 @@ void Runtime::reset() {
   for (Shard &Each : Shards) {
     if (Each.IsInFile && (Threads::isQuiet(Each) || !Each.moveToMemory(File))) {
       Each.Contents.restore(Each.Baseline);
+      Each.clearCallCaches();
     } else {
       Each.collect(nullptr);
       returnToFile(Each);
@@ -183,7 +185,10 @@ bool Runtime::writeBuffer(char *Buffer) {
       Sum.add(Part);
   memcpy(Buffer, Sum.bytes(), Layout.size());
   Sum.destroy();
-  return Done;
+  Fingerprints Profile(Layout);
+  if (Profile.bytes())
+    memcpy(Buffer + Layout.size(), Profile.bytes(), Profile.size());
+  return Done && (Profile.bytes() || !Profile.size());
 }
 
 bool Runtime::isCompatible(const char *Buffer, uint64_t Size) const {

@@ -4,6 +4,10 @@
 
 namespace xpgo::runtime {
 
+size_t Shard::cachesSize(const ShardLayout &Layout) {
+  return numCallSites(Layout) * (sizeof(format::CallCache) + sizeof(Inherited));
+}
+
 Shard *Shard::around(const ShardLayout &Layout, Counts Contents) {
   Shard *New = Contents ? allocate<Shard>() : nullptr;
   if (!New) {
@@ -12,8 +16,22 @@ Shard *Shard::around(const ShardLayout &Layout, Counts Contents) {
   }
   New->Layout = &Layout;
   New->Contents = Contents;
-  New->Distances = Layout.distancesTo(Contents.bytes());
+  char *Caches =
+      cachesSize(Layout) ? allocate<char>(cachesSize(Layout)) : nullptr;
+  if (cachesSize(Layout) && !Caches) {
+    New->destroy();
+    return nullptr;
+  }
+  New->Caches = reinterpret_cast<format::CallCache *>(Caches);
+  New->Distances = Layout.distancesTo(Contents.bytes(), Caches);
   return New;
+}
+
+void Shard::clearCallCaches() const {
+  for (size_t Site = 0; Site < numCallSites(*Layout); ++Site)
+    for (volatile format::CallCache::Entry &Entry : Caches[Site].Entries)
+      if (Entry.Target) // Writing would cost a page.
+        Entry.Target = 0;
 }
 
 void Shard::adopt(const MappedShard &Mapped) {
@@ -40,6 +58,7 @@ Shard *Shard::create(const ShardLayout &Layout, ProfileFile *File) {
 void Shard::destroy() {
   Contents.destroy();
   Baseline.destroy();
+  release(Caches, cachesSize(*Layout));
   release(this, sizeof(*this));
 }
 
@@ -64,13 +83,16 @@ bool Shard::moveToMemory(ProfileFile &File) {
 
 bool Shard::moveToFile(ProfileFile &File) {
   MappedShard Mapped = File.take(Contents.bytes());
-  if (Mapped.Contents)
-    adopt(Mapped);
-  return static_cast<bool>(Mapped.Contents);
+  if (!Mapped.Contents)
+    return false;
+  adopt(Mapped);
+  replaceWithZeros(Caches, cachesSize(*Layout));
+  return true;
 }
 
 void Shard::replaceWithEmpty() {
   replaceWithZeros(Contents.bytes(), Layout->size());
+  replaceWithZeros(Caches, cachesSize(*Layout));
   Layout->format(Contents.bytes());
   Baseline.destroy();
   IsInFile = false;
@@ -85,6 +107,7 @@ template <typename T> static void swap(T &Left, T &Right) {
 void Shard::swapContents(Shard &Other) {
   swap(Contents, Other.Contents);
   swap(Baseline, Other.Baseline);
+  swap(Caches, Other.Caches);
   swap(Distances, Other.Distances);
   swap(Place, Other.Place);
   swap(IsInFile, Other.IsInFile);

@@ -3,6 +3,7 @@
 #ifndef XPGO_RUNTIME_SHARD_H
 #define XPGO_RUNTIME_SHARD_H
 
+#include "CallSites.h"
 #include "ProfileFile.h"
 
 namespace xpgo::runtime {
@@ -31,13 +32,27 @@ struct Shard {
   bool moveToFile(ProfileFile &File);
   /// The same, and it no longer shares anything with the parent of a fork.
   void replaceWithEmpty();
+  /// After the call sites changed, or what their targets' addresses mean.
+  void clearCallCaches() const;
   /// Trades bytes, not users.
   void swapContents(Shard &Other);
+
+  format::CallCache &callCache(const format::FunctionRecord &Function,
+                               uint32_t Site) const {
+    return Caches[Layout->offsetOf(Function, format::Caches) / sizeof(*Caches) +
+                  Site];
+  }
+  Inherited &inheritedOf(const format::CallCache &Cache) const {
+    return reinterpret_cast<Inherited *>(
+        Caches + numCallSites(*Layout))[&Cache - Caches];
+  }
 
   const ShardLayout *Layout = nullptr;
   Counts Contents;
   /// What Contents held before this process's new counts. Null is nothing.
   Counts Baseline;
+  /// One for each call site, followed by as many Inherited.
+  format::CallCache *Caches = nullptr;
   format::Distances Distances = {};
   FilePlace Place;
   bool IsInFile = false;
@@ -50,6 +65,11 @@ struct Shard {
   Shard *Next = nullptr;
 
 private:
+  static size_t numCallSites(const ShardLayout &Layout) {
+    return Layout.records().extent(format::Caches).Size /
+           sizeof(format::CallCache);
+  }
+  static size_t cachesSize(const ShardLayout &Layout);
   static Shard *around(const ShardLayout &Layout, Counts Contents);
   void adopt(const MappedShard &Mapped);
 };

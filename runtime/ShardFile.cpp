@@ -95,7 +95,8 @@ bool ShardFile::advance(Piece &Current) {
 bool ShardFile::isIntact(const Piece &Found) const {
   const raw::Header &Expected = Layout.header();
   raw::Header Header;
-  return Found.Label.Size == Layout.size() &&
+  return Found.Label.Role != Tag::Fingerprints &&
+         Found.Label.Size == Layout.size() &&
          read(Found.Offset, &Header, sizeof(Header)) &&
          Header.BinaryIdsSize == Expected.BinaryIdsSize &&
          Header.NumRecords >= Expected.NumRecords &&
@@ -129,12 +130,9 @@ struct Placeholder {
 
 bool ShardFile::writePlaceholder(uint64_t Offset, uint64_t Size) const {
   Placeholder Stand = {};
-  Stand.Header.Magic = raw::Magic;
-  Stand.Header.Version = Layout.header().Version;
-  Stand.Header.NumRecords = Stand.Header.NumCounters = 1;
-  Stand.Header.PaddingBeforeCounters = sizeof(Tag);
+  Stand.Header = raw::smallHeader(Layout.header().Version, sizeof(Tag));
+  Stand.Header.NumRecords = 1;
   Stand.Header.NamesSize = sizeof(Stand.Names);
-  Stand.Header.LastValueKind = Layout.header().LastValueKind;
   Stand.Record.NameHash = Placeholder::NameHash;
   Stand.Record.NumCounters = Stand.Record.NumSites[raw::MemorySize] = 1;
   Stand.Label = {Tag::ExpectedMagic, 0, Size, Tag::Unfinished, 0, 0};

@@ -12,7 +12,7 @@ extern "C"
 
 namespace xpgo::runtime {
 
-// Room for other binaries' functions: this many, and one for each call site.
+// Room for other binaries' functions: this many, and one for 8 call sites.
 static constexpr size_t MinForeignTargets = 128;
 static constexpr size_t BytesPerForeignName = 64;
 
@@ -26,7 +26,7 @@ bool ShardLayout::compute() {
         Function->NameSize ? raw::nameEntrySize(Function->NameSize) : 0;
     NumCallSites += Function->NumCallSites;
   }
-  size_t Room = NumCallSites ? MinForeignTargets + NumCallSites : 0;
+  size_t Room = NumCallSites ? MinForeignTargets + NumCallSites / 8 : 0;
   uint32_t IdSize = Functions.binary().BuildIdSize;
 
   Header.Magic = raw::Magic;
@@ -67,6 +67,7 @@ void ShardLayout::computeSignature() {
   for (const FunctionRecord *Function : Functions.all()) {
     Mix(Function->NameHash);
     Mix(Function->Hash);
+    Mix(Function->FingerprintHash);
     Mix(uint64_t{Function->NumCounters} << 32 | Functions.idOf(*Function));
     Mix(uint64_t{Function->NumBitmapBytes} << 32 |
         uint64_t{Function->NumCallSites} << 16 | Function->NumSizeSites);
@@ -78,11 +79,13 @@ void ShardLayout::computeSignature() {
   }
 }
 
-Distances ShardLayout::distancesTo(const char *Shard) const {
+Distances ShardLayout::distancesTo(const char *Shard,
+                                   const char *Caches) const {
   Distances Result;
   for (unsigned Part = 0; Part < NumRegions; ++Part)
-    Result.To[Part] = reinterpret_cast<uintptr_t>(Shard) + Offsets[Part] -
-                      Functions.extent(Region(Part)).Begin;
+    Result.To[Part] =
+        reinterpret_cast<uintptr_t>(Part == format::Caches ? Caches : Shard) +
+        Offsets[Part] - Functions.extent(Region(Part)).Begin;
   return Result;
 }
 

@@ -20,9 +20,10 @@ namespace xpgo::runtime {
 struct Tag {
   static constexpr uint64_t ExpectedMagic = 0x7870676f'74616701;
   enum RoleKind : uint64_t {
-    Unfinished, ///< Its writer was killed; only ever the last in a file.
-    Counting,   ///< For any thread that can lock it.
-    Overflow,   ///< For the counts that were kept in memory.
+    Unfinished,   ///< Its writer was killed; only ever the last in a file.
+    Counting,     ///< For any thread that can lock it.
+    Fingerprints, ///< Of a build's functions; it holds no counts.
+    Overflow,     ///< For the counts that were kept in memory.
   };
 
   uint64_t Magic;
@@ -52,7 +53,7 @@ public:
     return Offsets[Part] + (reinterpret_cast<uintptr_t>(Function.Start[Part]) -
                             Functions.extent(Part).Begin);
   }
-  format::Distances distancesTo(const char *Shard) const;
+  format::Distances distancesTo(const char *Shard, const char *Caches) const;
 
   /// Lays out a shard with no counts in zeroed memory.
   void format(char *Shard) const;

@@ -32,7 +32,8 @@ void release(void *Memory, size_t Size) {
 }
 
 void replaceWithZeros(void *Memory, size_t Size) {
-  mapAnonymous(Memory, Size, MAP_FIXED | MAP_NORESERVE);
+  if (Memory)
+    mapAnonymous(Memory, Size, MAP_FIXED | MAP_NORESERVE);
 }
 
 bool mapsDeletedFile(const void *Mapping) {

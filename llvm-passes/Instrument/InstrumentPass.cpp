@@ -1,6 +1,7 @@
 //===- InstrumentPass.cpp - Place counters and value sites ----------------===//
 
 #include "Instrument/InstrumentPass.h"
+#include "BlockPrints.h"
 #include "Instrument/LeakCounters.h"
 #include "Instrument/ReturnAnalysis.h"
 #include "Instrument/RuntimeInterface.h"
@@ -62,6 +63,12 @@ static void instrument(const FunctionFlow &Flow, const ReturnAnalysis &Returns,
   Shape.NumCounters = Flow.Graph.numCounters();
   Shape.NumCallSites = Flow.IndirectCalls.size();
   Shape.NumSizeSites = Flow.MemoryOperations.size();
+  // The second round's functions are gone by the time a profile is matched.
+  std::string Print;
+  if (!NamedInstrProfRecord::hasCSFlagInHash(Flow.Hash) &&
+      Flow.Selects.size() <= Fingerprint::MaxSelects)
+    Print = takeFingerprint(Flow).encode();
+  Shape.Fingerprint = Print;
   noteShape(M, Shape);
 
   LeakCounters Leaks(Flow, Returns);

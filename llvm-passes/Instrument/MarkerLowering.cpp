@@ -162,27 +162,24 @@ private:
   }
 
   void countCall(Value *Target, const EmittedRecord &Record, uint32_t Site) {
-    using format::CallCache;
     if (!Config.sharesCounters()) {
-      Value *Entry =
-          loadOwn(Builder.getInt64Ty(),
-                  element(Record.callCache(Site), sizeof(uint64_t),
-                          hashAddress(Builder, Target, CallCache::IndexBits)));
-      // On a hit the address cancels out, and leaves where its count is.
-      Value *Words = Builder.CreateXor(
-          Entry, Builder.CreateShl(Target, CallCache::SlotBits));
+      Type *Word = Builder.getIntPtrTy(F.getDataLayout());
+      Value *Entry = element(
+          Record.Start[format::Caches] + Site * callCacheSize(*F.getParent()),
+          2 * F.getDataLayout().getPointerSize(),
+          hashAddress(Builder, Target, format::CallCache::IndexBits));
       Instruction *Hit = nullptr;
       Instruction *Miss = nullptr;
       SplitBlockAndInsertIfThenElse(
-          Builder.CreateICmpULT(Words,
-                                Builder.getInt64(1 << CallCache::SlotBits)),
+          Builder.CreateICmpEQ(loadOwn(Word, Entry),
+                               Builder.CreateTrunc(Target, Word)),
           Builder.GetInsertPoint(), &Hit, &Miss,
           MDBuilder(F.getContext()).createLikelyBranchWeights());
       Builder.SetInsertPoint(Hit);
-      Update.add(
-          Builder,
-          element(countOf(Record.callSite(Site)), sizeof(uint64_t), Words),
-          Builder.getInt64(1));
+      Update.add(Builder,
+                 loadOwn(Builder.getPtrTy(),
+                         Builder.CreateConstGEP1_32(Word, Entry, 1)),
+                 Builder.getInt64(1));
       Builder.SetInsertPoint(Miss);
     }
     Runtime.call(Builder, CountCall,

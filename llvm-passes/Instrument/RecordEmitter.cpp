@@ -13,6 +13,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Instrument/RecordEmitter.h"
+#include "Profile/Fingerprint.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
@@ -33,13 +34,9 @@ Location EmittedRecord::counter(uint32_t Index) const {
   return Start[format::Counters] + Index * sizeof(uint64_t);
 }
 
-Location EmittedRecord::callCache(uint32_t Site) const {
-  return counter(Shape->NumCounters) + Site * sizeof(format::CallCache);
-}
-
-Location EmittedRecord::callSite(uint32_t Site) const {
-  return Start[format::Values] + valueLayoutOf(*Shape).CallSites +
-         Site * sizeof(format::CallSite);
+uint64_t callCacheSize(const Module &M) {
+  return (2 * M.getDataLayout().getPointerSize())
+         << format::CallCache::IndexBits;
 }
 
 Location EmittedRecord::sizeSite(uint32_t Site) const {
@@ -67,7 +64,8 @@ public:
           M.getOrInsertComdat("__xpgo_records." + Together.Suffix);
       if (!Together.Deduplicated)
         Together.Sections->setSelectionKind(Comdat::NoDeduplicate);
-      for (auto Region : {format::Counters, format::Values, format::Bitmaps})
+      for (auto Region :
+           {format::Counters, format::Values, format::Bitmaps, format::Caches})
         allocate(Together, Region);
       describe(Together);
       for (const RecordShape *Shape : Together.Members)
@@ -138,17 +136,19 @@ private:
     return Variable;
   }
 
-  static uint64_t sizeIn(format::Region Region, const RecordShape &Shape) {
+  uint64_t sizeIn(format::Region Region, const RecordShape &Shape) const {
     if (Region == format::Values)
       return valueLayoutOf(Shape).Size;
     if (Region == format::Bitmaps)
       return alignTo(Shape.NumBitmapBytes, 8);
-    return Shape.NumCounters * sizeof(uint64_t) +
-           Shape.NumCallSites * sizeof(format::CallCache);
+    if (Region == format::Caches)
+      return Shape.NumCallSites * callCacheSize(M);
+    return Shape.NumCounters * sizeof(uint64_t);
   }
 
   void allocate(const Group &Together, format::Region Region) {
-    static constexpr StringLiteral Roles[] = {"counters", "values", "bitmaps"};
+    static constexpr StringLiteral Roles[] = {"counters", "values", "bitmaps",
+                                              "caches"};
     uint64_t Size = 0;
     for (const RecordShape *Shape : Together.Members)
       Size += sizeIn(Region, *Shape);
@@ -181,14 +181,18 @@ private:
       Keys = defineConstant(Together, "keys",
                             ConstantDataArray::get(Context, Shape.LeakKeys));
     else
-      Names[Shape.Name] = defineConstant(
-          Together, "name",
-          ConstantDataArray::getString(Context, Shape.Name, /*AddNull=*/false));
+      Names[Shape.Name] =
+          defineConstant(Together, "name",
+                         ConstantDataArray::getString(
+                             Context, (Shape.Name + Shape.Fingerprint).str(),
+                             /*AddNull=*/false));
 
     SmallVector<Constant *, 16> Fields{
         Builder.getInt64(format::RecordMagic),
         Builder.getInt64(IndexedInstrProf::ComputeHash(Shape.Name)),
         Builder.getInt64(Shape.Hash),
+        Builder.getInt64(fingerprintRecordHash(Shape.Fingerprint)),
+        Builder.getInt32(Shape.Fingerprint.size()),
         Builder.getInt32(Keys ? 0 : Shape.Name.size()),
         Builder.getInt32(Shape.NumCounters),
         Builder.getInt32(Shape.NumBitmapBytes),
@@ -196,13 +200,11 @@ private:
         Builder.getInt16(Shape.NumCallSites),
         Builder.getInt16(Shape.NumSizeSites),
         Builder.getInt32(Config.sharesCounters()),
+        Builder.getInt32(0),
         Names[Shape.Name],
         addressOf(Keys, 0)};
     for (const Location &Start : Records[Shape.key()].Start)
       Fields.push_back(addressOf(Start.Block, Start.Offset));
-    // Five 32-bit pointers would leave the size no multiple of 8.
-    if (M.getDataLayout().getPointerSize() == 4)
-      Fields.push_back(Builder.getInt32(0));
     return ConstantStruct::getAnon(Fields);
   }
 

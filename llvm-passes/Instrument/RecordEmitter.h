@@ -32,11 +32,12 @@ struct EmittedRecord {
   std::array<Location, format::NumRegions> Start;
 
   Location counter(uint32_t Index) const;
-  Location callCache(uint32_t Site) const;
-  Location callSite(uint32_t Site) const;
   /// Also where a leak record's counters start.
   Location sizeSite(uint32_t Site) const;
 };
+
+/// The size of a format::CallCache on the target.
+uint64_t callCacheSize(const llvm::Module &M);
 
 using EmittedRecords = llvm::DenseMap<RecordKey, EmittedRecord>;
 

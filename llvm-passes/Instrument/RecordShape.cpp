@@ -30,7 +30,8 @@ void noteShape(Module &M, const RecordShape &Shape) {
   M.getOrInsertNamedMetadata(NoteName)->addOperand(MDNode::getDistinct(
       Context,
       {MDString::get(Context, Shape.Name), ConstantAsMetadata::get(Shape.Owner),
-       ConstantAsMetadata::get(ConstantDataArray::get(Context, Numbers))}));
+       ConstantAsMetadata::get(ConstantDataArray::get(Context, Numbers)),
+       MDString::get(Context, Shape.Fingerprint)}));
 }
 
 std::vector<RecordShape> notedShapes(const Module &M) {
@@ -43,6 +44,7 @@ std::vector<RecordShape> notedShapes(const Module &M) {
     Shape.Name = cast<MDString>(Note->getOperand(0))->getString();
     Shape.Owner = mdconst::dyn_extract_or_null<Function>(Note->getOperand(1));
     auto *Numbers = mdconst::extract<ConstantDataArray>(Note->getOperand(2));
+    Shape.Fingerprint = cast<MDString>(Note->getOperand(3))->getString();
     uint64_t Position = 0;
     auto Next = [&] { return Numbers->getElementAsInteger(Position++); };
     Shape.Hash = Next();

@@ -39,6 +39,7 @@ struct RecordShape {
   uint32_t NumCallSites = 0;
   uint32_t NumSizeSites = 0;
   std::vector<uint32_t> LeakKeys;
+  llvm::StringRef Fingerprint; ///< Encoded; it may be empty.
 };
 
 /// A leak record must follow its function's main record.

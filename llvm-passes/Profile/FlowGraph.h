@@ -34,6 +34,7 @@ struct FlowEdge {
 struct FlowGraph {
   uint32_t NumBlocks = 0;
   uint32_t NumEdgeCounters = 0;
+  /// The entry edge, then the others by source and successor.
   std::vector<FlowEdge> Edges;
   std::vector<uint32_t> SelectBlocks; ///< The block of each select, in order.
 
