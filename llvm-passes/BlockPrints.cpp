@@ -16,19 +16,14 @@ using namespace llvm;
 
 namespace xpgo {
 
-static uint64_t mix(uint64_t Hash, uint64_t Value) {
-  Hash = (Hash ^ Value) * 0x9e3779b97f4a7c15;
-  return Hash ^ Hash >> 31;
-}
-
 /// By name, since LLVM's numbers change between its releases.
 static uint64_t hashOperation(const Instruction &I) {
   uint64_t Hash = xxh3_64bits(I.getOpcodeName());
   if (const auto *Compare = dyn_cast<CmpInst>(&I)) {
     // Whether `char` is signed depends on the target.
-    Hash = mix(Hash, Compare->isEquality());
+    Hash = mixHash(Hash, Compare->isEquality());
     if (const auto *Limit = dyn_cast<ConstantInt>(Compare->getOperand(1)))
-      Hash = mix(Hash, Limit->getValue().getLoBits(8).getZExtValue());
+      Hash = mixHash(Hash, Limit->getValue().getLoBits(8).getZExtValue());
   }
   return Hash;
 }
@@ -44,11 +39,11 @@ static BlockPrint printOf(const BasicBlock &Block) {
     if (const auto *Call = dyn_cast<CallBase>(&I))
       if (const auto *Callee = dyn_cast<GlobalValue>(Call->getCalledOperand());
           Callee && Callee != Block.getParent())
-        Callees += xxh3_64bits(bareName(Callee->getName()));
+        Callees += xxh3_64bits(plainName(Callee->getName()));
   }
   BlockPrint Print;
-  Print.Operations =
-      mix(Operations, succ_size(&Block)) >> (64 - BlockPrint::OperationsBits);
+  Print.Operations = mixHash(Operations, succ_size(&Block)) >>
+                     (64 - BlockPrint::OperationsBits);
   if (Callees)
     Print.Callees = Callees % UINT16_MAX + 1;
   return Print;

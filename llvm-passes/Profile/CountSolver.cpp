@@ -24,6 +24,10 @@ namespace {
 /// Holds sums and differences of any 64-bit counts.
 using Flow = __int128;
 
+uint64_t clampToCount(Flow Amount) {
+  return static_cast<uint64_t>(std::clamp<Flow>(Amount, 0, UINT64_MAX));
+}
+
 class Solver {
 public:
   Solver(const FlowGraph &Graph, ArrayRef<uint64_t> Counters,
@@ -113,7 +117,7 @@ private:
     FlowCounts Counts;
     auto ToCount = [&](Flow Amount) {
       Counts.AddsUp &= Amount >= 0;
-      return static_cast<uint64_t>(std::clamp<Flow>(Amount, 0, UINT64_MAX));
+      return clampToCount(Amount);
     };
 
     std::vector<Flow> Running(Nodes.size());
@@ -128,7 +132,7 @@ private:
     for (auto [Select, Block] : enumerate(Graph.SelectBlocks)) {
       Running[Block] -= leakedFrom(Graph.segmentBefore(Select));
       uint64_t True = Counters[Graph.selectCounter(Select)];
-      Counts.Selects.push_back({True, ToCount(Running[Block] - True)});
+      Counts.Selects.push_back({True, clampToCount(Running[Block] - True)});
     }
     return Counts;
   }

@@ -8,6 +8,9 @@
 
 namespace xpgo {
 
+/// Over two years of a billion events a second. No real count is larger.
+constexpr uint64_t MaxCount = uint64_t{1} << 56;
+
 struct SelectCounts {
   uint64_t True = 0;
   uint64_t False = 0;

@@ -2,6 +2,7 @@
 
 #include "Profile/Fingerprint.h"
 #include "Profile/ByteReader.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/EndianStream.h"
 #include "llvm/Support/xxhash.h"
 
@@ -228,6 +229,13 @@ Expected<Fingerprint> Fingerprint::decode(StringRef Bytes) {
   if (!Sound || In.failed() || In.remaining())
     return createStringError("it is damaged");
   return Print;
+}
+
+Expected<Fingerprint> Fingerprint::of(const NamedInstrProfRecord &Record) {
+  StringRef Bytes = toStringRef(Record.BitmapBytes);
+  if (fingerprintRecordHash(Bytes) != Record.Hash)
+    return createStringError("it is damaged");
+  return decode(Bytes);
 }
 
 } // namespace xpgo

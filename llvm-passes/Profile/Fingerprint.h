@@ -15,6 +15,12 @@
 
 namespace xpgo {
 
+/// Unlike llvm::hash_combine, it gives the same in every process and release.
+inline uint64_t mixHash(uint64_t Hash, uint64_t Value) {
+  Hash = (Hash ^ Value) * 0x9e3779b97f4a7c15;
+  return Hash ^ Hash >> 31;
+}
+
 struct BlockPrint {
   static constexpr unsigned OperationsBits = 11;
 
@@ -41,6 +47,9 @@ struct Fingerprint {
 
   std::string encode() const;
   static llvm::Expected<Fingerprint> decode(llvm::StringRef Bytes);
+  /// Decodes a record's bitmap, if it agrees with the record's hash.
+  static llvm::Expected<Fingerprint>
+  of(const llvm::NamedInstrProfRecord &Record);
 };
 
 /// The hash of the record whose bitmap is \p Encoded. It is a checksum, and

@@ -3,6 +3,7 @@
 #ifndef XPGO_PROFILE_FLOWGRAPH_H
 #define XPGO_PROFILE_FLOWGRAPH_H
 
+#include <algorithm>
 #include <cstdint>
 #include <vector>
 
@@ -43,6 +44,23 @@ struct FlowGraph {
   uint32_t numCounters() const { return NumEdgeCounters + numSelects(); }
   uint32_t selectCounter(uint32_t Select) const {
     return NumEdgeCounters + Select;
+  }
+
+  bool hasSameShape(const FlowGraph &Other) const {
+    return SelectBlocks == Other.SelectBlocks &&
+           std::equal(Edges.begin(), Edges.end(), Other.Edges.begin(),
+                      Other.Edges.end(),
+                      [](const FlowEdge &Left, const FlowEdge &Right) {
+                        return Left.Source == Right.Source &&
+                               Left.Dest == Right.Dest;
+                      });
+  }
+  bool hasSameCounters(const FlowGraph &Other) const {
+    return std::equal(
+        Edges.begin(), Edges.end(), Other.Edges.begin(), Other.Edges.end(),
+        [](const FlowEdge &Left, const FlowEdge &Right) {
+          return Left.Kind == Right.Kind && Left.Counter == Right.Counter;
+        });
   }
 
   // Selects cut a block into segments. Flow that leaks from a segment is the

@@ -2,6 +2,7 @@
 
 #include "Profile/FormatCheck.h"
 #include "Profile/ByteReader.h"
+#include "Profile/CountSolver.h"
 #include "llvm/ProfileData/ProfileCommon.h"
 #include "llvm/Support/MathExtras.h"
 
@@ -9,8 +10,6 @@ using namespace llvm;
 
 namespace xpgo {
 
-/// Over two years of a billion events a second.
-static constexpr uint64_t MaxCount = uint64_t{1} << 56;
 /// zlib cannot do better.
 static constexpr uint64_t MaxCompressionRatio = 1032;
 

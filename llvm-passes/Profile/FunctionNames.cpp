@@ -37,4 +37,25 @@ StringRef bareName(StringRef Name) {
   return Symbol.take_front(suffixStart(Symbol));
 }
 
+// A demangler would be many times slower, and this runs on a profile's every
+// name.
+SmallString<64> plainName(StringRef Name) {
+  StringRef Symbol = bareName(Name);
+  StringRef Rest = Symbol;
+  if (!Rest.consume_front("_Z"))
+    return Symbol;
+  bool IsNested = Rest.consume_front("N");
+  SmallString<64> Plain;
+  do {
+    Rest.consume_front("L"); // It is static.
+    size_t Length = 0;
+    if (Rest.consumeInteger(10, Length) || Length > Rest.size())
+      return Symbol;
+    if (!Rest.starts_with("_GLOBAL__N"))
+      Plain.append({Plain.empty() ? "" : "::", Rest.take_front(Length)});
+    Rest = Rest.drop_front(Length);
+  } while (IsNested && !Rest.starts_with("E"));
+  return Rest.starts_with("I") ? Symbol : Plain.str();
+}
+
 } // namespace xpgo

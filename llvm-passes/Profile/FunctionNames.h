@@ -9,7 +9,7 @@
 #ifndef XPGO_PROFILE_FUNCTIONNAMES_H
 #define XPGO_PROFILE_FUNCTIONNAMES_H
 
-#include "llvm/ADT/StringRef.h"
+#include "llvm/ADT/SmallString.h"
 
 namespace xpgo {
 
@@ -21,6 +21,10 @@ llvm::StringRef canonicalName(llvm::StringRef Name);
 
 /// The symbol alone, with no path and no suffix.
 llvm::StringRef bareName(llvm::StringRef Name);
+
+/// What is left when linkage and parameters are ignored too: `ns::f`, for a
+/// function that is not a template or a special member. Otherwise bareName.
+llvm::SmallString<64> plainName(llvm::StringRef Name);
 
 } // namespace xpgo
 

@@ -1,6 +1,7 @@
 //===- FunctionProfile.cpp - One function's records, made sense of --------===//
 
 #include "Profile/FunctionProfile.h"
+#include "Profile/FlowBalance.h"
 #include "runtime/Format.h"
 #include "llvm/ADT/Sequence.h"
 #include <map>
@@ -8,6 +9,13 @@
 using namespace llvm;
 
 namespace xpgo {
+
+void ValueSite::sortValues() {
+  sort(Values, [](InstrProfValueData Left, InstrProfValueData Right) {
+    return std::pair(Right.Count, Left.Value) <
+           std::pair(Left.Count, Right.Value);
+  });
+}
 
 const NamedInstrProfRecord *findRecord(ArrayRef<NamedInstrProfRecord> Records,
                                        uint64_t Hash) {
@@ -45,9 +53,7 @@ static std::vector<ValueSite> readSites(const InstrProfRecord &Record,
     }
     for (auto [Value, Count] : Counts)
       Site.Values.push_back({Value, Count});
-    stable_sort(Site.Values, [](const auto &Left, const auto &Right) {
-      return Left.Count > Right.Count;
-    });
+    Site.sortValues();
   }
   return Sites;
 }
@@ -56,12 +62,15 @@ std::optional<FunctionProfile>
 solveProfile(ArrayRef<NamedInstrProfRecord> Records, uint64_t Hash,
              const FlowGraph &Graph) {
   const NamedInstrProfRecord *Main = findRecord(Records, Hash);
-  if (!Main || Main->Counts.size() != Graph.numCounters())
+  if (!Main || Main->Counts.size() != Graph.numCounters() ||
+      Main->getCountPseudoKind() != InstrProfRecord::NotPseudo)
     return std::nullopt;
   std::vector<uint64_t> Leaks;
   if (const auto *Record = findRecord(Records, format::leakRecordHash(Hash)))
     Leaks = readLeaks(*Record, Graph);
-  return FunctionProfile{solveCounts(Graph, Main->Counts, Leaks),
+  FlowCounts Counts = solveCounts(Graph, Main->Counts, Leaks);
+  return FunctionProfile{Counts.AddsUp ? std::move(Counts)
+                                       : repairCounts(Graph, Counts),
                          readSites(*Main, IPVK_IndirectCallTarget),
                          readSites(*Main, IPVK_MemOPSize)};
 }

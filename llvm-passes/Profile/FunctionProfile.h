@@ -13,6 +13,8 @@ struct ValueSite {
   uint64_t Total = 0;
   /// Heaviest first. Calls of unnamed functions are only in the total.
   llvm::SmallVector<InstrProfValueData, 2> Values;
+
+  void sortValues();
 };
 
 struct FunctionProfile {
@@ -28,6 +30,7 @@ findRecord(llvm::ArrayRef<llvm::NamedInstrProfRecord> Records, uint64_t Hash);
 uint64_t weightOf(const llvm::InstrProfRecord &Record);
 
 /// Solves the record with \p Hash, among \p Records of one name, on \p Graph.
+/// Counts that do not add up are repaired.
 /// Fails if there is none, or if it has other counters than the graph.
 std::optional<FunctionProfile>
 solveProfile(llvm::ArrayRef<llvm::NamedInstrProfRecord> Records, uint64_t Hash,

@@ -1,6 +1,7 @@
 //===- IndexedProfile.cpp - Look functions up in a .profdata --------------===//
 
 #include "Profile/IndexedProfile.h"
+#include "Profile/ByteReader.h"
 #include "Profile/FormatCheck.h"
 #include "llvm/ProfileData/ProfileCommon.h"
 
@@ -47,6 +48,23 @@ IndexedProfile::records(StringRef Name) const {
   if (Entry == Table->end())
     return {};
   return (*Entry).vec();
+}
+
+void IndexedProfile::forEachFunction(
+    function_ref<void(StringRef, ArrayRef<uint64_t>)> Visit) const {
+  SmallVector<uint64_t> Hashes;
+  for (StringRef Name : names()) {
+    // The size of the records stands just before the name, and they just after.
+    ByteReader In({Name.end(), support::endian::read64le(Name.begin() - 8)});
+    for (Hashes.clear(); In.remaining() && !In.failed();) {
+      Hashes.push_back(In.read());
+      In.take(In.read(), 8);
+      if (Reader->getVersion() > IndexedInstrProf::Version10)
+        In.take(In.read(), 8);
+      In.take(In.read<uint32_t>() - sizeof(uint32_t));
+    }
+    Visit(Name, Hashes);
+  }
 }
 
 static bool agree(ProfileSummary &Stored, ProfileSummary &Actual) {

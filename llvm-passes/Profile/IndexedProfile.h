@@ -26,6 +26,10 @@ public:
   auto names() const { return Table->keys(); }
   /// Every record with this name, whatever its hash.
   std::vector<llvm::NamedInstrProfRecord> records(llvm::StringRef Name) const;
+  /// Gives each name and its records' hashes, without reading their counts.
+  void forEachFunction(
+      llvm::function_ref<void(llvm::StringRef, llvm::ArrayRef<uint64_t>)> Visit)
+      const;
 
 private:
   llvm::Error checkContents() const;

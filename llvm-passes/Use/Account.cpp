@@ -8,57 +8,94 @@ using namespace llvm;
 namespace xpgo {
 
 static constexpr const char *PassName = "xpgo-use";
+// A loss is worth a warning if it is this much of both.
+static constexpr double ShareOfFile = 0.1;
+static constexpr double ShareOfProfile = 0.001;
+
 using Argument = DiagnosticInfoOptimizationBase::Argument;
 
-void Account::note(const Function &F, Fit Outcome, StringRef ProfileName,
-                   uint64_t Weight) {
-  Tally &Total = Tallies[static_cast<size_t>(Outcome)];
-  ++Total.Functions;
-  Total.Weight = SaturatingAdd(Total.Weight, Weight);
-  if (!First)
-    First = &F;
+namespace {
 
-  auto Emit = [&](auto Remark, StringRef Before, StringRef After) {
-    M.getContext().diagnose(
-        Remark << Before << Argument("ProfileName", ProfileName) << After
-               << " (weight " << Argument("Weight", Weight) << ")");
-  };
-  switch (Outcome) {
-  case Fit::Exact:
-    return Emit(OptimizationRemark(PassName, "Exact", &F),
-                "profile applied to '", "'");
-  case Fit::Matched:
-    return Emit(OptimizationRemark(PassName, "Matched", &F), "profile of '",
-                "' matched to this function");
-  case Fit::Lost:
-    if (!HeaviestLost || Weight > HeaviestLostWeight) {
-      HeaviestLost = &F;
-      HeaviestLostWeight = Weight;
-    }
-    return Emit(OptimizationRemarkMissed(PassName, "Lost", &F), "profile of '",
-                "' no longer fits this function");
+struct Tally {
+  uint64_t Functions = 0;
+  uint64_t Weight = 0;
+  const Match *Heaviest = nullptr;
+
+  void add(const Match &Found) {
+    ++Functions;
+    Weight = SaturatingAdd(Weight, Found.Weight);
+    if (!Heaviest || Found.Weight > Heaviest->Weight)
+      Heaviest = &Found;
   }
+};
+
+} // namespace
+
+static void remarkOn(const Function &F, const Match &Found) {
+  auto Emit = [&](auto Remark, StringRef Before, StringRef After) {
+    F.getContext().diagnose(
+        Remark << Before << Argument("ProfileName", Found.ProfileName) << After
+               << " (weight " << Argument("Weight", Found.Weight) << ")");
+  };
+  if (Found.Outcome == Fit::Exact)
+    Emit(OptimizationRemark(PassName, "Exact", &F), "profile applied to '",
+         "'");
+  else if (Found.Outcome == Fit::Matched)
+    Emit(OptimizationRemark(PassName, "Matched", &F), "profile of '",
+         "' matched to this function");
+  else if (Found.Outcome == Fit::Lost)
+    Emit(OptimizationRemarkMissed(PassName, "Lost", &F), "profile of '",
+         "' no longer fits this function");
 }
 
-void Account::close() const {
-  if (!First)
+void giveAccount(ArrayRef<FunctionFlow> Flows, const FileMatch &Matches,
+                 uint64_t TotalWeight) {
+  if (Flows.empty())
     return;
-  OptimizationRemark Summary(PassName, "Summary", First);
-  Summary << "profile of " << Argument("File", M.getSourceFileName());
-  for (auto [Label, Total] :
-       zip(std::array<StringRef, 3>{"Exact", "Matched", "Lost"}, Tallies))
-    Summary << (Label == "Exact" ? ": " : ", ")
-            << Argument((Label + "Functions").str(), Total.Functions) << " "
-            << Label.lower() << " (weight "
-            << Argument((Label + "Weight").str(), Total.Weight) << ")";
-  M.getContext().diagnose(Summary);
+  const Module &M = *Flows.front().F.getParent();
+  std::array<Tally, 4> Tallies;
+  auto TallyOf = [&](Fit Outcome) -> Tally & {
+    return Tallies[static_cast<size_t>(Outcome)];
+  };
+  for (auto [Flow, Found] : zip(Flows, Matches.Functions)) {
+    remarkOn(Flow.F, Found);
+    TallyOf(Found.Outcome).add(Found);
+  }
+  for (const Match &Found : Matches.Departed)
+    TallyOf(Fit::Lost).add(Found);
 
-  if (HeaviestLost)
-    reportWarning(M, "xpgo: the profile does not match " +
-                         Twine(tally(Fit::Lost).Functions) +
-                         " function(s), such as '" + HeaviestLost->getName() +
-                         "' (hash mismatch); they are compiled without it; "
-                         "train again to refresh it");
+  OptimizationRemark Summary(PassName, "Summary", &Flows.front().F);
+  Summary << "profile of " << Argument("File", M.getSourceFileName()) << ":";
+  double FileWeight = 0;
+  for (auto [Label, Total] : zip_first(
+           std::array<StringRef, 3>{"Exact", "Matched", "Lost"}, Tallies)) {
+    Summary << " " << Argument((Label + "Functions").str(), Total.Functions)
+            << " " << Label.lower() << " (weight "
+            << Argument((Label + "Weight").str(), Total.Weight) << "),";
+    FileWeight += static_cast<double>(Total.Weight);
+  }
+  M.getContext().diagnose(
+      Summary << " "
+              << Argument("UnknownFunctions", TallyOf(Fit::Unknown).Functions)
+              << " not in the profile");
+
+  if (!Matches.FingerprintProblem.empty())
+    reportWarning(M,
+                  "xpgo: " + Matches.FingerprintProblem +
+                      "; a function with none loses its profile if it changes; "
+                      "train again to replace it");
+  const Tally &Lost = TallyOf(Fit::Lost);
+  auto LostWeight = static_cast<double>(Lost.Weight);
+  if (Lost.Weight && LostWeight >= ShareOfFile * FileWeight &&
+      LostWeight >= ShareOfProfile * static_cast<double>(TotalWeight))
+    reportWarning(M,
+                  "xpgo: the profile no longer fits " + Twine(Lost.Functions) +
+                      " function(s) with " +
+                      Twine(std::lround(100 * LostWeight / FileWeight)) +
+                      "% of this file's weight, such as '" +
+                      Lost.Heaviest->ProfileName +
+                      "' (hash mismatch); they are compiled without it; train "
+                      "again to refresh it");
 }
 
 } // namespace xpgo

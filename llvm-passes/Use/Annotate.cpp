@@ -78,6 +78,8 @@ static void annotateSites(ArrayRef<CallBase *> Calls, ArrayRef<ValueSite> Sites,
                           InstrProfValueKind Kind) {
   // Enough for the versions made now, and for a second try under LTO.
   constexpr uint32_t MaxValues = 6;
+  if (Calls.size() != Sites.size())
+    return;
   for (auto [Call, Site] : zip(Calls, Sites))
     annotateValueSite(*Call->getModule(), *Call, Site.Values, Site.Total, Kind,
                       MaxValues);

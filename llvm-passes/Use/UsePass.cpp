@@ -1,11 +1,16 @@
 //===- UsePass.cpp - Apply a profile to a module --------------------------===//
 
 #include "Use/UsePass.h"
+#include "BlockPrints.h"
 #include "Diagnostics.h"
 #include "Profile/ProfileFiles.h"
 #include "Use/Account.h"
 #include "Use/Annotate.h"
+#include "Use/Untrained.h"
+#include "llvm/Analysis/BlockFrequencyInfo.h"
+#include "llvm/Analysis/BranchProbabilityInfo.h"
 #include "llvm/Analysis/ProfileSummaryInfo.h"
+#include "llvm/ProfileData/SymbolRemappingReader.h"
 
 using namespace llvm;
 
@@ -24,6 +29,32 @@ static Error checkKind(const IndexedProfile &Profile, StringRef Path) {
   return Error::success();
 }
 
+static std::vector<double> expectFlow(const FunctionFlow &Flow,
+                                      FunctionAnalysisManager &FAM) {
+  auto &Frequencies = FAM.getResult<BlockFrequencyAnalysis>(Flow.F);
+  auto &Probabilities = FAM.getResult<BranchProbabilityAnalysis>(Flow.F);
+  std::vector<double> Expected;
+  for (const FlowEdge &Edge : Flow.Graph.Edges) {
+    bool Enters = Edge.Source == Flow.Graph.outside();
+    const BasicBlock *Block = Flow.Blocks[Enters ? 0 : Edge.Source];
+    BlockFrequency Frequency = Frequencies.getBlockFreq(Block);
+    if (!Enters && Edge.Dest != Flow.Graph.outside())
+      Frequency *= Probabilities.getEdgeProbability(Block, Edge.Successor);
+    Expected.push_back(static_cast<double>(Frequency.getFrequency()));
+  }
+  return Expected;
+}
+
+static std::vector<Subject> subjectsOf(ArrayRef<FunctionFlow> Flows,
+                                       FunctionAnalysisManager &FAM) {
+  std::vector<Subject> Subjects;
+  for (const FunctionFlow &Flow : Flows)
+    Subjects.push_back({Flow.Name, Flow.Hash, &Flow.Graph,
+                        [&] { return takeFingerprint(Flow); },
+                        [&] { return expectFlow(Flow, FAM); }});
+  return Subjects;
+}
+
 PreservedAnalyses UsePass::run(Module &M, ModuleAnalysisManager &MAM) {
   auto Profile = openProfile(
       Config.Profile, IndexedProfile::Trust(Config.ProfileChecked),
@@ -33,39 +64,51 @@ PreservedAnalyses UsePass::run(Module &M, ModuleAnalysisManager &MAM) {
     reportError(M, toString(std::move(Problem)));
     return PreservedAnalyses::all();
   }
+  std::unique_ptr<SymbolRemappingReader> Remapping;
+  if (!Config.Remapping.empty()) {
+    if (Error Problem = readRemapping(Config.Remapping).moveInto(Remapping)) {
+      reportError(M, toString(std::move(Problem)));
+      return PreservedAnalyses::all();
+    }
+  }
   PlacementStyle Style{Config.ContextSensitive,
                        Profile->is(InstrProfKind::FunctionEntryInstrumentation),
                        Profile->is(InstrProfKind::LoopEntriesInstrumentation)};
   if (Style.ContextSensitive && !Profile->is(InstrProfKind::ContextSensitive))
     return PreservedAnalyses::all();
 
-  M.setProfileSummary(
-      Profile->summary(Style.ContextSensitive).getMD(M.getContext()),
-      Style.ContextSensitive ? ProfileSummary::PSK_CSInstr
-                             : ProfileSummary::PSK_Instr);
-  auto &Summary = MAM.getResult<ProfileSummaryAnalysis>(M);
-  Summary.refresh();
-
   auto &FAM = MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
-  Account Applied(M);
-  for (Function &F : M) {
-    if (!isProfiled(F))
-      continue;
-    auto Records = Profile->records(getIRPGOFuncName(F));
-    if (Records.empty())
-      continue;
-    FunctionFlow Flow(F, FAM, Style);
-    createPGOFuncNameMetadata(F, Flow.Name);
-    if (auto Solved = solveProfile(Records, Flow.Hash, Flow.Graph)) {
-      annotate(Flow, *Solved, Summary, FAM);
-      Applied.note(F, Fit::Exact, Flow.Name,
-                   weightOf(*findRecord(Records, Flow.Hash)));
-    } else {
-      Applied.note(F, Fit::Lost, Flow.Name, weightOf(Records.front()));
-    }
-    FAM.invalidate(F, PreservedAnalyses::none());
+  std::vector<FunctionFlow> Flows;
+  for (Function &F : M)
+    if (isProfiled(F))
+      Flows.emplace_back(F, FAM, Style);
+  FileMatch Matches = matchProfile(*Profile, M.getSourceFileName(),
+                                   subjectsOf(Flows, FAM), Remapping.get());
+  ProfileSummary &Summary = Profile->summary(Style.ContextSensitive);
+  giveAccount(Flows, Matches, Summary.getTotalCount());
+  for (const FunctionFlow &Flow : Flows)
+    createPGOFuncNameMetadata(Flow.F, Flow.Name);
+  // With a summary, even functions without counts are compiled differently.
+  if (none_of(Matches.Functions, std::mem_fn(&Match::hasProfile)) &&
+      !Flows.empty())
+    return PreservedAnalyses::none();
+
+  M.setProfileSummary(Summary.getMD(M.getContext()),
+                      Style.ContextSensitive ? ProfileSummary::PSK_CSInstr
+                                             : ProfileSummary::PSK_Instr);
+  auto &Hotness = MAM.getResult<ProfileSummaryAnalysis>(M);
+  Hotness.refresh();
+  followNewCalls(Flows, Matches.Functions);
+  for (auto [Flow, Found] : zip(Flows, Matches.Functions)) {
+    if (Found.hasProfile() && Config.PartialTraining)
+      distrustColdness(Flow.Graph, Found,
+                       Hotness.getOrCompColdCountThreshold());
+    if (Found.hasProfile())
+      annotate(Flow, Found.Profile, Hotness, FAM);
+    if (!Found.hasProfile() || Config.PartialTraining)
+      sparePresumedCold();
+    FAM.invalidate(Flow.F, PreservedAnalyses::none());
   }
-  Applied.close();
   return PreservedAnalyses::none();
 }
 

@@ -1,0 +1,299 @@
+//===- ProfileMatcher.cpp - Find the profile of each function of a file ---===//
+//
+// Each function takes the first of these that fits:
+//
+// 1. The records under its own name.
+// 2. Those under another spelling of it.
+// 3. Those of a function that is gone, if the code is clearly the same.
+//
+// Records fit if one has the function's hash, or if one has a fingerprint that
+// is similar enough. The less the name proves, the more similar it must be.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Profile/ProfileMatcher.h"
+#include "Profile/ProfileTransfer.h"
+#include "runtime/Format.h"
+#include <unordered_map>
+
+using namespace llvm;
+
+namespace xpgo {
+
+// How similar the code must be, given what the name says.
+static constexpr double ForSameName = 0.25;
+static constexpr double ForDoubtfulName = 0.5;
+static constexpr double ForOtherName = 0.7;
+/// Smaller functions look too much alike to be told apart without names.
+static constexpr uint32_t MinBlocksForOtherName = 4;
+/// The most functions of a similar size that one is compared with.
+static constexpr size_t MaxComparisons = 16;
+
+namespace {
+
+/// The function as one training build had it.
+struct Version {
+  Fingerprint Print;
+  FunctionProfile Profile;
+  uint64_t Weight;
+};
+
+/// All that the profile has under one name.
+struct Entry {
+  StringRef Name;
+  std::vector<NamedInstrProfRecord> Records;
+  std::vector<Fingerprint> Prints;
+
+  uint64_t weight() const {
+    uint64_t Heaviest = 0;
+    for (const NamedInstrProfRecord &Record : Records)
+      Heaviest = std::max(Heaviest, weightOf(Record));
+    return Heaviest;
+  }
+
+  std::optional<Version> solve(const Fingerprint &Print) const {
+    for (const NamedInstrProfRecord &Record : Records)
+      if (static_cast<uint32_t>(Record.Hash) == Print.RecordHash)
+        if (auto Solved = solveProfile(Records, Record.Hash, Print.Graph))
+          return Version{Print, std::move(*Solved), weightOf(Record)};
+    return std::nullopt;
+  }
+};
+
+struct Likeness {
+  double Similarity;
+  Version Former;
+};
+
+class ProfileMatcher {
+public:
+  ProfileMatcher(const IndexedProfile &Profile, ArrayRef<Subject> Subjects)
+      : Profile(Profile), Subjects(Subjects), Prints(Subjects.size()) {
+    Result.Functions.resize(Subjects.size());
+  }
+
+  FileMatch match(StringRef Path, SymbolRemappingReader *Remapping) {
+    FileNames File{Path, {}, {}, {}};
+    SmallVector<size_t> StrangerIndices;
+    for (auto [Index, Function] : enumerate(Subjects)) {
+      Entry Own = read(Function.Name, Function);
+      if (Own.Records.empty()) {
+        File.Strangers.push_back({Function.Name, Function.Hash});
+        StrangerIndices.push_back(Index);
+      } else {
+        File.Present.insert(Function.Name);
+        tryName(Index, Own, /*IsCertain=*/true);
+      }
+    }
+    if (File.Strangers.empty())
+      return std::move(Result);
+
+    matchNames(Profile, Remapping, File);
+    for (bool IsCertain : {true, false})
+      for (auto [Index, Function] : zip(StrangerIndices, File.Strangers))
+        if (Function.IsCertain == IsCertain && !Function.Namesake.empty() &&
+            !Taken.contains(Function.Namesake))
+          tryName(Index, read(Function.Namesake, Subjects[Index]), IsCertain);
+    findRenamed(StrangerIndices, File);
+    for (StringRef Name : File.Departed)
+      if (!Taken.contains(Name))
+        Result.Departed.push_back(
+            {Fit::Lost, Name, read(Name, Subjects.front()).weight(), {}});
+    renameTargets();
+    return std::move(Result);
+  }
+
+private:
+  /// Only the records from the same round of instrumentation as \p Like.
+  Entry read(StringRef Name, const Subject &Like) {
+    Entry Found{Name, {}, {}};
+    for (NamedInstrProfRecord &Record : Profile.records(Name)) {
+      if (Record.Hash == format::ForeignRecordHash ||
+          NamedInstrProfRecord::hasCSFlagInHash(Record.Hash) !=
+              NamedInstrProfRecord::hasCSFlagInHash(Like.Hash))
+        continue;
+      if (Record.BitmapBytes.empty()) {
+        Found.Records.push_back(std::move(Record));
+      } else if (Expected<Fingerprint> Print = Fingerprint::of(Record)) {
+        Found.Prints.push_back(std::move(*Print));
+      } else {
+        Result.FingerprintProblem = ("ignoring the fingerprint of '" + Name +
+                                     "': " + toString(Print.takeError()))
+                                        .str();
+      }
+    }
+    return Found;
+  }
+
+  const Fingerprint &printOf(size_t Index) {
+    if (!Prints[Index])
+      Prints[Index] = Subjects[Index].TakeFingerprint();
+    return *Prints[Index];
+  }
+
+  /// Of several builds' versions, the nearest; one that ran beats one that did
+  /// not.
+  std::optional<Likeness> nearestVersion(size_t Index, const Entry &Found,
+                                         double Needed) {
+    std::optional<Likeness> Best;
+    auto RankOf = [](const Likeness &Each) {
+      return std::tuple(Each.Former.Weight != 0, Each.Similarity,
+                        Each.Former.Weight);
+    };
+    for (const Fingerprint &Print : Found.Prints) {
+      std::optional<Version> Former = Found.solve(Print);
+      if (!Former)
+        continue;
+      Likeness Each{
+          ProfileTransfer(Print, Former->Profile, printOf(Index)).similarity(),
+          std::move(*Former)};
+      if (Each.Similarity >= Needed && (!Best || RankOf(*Best) < RankOf(Each)))
+        Best = std::move(Each);
+    }
+    return Best;
+  }
+
+  /// The hash does not cover where the counters went, which depends on the
+  /// target and the flags. A fingerprint does.
+  std::optional<FunctionProfile> solveUnchanged(const Subject &Function,
+                                                const Entry &Found) const {
+    const FlowGraph *Placed = Function.Graph;
+    for (const Fingerprint &Print : Found.Prints) {
+      if (Print.RecordHash != static_cast<uint32_t>(Function.Hash) ||
+          !Print.Graph.hasSameShape(*Function.Graph))
+        continue;
+      Placed = &Print.Graph;
+      if (Placed->hasSameCounters(*Function.Graph))
+        break;
+    }
+    return solveProfile(Found.Records, Function.Hash, *Placed);
+  }
+
+  void accept(size_t Index, StringRef Name, const Version &Former) {
+    Taken.insert(Name);
+    Result.Functions[Index] = {
+        Fit::Matched, Name, Former.Weight,
+        ProfileTransfer(Former.Print, Former.Profile, printOf(Index))
+            .apply(Subjects[Index].ExpectFlow())};
+  }
+
+  void tryName(size_t Index, const Entry &Found, bool IsCertain) {
+    const Subject &Function = Subjects[Index];
+    Match &Outcome = Result.Functions[Index];
+    // A doubtful match must not make a function cold.
+    if (Found.Records.empty() || (!IsCertain && !Found.weight()))
+      return;
+    if (IsCertain || Found.Prints.empty()) {
+      if (auto Solved = solveUnchanged(Function, Found)) {
+        Taken.insert(Found.Name);
+        Outcome = {Found.Name == Function.Name ? Fit::Exact : Fit::Matched,
+                   Found.Name,
+                   weightOf(*findRecord(Found.Records, Function.Hash)),
+                   std::move(*Solved)};
+        return;
+      }
+    }
+    if (auto Nearest = nearestVersion(
+            Index, Found, IsCertain ? ForSameName : ForDoubtfulName)) {
+      accept(Index, Found.Name, Nearest->Former);
+    } else if (IsCertain) {
+      Taken.insert(Found.Name);
+      Outcome = {Fit::Lost, Found.Name, Found.weight(), {}};
+    }
+  }
+
+  /// Departed functions that ran, by number of blocks.
+  using BySize = std::vector<std::pair<uint32_t, StringRef>>;
+
+  static void addSimilarSizes(const BySize &Departed, uint32_t Size,
+                              SmallVectorImpl<StringRef> &Names) {
+    size_t Middle =
+        lower_bound(Departed, std::pair(Size, StringRef())) - Departed.begin();
+    for (auto [Blocks, Name] :
+         ArrayRef(Departed)
+             .drop_front(Middle - std::min(Middle, MaxComparisons / 2))
+             .take_front(MaxComparisons))
+      if (Blocks < 2 * Size && Size < 2 * Blocks && !is_contained(Names, Name))
+        Names.push_back(Name);
+  }
+
+  void findRenamed(ArrayRef<size_t> Indices, const FileNames &File) {
+    BySize Departed;
+    for (StringRef Name : File.Departed)
+      if (!Taken.contains(Name))
+        if (Entry Found = read(Name, Subjects.front());
+            Found.weight() && !Found.Prints.empty())
+          Departed.emplace_back(Found.Prints.front().Graph.NumBlocks, Name);
+    sort(Departed);
+
+    struct Claim {
+      size_t Index;
+      StringRef Name;
+      Likeness Nearest;
+    };
+    std::vector<Claim> Claims;
+    for (auto [Index, Function] : zip(Indices, File.Strangers)) {
+      uint32_t Size = Subjects[Index].Graph->NumBlocks;
+      if (Result.Functions[Index].Outcome != Fit::Unknown ||
+          Size < MinBlocksForOtherName)
+        continue;
+      auto Names = to_vector(Function.SameShape);
+      addSimilarSizes(Departed, Size, Names);
+      for (StringRef Name : Names)
+        if (!Taken.contains(Name))
+          if (auto Nearest = nearestVersion(Index, read(Name, Subjects[Index]),
+                                            ForOtherName))
+            Claims.push_back({Index, Name, std::move(*Nearest)});
+    }
+
+    // A claim stands if it is clearly the best for both of its sides.
+    constexpr double Margin = 0.05;
+    DenseMap<size_t, SmallVector<double, 1>> OnFunction;
+    DenseMap<StringRef, SmallVector<double, 1>> OnName;
+    for (const Claim &Each : Claims) {
+      OnFunction[Each.Index].push_back(Each.Nearest.Similarity);
+      OnName[Each.Name].push_back(Each.Nearest.Similarity);
+    }
+    for (const Claim &Each : Claims) {
+      auto IsRival = [&](double Other) {
+        return Other > Each.Nearest.Similarity - Margin;
+      };
+      if (Each.Nearest.Former.Weight &&
+          count_if(OnFunction[Each.Index], IsRival) == 1 &&
+          count_if(OnName[Each.Name], IsRival) == 1)
+        accept(Each.Index, Each.Name, Each.Nearest.Former);
+    }
+  }
+
+  void renameTargets() {
+    std::unordered_map<uint64_t, uint64_t> NewHashes;
+    for (auto [Function, Found] : zip(Subjects, Result.Functions))
+      if (Found.Outcome != Fit::Unknown && Found.ProfileName != Function.Name)
+        NewHashes[IndexedInstrProf::ComputeHash(Found.ProfileName)] =
+            IndexedInstrProf::ComputeHash(Function.Name);
+    for (Match &Found : Result.Functions) {
+      for (ValueSite &Site : Found.Profile.CallSites) {
+        for (InstrProfValueData &Target : Site.Values)
+          if (auto New = NewHashes.find(Target.Value); New != NewHashes.end())
+            Target.Value = New->second;
+        Site.sortValues();
+      }
+    }
+  }
+
+  const IndexedProfile &Profile;
+  ArrayRef<Subject> Subjects;
+  std::vector<std::optional<Fingerprint>> Prints;
+  DenseSet<StringRef> Taken;
+  FileMatch Result;
+};
+
+} // namespace
+
+FileMatch matchProfile(const IndexedProfile &Profile, StringRef Path,
+                       ArrayRef<Subject> Subjects,
+                       SymbolRemappingReader *Remapping) {
+  return ProfileMatcher(Profile, Subjects).match(Path, Remapping);
+}
+
+} // namespace xpgo

@@ -1,0 +1,35 @@
+//===- ProfileTransfer.h - Carry a profile over to a changed function -----===//
+
+#ifndef XPGO_PROFILE_PROFILETRANSFER_H
+#define XPGO_PROFILE_PROFILETRANSFER_H
+
+#include "Profile/BlockMatcher.h"
+#include "Profile/FunctionProfile.h"
+
+namespace xpgo {
+
+class ProfileTransfer {
+public:
+  /// Matches the blocks. \p Profile is the one solved on \p Old.
+  ProfileTransfer(const Fingerprint &Old, const FunctionProfile &Profile,
+                  const Fingerprint &New);
+
+  /// From 0 for an unrelated function to 1 for one that is unchanged. Blocks
+  /// that ran count for more than those that did not.
+  double similarity() const;
+
+  /// \p Expected is as for estimateFlow.
+  FunctionProfile apply(llvm::ArrayRef<double> Expected) const;
+
+private:
+  FlowCounts transferFlow(llvm::ArrayRef<double> Expected) const;
+
+  const Fingerprint &Old;
+  const FunctionProfile &Profile;
+  const Fingerprint &New;
+  std::vector<uint32_t> OldBlocks; ///< For each block of New.
+};
+
+} // namespace xpgo
+
+#endif
