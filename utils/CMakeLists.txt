@@ -26,6 +26,7 @@ add_executable(xpgo-clang ${DriverSources})
 target_link_libraries(xpgo-clang PRIVATE xpgo-toolchain)
 add_custom_command(TARGET xpgo-clang POST_BUILD
   COMMAND "${CMAKE_COMMAND}" -E create_symlink xpgo-clang "$<TARGET_FILE:xpgo-clang>++")
+configure_file(driver/no-functions.list "${PROJECT_BINARY_DIR}/share/xpgo/" COPYONLY)
 
 file(GLOB CommandSources CONFIGURE_DEPENDS command/*.cpp)
 add_executable(xpgo ${CommandSources})

@@ -5,8 +5,11 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Dependencies.h"
 #include "Invocation.h"
+#include "Journal.h"
 #include "Messages.h"
+#include "Probes.h"
 #include "ProfileCache.h"
 #include "ProfileModes.h"
 #include "RuntimeLibrary.h"
@@ -42,6 +45,10 @@ static Error addProfile(const Invocation &Asked, Command &Added) {
     for_each(Profile->Warnings, printWarning);
   Added.push_back("-fprofile-use=" + Profile->Path);
   addPassOption(Added, "profile-checked");
+  dependOnProfile(*Asked.ProfileUse, Profile->Sources, Added);
+  // A probe's main is not the program's, and a warning could fail the probe.
+  if (isProbe(Asked))
+    Added.emplace_back("-fno-profile-instr-use");
   return Error::success();
 }
 
@@ -51,11 +58,14 @@ static Error addRuntime(const Installation &Install, const Invocation &Asked,
     return Error::success();
   Expected<std::string> Library = runtimeLibrary(Install, Asked.For);
   if (!Library)
-    return Library.takeError();
+    return joinErrors(Library.takeError(), Asked.For.Triple.isOSLinux()
+                                               ? Asked.For.checkLinker()
+                                               : Error::success());
   // gcov's runtime is in the same library as stock's profile runtime.
   if (!Asked.UsesGcov)
     Added.emplace_back("-noprofilelib");
-  append_range(Added, Command{"-u", "__llvm_profile_runtime"});
+  if (!isProbe(Asked))
+    append_range(Added, Command{"-u", "__llvm_profile_runtime"});
   if (Inputs.empty())
     append_range(Added, Command{"-Xlinker", *Library});
   else
@@ -64,6 +74,24 @@ static Error addRuntime(const Installation &Install, const Invocation &Asked,
   if (Asked.LinksLibC && Asked.For.Triple.isGNUEnvironment())
     Added.emplace_back("-lpthread");
   return Error::success();
+}
+
+static Error addProfileOptions(const Installation &Install,
+                               const Invocation &Asked, Command &Added,
+                               Command &Inputs) {
+  addPlugins(Install, Asked, Added);
+  // A build gives the same flags to its assembly files, which use none of them.
+  if (!Asked.Compiles && !Asked.Links)
+    Added.emplace_back("-Qunused-arguments");
+  if (Asked.Instruments && isProbe(Asked))
+    Added.push_back("-fprofile-list=" + Install.emptyProfileList());
+  if (Error Problem = addModeOptions(Install, Asked, Added))
+    return Problem;
+  if (Error Problem = addProfile(Asked, Added))
+    return Problem;
+  if (Error Problem = dependOnPlugins(Install, Asked, Added))
+    return Problem;
+  return addRuntime(Install, Asked, Added, Inputs);
 }
 
 /// Clang's own words for a missing cross toolchain do not name the cause.
@@ -91,29 +119,40 @@ int main(int Argc, const char **Argv) {
               .moveInto(Arguments.front()))
     return printError(std::move(Problem));
   ArrayRef<const char *> Given(Argv + 1, Argv + Argc);
+  std::optional<Journal> Log = Journal::takeOption(Given);
   Invocation Asked = Invocation::parse(Given);
-  if (!Asked.hasProfileFlag()) {
+  if (isProbe(Asked))
+    Log.reset();
+  if (!Asked.hasProfileFlag() && !Log) {
     append_range(Arguments, Given);
     return become(Arguments);
   }
 
-  Installation Install(Argv[0]);
-  Command Added{"--start-no-unused-arguments"};
+  Command Added;
   Command Inputs = Asked.TrailingInputs;
-  addPlugins(Install, Asked, Added);
-  if (Error Problem = addModeOptions(Install, Asked, Added))
-    return printError(std::move(Problem));
-  if (Error Problem = addProfile(Asked, Added))
-    return printError(std::move(Problem));
-  if (Error Problem = addRuntime(Install, Asked, Added, Inputs))
-    return printError(std::move(Problem));
-  Added.emplace_back("--end-no-unused-arguments");
-  append_range(Arguments, concat<std::string>(Asked.Options, Added, Inputs));
+  if (Asked.hasProfileFlag())
+    if (Error Problem =
+            addProfileOptions(Installation(Argv[0]), Asked, Added, Inputs))
+      return printError(std::move(Problem));
+  if (Log)
+    dependOn(Log->stamp(), Added);
+  auto CommandWith = [&](const Command &More) {
+    Command All = Arguments;
+    append_range(All, Asked.Options);
+    All.emplace_back("--start-no-unused-arguments");
+    append_range(All, concat<const std::string>(Added, More));
+    All.emplace_back("--end-no-unused-arguments");
+    append_range(All, Inputs);
+    return All;
+  };
 
-  if (Asked.For.Flags.empty() && Asked.For.LinkerFlags.empty())
-    return become(Arguments);
-  int Status = run(Arguments);
-  if (Status != 0)
+  if (!Log && Asked.For.Flags.empty() && Asked.For.LinkerFlags.empty())
+    return become(CommandWith({}));
+  Expected<int> Status =
+      Log ? Log->record(Asked, CommandWith) : run(CommandWith({}));
+  if (!Status)
+    return printError(Status.takeError());
+  if (*Status != 0)
     explainFailure(Asked);
-  return Status < 0 ? 1 : Status;
+  return *Status < 0 ? 1 : *Status;
 }

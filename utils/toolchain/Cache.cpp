@@ -3,6 +3,7 @@
 #include "Cache.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include <sys/stat.h>
 #include <unistd.h>
@@ -26,6 +27,11 @@ void CacheKey::addStatusOf(StringRef Path) {
            static_cast<uint64_t>(Status.st_ctim.tv_sec),
            static_cast<uint64_t>(Status.st_ctim.tv_nsec)})
     add(utostr(Number));
+}
+
+void CacheKey::addContentsOf(StringRef Path) {
+  auto Bytes = MemoryBuffer::getFile(Path);
+  add(Bytes ? (*Bytes)->getBuffer() : "");
 }
 
 std::string CacheKey::name() {
@@ -72,6 +78,14 @@ Error makeOnce(StringRef Path, function_ref<Error()> Make) {
   Error Result = sys::fs::exists(Path) ? Error::success() : Make();
   sys::fs::remove(LockPath);
   return Result;
+}
+
+Error makeEmptyFolder(StringRef Path) {
+  sys::fs::remove_directories(Path);
+  if (std::error_code Problem =
+          sys::fs::create_directory(Path, /*IgnoreExisting=*/false))
+    return createFileError(Path, Problem);
+  return Error::success();
 }
 
 Error writeAtomically(StringRef Path, StringRef Bytes) {

@@ -14,6 +14,8 @@ public:
   void add(llvm::StringRef Text);
   /// The file's identity, size and time, but not its bytes.
   void addStatusOf(llvm::StringRef Path);
+  /// Only the file's bytes. One that cannot be read counts as empty.
+  void addContentsOf(llvm::StringRef Path);
   std::string name();
 
 private:
@@ -28,6 +30,9 @@ llvm::Expected<std::string> cacheFolder(llvm::StringRef Part);
 /// the others wait. \p Make must create the file in one step.
 llvm::Error makeOnce(llvm::StringRef Path,
                      llvm::function_ref<llvm::Error()> Make);
+
+/// Removes whatever \p Path holds.
+llvm::Error makeEmptyFolder(llvm::StringRef Path);
 
 /// Readers see the old file or the whole new one.
 llvm::Error writeAtomically(llvm::StringRef Path, llvm::StringRef Bytes);

@@ -21,6 +21,10 @@ struct Installation {
   std::string plugin() const { return Prefix + "/lib/xpgo.so"; }
   std::string passes() const { return Prefix + "/lib/xpgo-passes.so"; }
   std::string runtimeSources() const { return Prefix + "/share/xpgo/runtime"; }
+  /// A -fprofile-list that allows no function.
+  std::string emptyProfileList() const {
+    return Prefix + "/share/xpgo/no-functions.list";
+  }
 
   std::string Prefix;
 };

@@ -102,16 +102,27 @@ static void readPhases(const ArgList &Args, Invocation &Asked) {
           Forced != types::TY_Nothing
               ? Forced
               : types::lookupTypeForExtension(Input.rsplit('.').second);
-      Asked.Compiles |= types::isAcceptedByClang(Type) || Input == "-";
-      HasLinkerInput |=
-          Type == types::TY_INVALID || !types::onlyPrecompileType(Type);
+      bool IsSource = types::isAcceptedByClang(Type) || Input == "-";
+      bool IsHeader =
+          Type != types::TY_INVALID && types::onlyPrecompileType(Type);
+      if (IsSource)
+        Asked.Sources.push_back(Input.str());
+      Asked.GeneratesCode |= IsSource && !IsHeader;
+      HasLinkerInput |= !IsHeader;
     }
   }
-  Asked.Links =
-      HasLinkerInput &&
-      !Args.hasArg(OPT_c, OPT_S, OPT_E, OPT_M, OPT_MM, OPT_fsyntax_only,
-                   OPT__precompile, OPT_emit_ast, OPT__analyze, OPT_r,
-                   OPT_emit_static_lib, OPT_module_file_info);
+  bool StopsEarly =
+      Args.hasArg(OPT_E, OPT_M, OPT_MM, OPT_fsyntax_only, OPT__precompile,
+                  OPT_emit_ast, OPT__analyze, OPT_module_file_info);
+  Asked.Output = Args.getLastArgValue(OPT_o);
+  Asked.Compiles = !Asked.Sources.empty();
+  Asked.GeneratesCode &= !StopsEarly;
+  const Arg *Level = Args.getLastArg(OPT_O_Group);
+  Asked.Optimizes = Level && !Level->getOption().matches(OPT_O0);
+  Asked.WritesLineMarkers =
+      Args.hasArg(OPT_E) && !Args.hasArg(OPT_P, OPT_M, OPT_MM, OPT_dM);
+  Asked.Links = HasLinkerInput && !StopsEarly &&
+                !Args.hasArg(OPT_c, OPT_S, OPT_r, OPT_emit_static_lib);
   Asked.LinksRuntime =
       Asked.Links && Asked.Instruments && !Args.hasArg(OPT_noprofilelib);
   Asked.LinksLibC = !Args.hasArg(OPT_nostdlib, OPT_nodefaultlibs, OPT_nolibc);

@@ -24,8 +24,13 @@ struct Invocation {
   bool UsesGcov = false;                 ///< --coverage, -fprofile-arcs
   std::vector<std::string> PluginOptions; ///< -fplugin-arg-xpgo-
 
+  std::vector<std::string> Sources; ///< The inputs that Clang compiles.
+  std::string Output;               ///< Empty without -o.
   bool Compiles = false;
-  bool Links = false; ///< A program or a shared library.
+  bool GeneratesCode = false;     ///< From at least one of the sources.
+  bool Optimizes = false;         ///< Above -O0.
+  bool WritesLineMarkers = false; ///< -E, without -P
+  bool Links = false;             ///< A program or a shared library.
   bool LinksRuntime = false;
   bool LinksLibC = false;
   bool UsesLTO = false;

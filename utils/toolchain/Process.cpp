@@ -3,6 +3,7 @@
 #include "Process.h"
 #include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
 
 using namespace llvm;
@@ -28,6 +29,13 @@ Outcome runQuietly(const Command &Arguments) {
   if (auto Text = MemoryBuffer::getFile(Log))
     Result.Output = (*Text)->getBuffer().rtrim();
   return Result;
+}
+
+std::string absolutePath(StringRef Path) {
+  SmallString<128> Absolute(Path);
+  sys::fs::make_absolute(Absolute);
+  sys::path::remove_dots(Absolute);
+  return Absolute.str().str();
 }
 
 } // namespace xpgo

@@ -23,6 +23,9 @@ struct Outcome {
 int run(const Command &Arguments);
 Outcome runQuietly(const Command &Arguments);
 
+/// \p Path, as seen from the working folder.
+std::string absolutePath(llvm::StringRef Path);
+
 } // namespace xpgo
 
 #endif

@@ -95,8 +95,7 @@ Expected<std::string> runtimeLibrary(const Installation &Install,
   for (StringRef Argument : Compile)
     Key.add(Argument);
   for (StringRef Source : Sources)
-    if (auto Text = MemoryBuffer::getFile(Source))
-      Key.add((*Text)->getBuffer());
+    Key.addContentsOf(Source);
 
   std::string Library = Folder + "/libxpgo-" + For.Triple.getArchName().str() +
                         "-" + Key.name() + ".a";

@@ -1,0 +1,5 @@
+all: $(addprefix program-,1 2 3 4 5 6 7 8)
+
+program-%: loop.c
+	xpgo-clang -O1 -Werror $(FLAGS) $< -o $@
+	$(AFTER)
