@@ -1,4 +1,10 @@
 cmake_minimum_required(VERSION 3.25)
+
+# xpgo needs Clang 22 to run, so that is the compiler that it is tested with.
+if(NOT CMAKE_CXX_COMPILER AND NOT DEFINED ENV{CXX})
+  set(CMAKE_C_COMPILER clang-22)
+  set(CMAKE_CXX_COMPILER clang++-22)
+endif()
 project(xpgo VERSION 0.1.0 LANGUAGES C CXX)
 
 find_program(XPGO_LLVM_CONFIG llvm-config-22 REQUIRED)
@@ -35,3 +41,4 @@ add_subdirectory(llvm-passes)
 add_subdirectory(clang-plugin)
 add_subdirectory(runtime)
 add_subdirectory(utils)
+include(utils/cmake/Install.cmake)

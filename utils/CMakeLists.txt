@@ -26,8 +26,15 @@ add_executable(xpgo-clang ${DriverSources})
 target_link_libraries(xpgo-clang PRIVATE xpgo-toolchain)
 add_custom_command(TARGET xpgo-clang POST_BUILD
   COMMAND "${CMAKE_COMMAND}" -E create_symlink xpgo-clang "$<TARGET_FILE:xpgo-clang>++")
-configure_file(driver/no-functions.list "${PROJECT_BINARY_DIR}/share/xpgo/" COPYONLY)
+configure_file(driver/no-functions.list "${PROJECT_BINARY_DIR}/share/xpgo/no-functions.list" COPYONLY)
 
 file(GLOB CommandSources CONFIGURE_DEPENDS command/*.cpp)
 add_executable(xpgo ${CommandSources})
-target_link_libraries(xpgo PRIVATE xpgo-toolchain)
+target_link_libraries(xpgo PRIVATE xpgo-toolchain LLVMDemangle LLVMRemarks)
+target_compile_definitions(xpgo PRIVATE XPGO_LLVM_TOOLS="${LLVM_TOOLS_BINARY_DIR}")
+
+# The report's page, as a string literal.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS command/ReportPage.html)
+file(READ command/ReportPage.html Page)
+file(CONFIGURE OUTPUT generated/ReportPage.inc CONTENT "R\"page(@Page@)page\"\n" @ONLY)
+target_include_directories(xpgo PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/generated")

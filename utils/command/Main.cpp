@@ -1,19 +1,96 @@
 //===- Main.cpp - The xpgo command ----------------------------------------===//
 
+#include "Commands.h"
 #include "Invocation.h"
 #include "Messages.h"
-#include "RuntimeLibrary.h"
+#include "llvm/Support/Format.h"
 
 using namespace llvm;
 using namespace xpgo;
 
+namespace {
+
+struct Subcommand {
+  StringLiteral Name;
+  StringLiteral Summary;
+  Error (*Run)(CommandLine &);
+};
+
+constexpr Subcommand Subcommands[] = {
+    {"optimize", "Build, train, and build again with the profile", runOptimize},
+    {"report", "Show what is hot, and how much of a profile applies",
+     runReport},
+    {"doctor", "Check that all that a target needs is installed", runDoctor},
+    {"merge", "Add profiles up into one .profdata", runMerge},
+    {"runtime", "Print the path of a target's runtime library", runRuntime},
+};
+
+} // namespace
+
+static void printVersion(raw_ostream &Out) { Out << "xpgo " XPGO_VERSION "\n"; }
+
+static void printUsage(raw_ostream &Out) {
+  Out << "OVERVIEW: Profile-guided optimisation for Clang 22\n\n"
+         "USAGE: xpgo COMMAND [options]\n\nCOMMANDS:\n";
+  for (const Subcommand &One : Subcommands)
+    Out << "  " << left_justify(One.Name, 10) << One.Summary << '\n';
+  Out << "\n'xpgo COMMAND --help' lists a command's options.\n";
+}
+
+void CommandLine::parse(StringRef Overview) {
+  cl::HideUnrelatedOptions(Category);
+  cl::SetVersionPrinter(printVersion);
+  cl::ParseCommandLineOptions(Arguments.size(), Arguments.data(), Overview);
+}
+
+TargetOptions::TargetOptions(CommandLine &Line)
+    : Triple("target", cl::value_desc("triple"), cl::cat(Line.Category),
+             cl::desc("The target, such as s390x-linux-gnu (default: this "
+                      "machine)")),
+      Sysroot("sysroot", cl::value_desc("folder"), cl::cat(Line.Category),
+              cl::desc("The target's headers and libraries (default: "
+                       "Debian's)")) {}
+
+Expected<Target> TargetOptions::target() const {
+  Command Flags;
+  if (!Triple.empty())
+    Flags.push_back("--target=" + Triple);
+  if (!Sysroot.empty())
+    Flags.push_back("--sysroot=" + Sysroot);
+  std::vector<const char *> Arguments;
+  for (const std::string &Flag : Flags)
+    Arguments.push_back(Flag.c_str());
+  Target For = Invocation::parse(Arguments).For;
+  if (For.Triple.getArch() == llvm::Triple::UnknownArch)
+    return createStringError("unknown target '" + Triple +
+                             "'; give a triple such as powerpc64-linux-gnu");
+  return For;
+}
+
 int main(int Argc, const char **Argv) {
-  if (Argc < 2 || StringRef(Argv[1]) != "runtime")
-    return printError(
-        createStringError("usage: xpgo runtime [--target=TRIPLE]"));
-  Expected<std::string> Library = runtimeLibrary(
-      Installation(Argv[0]), Invocation::parse({Argv + 2, Argv + Argc}).For);
-  if (!Library)
-    return printError(Library.takeError());
-  outs() << *Library << '\n';
+  if (Argc < 2) {
+    printUsage(errs());
+    return 1;
+  }
+  StringRef Name = Argv[1];
+  if (is_contained({"--help", "-h", "help"}, Name)) {
+    printUsage(outs());
+    return 0;
+  }
+  if (Name == "--version") {
+    printVersion(outs());
+    return 0;
+  }
+  const Subcommand *Chosen = find_if(
+      Subcommands, [&](const Subcommand &One) { return One.Name == Name; });
+  if (Chosen == std::end(Subcommands))
+    return printError(createStringError("unknown command '" + Name +
+                                        "'; 'xpgo --help' lists them"));
+
+  std::string Program = ("xpgo " + Name).str();
+  CommandLine Line{Installation(Argv[0]), {Argv + 1, Argv + Argc}};
+  Line.Arguments.front() = Program.c_str();
+  Error Problem = Chosen->Run(Line);
+  outs().flush();
+  return Problem ? printError(std::move(Problem)) : 0;
 }

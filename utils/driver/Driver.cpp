@@ -54,6 +54,10 @@ static Error addProfile(const Invocation &Asked, Command &Added) {
 
 static Error addRuntime(const Installation &Install, const Invocation &Asked,
                         Command &Added, Command &Inputs) {
+  // Even for -r, which gets no runtime. gcov's runtime is in the same library
+  // as stock's profile runtime.
+  if (Asked.Instruments && !Asked.UsesGcov)
+    Added.emplace_back("-noprofilelib");
   if (!Asked.LinksRuntime)
     return Error::success();
   Expected<std::string> Library = runtimeLibrary(Install, Asked.For);
@@ -61,9 +65,6 @@ static Error addRuntime(const Installation &Install, const Invocation &Asked,
     return joinErrors(Library.takeError(), Asked.For.Triple.isOSLinux()
                                                ? Asked.For.checkLinker()
                                                : Error::success());
-  // gcov's runtime is in the same library as stock's profile runtime.
-  if (!Asked.UsesGcov)
-    Added.emplace_back("-noprofilelib");
   if (!isProbe(Asked))
     append_range(Added, Command{"-u", "__llvm_profile_runtime"});
   if (Inputs.empty())

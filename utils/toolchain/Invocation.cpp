@@ -155,6 +155,8 @@ Invocation Invocation::parse(ArrayRef<const char *> Arguments) {
     consumeError(Configs.readConfigFile(File, All));
   All.append(Expanded);
   InputArgList Args = parseList(All);
+  Asked.Unknown = Args.getAllArgValues(OPT_UNKNOWN);
+  Asked.HasInputs = Args.hasArg(OPT_INPUT);
   Asked.For = targetOf(Args);
   readProfileFlags(Args, Asked);
   readPhases(Args, Asked);

@@ -24,6 +24,8 @@ struct Invocation {
   bool UsesGcov = false;                 ///< --coverage, -fprofile-arcs
   std::vector<std::string> PluginOptions; ///< -fplugin-arg-xpgo-
 
+  std::vector<std::string> Unknown; ///< Options that Clang would refuse.
+  bool HasInputs = false;
   std::vector<std::string> Sources; ///< The inputs that Clang compiles.
   std::string Output;               ///< Empty without -o.
   bool Compiles = false;

@@ -84,8 +84,9 @@ Journal::record(const Invocation &Asked,
 
   Command More;
   if (Asked.ProfileUse && Asked.Links && Asked.UsesLTO && Asked.UsesLLD)
-    More = {"-Xlinker", "--opt-remarks-filename=" + Stem + ".opt.ld.yaml",
-            "-Xlinker", "--opt-remarks-passes=^xpgo-"};
+    More = {"-Xlinker",
+            "--plugin-opt=opt-remarks-filename=" + Stem + ".opt.ld.yaml",
+            "-Xlinker", "--plugin-opt=opt-remarks-passes=^xpgo-"};
   if (!Asked.GeneratesCode)
     return run(CommandWith(More));
   SmallString<0> Remarks;

@@ -68,10 +68,8 @@ static Error build(const Command &Compile, std::vector<std::string> Sources,
 
 Expected<std::string> runtimeLibrary(const Installation &Install,
                                      const Target &For) {
-  if (!For.Triple.isOSLinux())
-    return createStringError("there is no runtime for '" + For.Triple.str() +
-                             "': it needs Linux; train a Linux build, and give "
-                             "its profile to -fprofile-use for this target");
+  if (Error Problem = For.checkTrainable())
+    return Problem;
   Command Compile(1);
   std::vector<std::string> Sources;
   std::string Folder;

@@ -59,6 +59,14 @@ bool Target::isHost() const {
   return Triple.getArch() == llvm::Triple(sys::getProcessTriple()).getArch();
 }
 
+Error Target::checkTrainable() const {
+  if (Triple.isOSLinux())
+    return Error::success();
+  return createStringError("there is no runtime for '" + Triple.str() +
+                           "': it needs Linux; train a Linux build, and give "
+                           "its profile to -fprofile-use for this target");
+}
+
 static Outcome askClang(const Target &For, const Command &Question) {
   Expected<std::string> Clang = Installation::clang();
   if (!Clang)

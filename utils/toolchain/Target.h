@@ -19,6 +19,9 @@ struct Target {
 
   bool isHost() const;
 
+  /// Fails unless there can be a runtime for it.
+  llvm::Error checkTrainable() const;
+
   /// One error for each of the C library and the linker that Clang cannot find,
   /// with the command that installs it.
   llvm::Error checkSysroot() const;

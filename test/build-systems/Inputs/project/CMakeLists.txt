@@ -1,0 +1,21 @@
+cmake_minimum_required(VERSION 3.25)
+project(app C CXX)
+
+try_run(status compiled SOURCES "${PROJECT_SOURCE_DIR}/probe.c")
+if(NOT compiled OR NOT status EQUAL 0)
+  message(FATAL_ERROR "the probe failed")
+endif()
+
+add_library(step step.c)
+add_executable(app main.cpp)
+target_link_libraries(app step)
+
+if(PGO)
+  find_package(xpgo 0.1 REQUIRED)
+endif()
+if(PGO STREQUAL "instrument")
+  xpgo_instrument(step)
+  xpgo_add_training(train PROFILE app.profdata COMMAND app 100 COMMAND app 23)
+elseif(PGO STREQUAL "optimize")
+  xpgo_optimize(app step PROFILE app.profdata)
+endif()

@@ -1,0 +1,1 @@
+int step(int Value) { return Value + 1; }

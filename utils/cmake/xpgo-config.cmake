@@ -1,0 +1,131 @@
+# find_package(xpgo) defines these. They need Clang 22 or xpgo-clang as the compiler.
+#
+#   xpgo_instrument(TARGET...)
+#   xpgo_optimize(TARGET... PROFILE FILE)
+#   xpgo_add_training(NAME PROFILE FILE COMMAND PROGRAM ARGUMENT... [COMMAND ...])
+
+get_filename_component(_xpgo_prefix "${CMAKE_CURRENT_LIST_DIR}/../../.." REALPATH)
+set_property(GLOBAL PROPERTY XPGO_PREFIX "${_xpgo_prefix}")
+unset(_xpgo_prefix)
+
+# Sets prefix, raw, language, and is_driver, which says that the compiler loads the plugin itself.
+macro(_xpgo_find_compiler)
+  get_property(prefix GLOBAL PROPERTY XPGO_PREFIX)
+  set(raw "${CMAKE_BINARY_DIR}/xpgo/raw")
+  set(is_driver TRUE)
+  foreach(candidate IN ITEMS CXX C)
+    if(CMAKE_${candidate}_COMPILER_LOADED)
+      set(language ${candidate})
+      if(NOT CMAKE_${language}_COMPILER_ID STREQUAL "Clang"
+          OR NOT CMAKE_${language}_COMPILER_VERSION MATCHES "^22\\.")
+        message(FATAL_ERROR "xpgo needs Clang 22, not ${CMAKE_${language}_COMPILER}; configure "
+          "a new build folder with CC=xpgo-clang CXX=xpgo-clang++")
+      endif()
+      if(NOT CMAKE_${language}_COMPILER MATCHES "xpgo-[^/]*$")
+        set(is_driver FALSE)
+      endif()
+    endif()
+  endforeach()
+endmacro()
+
+# Gives the flags in ARGN to a target's C and C++ files.
+function(_xpgo_compile_with target)
+  set(flags ${ARGN})
+  if(NOT is_driver)
+    list(APPEND flags "-fplugin=${prefix}/lib/xpgo.so"
+      "SHELL:-Xclang \"-fdepfile-entry=${prefix}/lib/xpgo.so\"")
+    # Stock's passes would run in the linker.
+    get_target_property(uses_lto ${target} INTERPROCEDURAL_OPTIMIZATION)
+    if(uses_lto OR CMAKE_${language}_FLAGS MATCHES "-flto")
+      message(FATAL_ERROR "xpgo: '${target}' uses LTO, which needs xpgo's driver; configure a "
+        "new build folder with CC=xpgo-clang CXX=xpgo-clang++")
+    endif()
+  endif()
+  foreach(flag IN LISTS flags)
+    target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:C,CXX>:${flag}>")
+  endforeach()
+endfunction()
+
+# A library that is not linked itself passes the flags on to whatever links it.
+function(_xpgo_link_with target)
+  get_target_property(type ${target} TYPE)
+  if(type MATCHES "^(STATIC|OBJECT)_LIBRARY$")
+    foreach(flag IN LISTS ARGN)
+      target_link_options(${target} INTERFACE "$<BUILD_INTERFACE:${flag}>")
+    endforeach()
+  else()
+    target_link_options(${target} PRIVATE ${ARGN})
+  endif()
+endfunction()
+
+# Copies the target's runtime into the build folder, which may outlive xpgo's cache.
+function(_xpgo_copy_runtime destination)
+  separate_arguments(flags UNIX_COMMAND "${CMAKE_${language}_FLAGS}")
+  if(CMAKE_${language}_COMPILER_TARGET)
+    list(APPEND flags "--target=${CMAKE_${language}_COMPILER_TARGET}")
+  endif()
+  if(CMAKE_SYSROOT)
+    list(APPEND flags "--sysroot=${CMAKE_SYSROOT}")
+  endif()
+  execute_process(COMMAND "${prefix}/bin/xpgo" runtime ${flags} OUTPUT_VARIABLE runtime
+    OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+  configure_file("${runtime}" "${destination}" COPYONLY)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${prefix}/lib/xpgo.so")
+endfunction()
+
+function(xpgo_instrument)
+  _xpgo_find_compiler()
+  string(REPLACE "%" "%%" pattern "${raw}")
+  set(link_flags "-fprofile-generate=${pattern}")
+  if(NOT is_driver)
+    set(runtime "${CMAKE_BINARY_DIR}/xpgo/libxpgo.a")
+    _xpgo_copy_runtime("${runtime}")
+    set(link_flags -u__llvm_profile_runtime)
+  endif()
+  foreach(target IN LISTS ARGN)
+    _xpgo_compile_with(${target} "-fprofile-generate=${pattern}")
+    _xpgo_link_with(${target} ${link_flags})
+    if(NOT is_driver)
+      # As properties, so that either signature of target_link_libraries stays open.
+      set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES "${runtime}" pthread)
+      set_property(TARGET ${target} APPEND PROPERTY INTERFACE_LINK_LIBRARIES
+        "$<BUILD_INTERFACE:${runtime}>" "$<BUILD_INTERFACE:pthread>")
+    endif()
+  endforeach()
+endfunction()
+
+function(xpgo_optimize)
+  cmake_parse_arguments(PARSE_ARGV 0 arg "" PROFILE "")
+  if(NOT arg_PROFILE OR NOT arg_UNPARSED_ARGUMENTS)
+    message(FATAL_ERROR "xpgo: write xpgo_optimize(TARGET... PROFILE FILE)")
+  endif()
+  _xpgo_find_compiler()
+  get_filename_component(profile "${arg_PROFILE}" ABSOLUTE)
+  if(NOT EXISTS "${profile}")
+    message(FATAL_ERROR "xpgo: the profile '${profile}' does not exist; to make it, build with "
+      "xpgo_instrument and run a target from xpgo_add_training")
+  endif()
+  foreach(target IN LISTS arg_UNPARSED_ARGUMENTS)
+    _xpgo_compile_with(${target} "-fprofile-use=${profile}"
+      "SHELL:-Xclang \"-fdepfile-entry=${profile}\"")
+    if(is_driver)
+      _xpgo_link_with(${target} "-fprofile-use=${profile}")
+    endif()
+  endforeach()
+endfunction()
+
+function(xpgo_add_training name keyword profile)
+  if(NOT keyword STREQUAL "PROFILE" OR NOT ARGV3 STREQUAL "COMMAND")
+    message(FATAL_ERROR "xpgo: write xpgo_add_training(NAME PROFILE FILE COMMAND PROGRAM ...)")
+  endif()
+  _xpgo_find_compiler()
+  get_filename_component(profile "${profile}" ABSOLUTE)
+  # CMake runs a COMMAND that names a target through its CROSSCOMPILING_EMULATOR.
+  add_custom_target(${name}
+    COMMAND "${CMAKE_COMMAND}" -E rm -rf "${raw}"
+    COMMAND "${CMAKE_COMMAND}" -E make_directory "${raw}"
+    ${ARGN}
+    COMMAND "${prefix}/bin/xpgo" merge "${raw}" -o "${profile}"
+    COMMENT "Training for ${profile}"
+    VERBATIM USES_TERMINAL)
+endfunction()

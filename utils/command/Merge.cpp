@@ -1,0 +1,45 @@
+//===- Merge.cpp - Add profiles up into one file --------------------------===//
+
+#include "Merge.h"
+#include "Cache.h"
+#include "Commands.h"
+#include "Messages.h"
+#include "Profile/ProfileFiles.h"
+
+using namespace llvm;
+
+namespace xpgo {
+
+Expected<std::unique_ptr<MemoryBuffer>>
+mergeProfiles(ArrayRef<std::string> Paths) {
+  std::vector<std::string> Files;
+  for (StringRef Path : Paths) {
+    auto Found = findProfileFiles(Path, printWarning);
+    if (!Found)
+      return Found.takeError();
+    append_range(Files, *Found);
+  }
+  return mergeProfileFiles(Files, printWarning);
+}
+
+Error mergeProfilesInto(ArrayRef<std::string> Paths, StringRef Output) {
+  auto Sum = mergeProfiles(Paths);
+  if (!Sum)
+    return Sum.takeError();
+  return writeAtomically(Output, (*Sum)->getBuffer());
+}
+
+Error runMerge(CommandLine &Line) {
+  cl::list<std::string> Inputs(cl::Positional, cl::OneOrMore,
+                               cl::desc("<profile or folder>..."),
+                               cl::cat(Line.Category));
+  cl::opt<std::string> Output(
+      "output", cl::init("default.profdata"), cl::value_desc("file"),
+      cl::desc("Where to write (default: default.profdata)"),
+      cl::cat(Line.Category));
+  cl::alias Short("o", cl::aliasopt(Output), cl::desc("Short for --output"));
+  Line.parse("Add profiles of any format up into one .profdata.");
+  return mergeProfilesInto(Inputs, Output);
+}
+
+} // namespace xpgo

@@ -1,0 +1,105 @@
+//===- Optimize.cpp - xpgo optimize ---------------------------------------===//
+
+#include "Commands.h"
+#include "Cycle.h"
+#include "Messages.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Format.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace xpgo {
+
+/// Before the builds, which may take hours.
+static Error checkOutput(StringRef Output) {
+  std::string Path = absolutePath(Output);
+  StringRef Folder = sys::path::parent_path(Path);
+  if (sys::fs::is_directory(Path) || !sys::fs::is_directory(Folder) ||
+      !sys::fs::can_write(Folder))
+    return createStringError("cannot write the profile to '" + Output +
+                             "'; give --output a file in a folder that exists "
+                             "and that you can write");
+  return Error::success();
+}
+
+static void printComparison(const Timing &Plain, const Timing &Optimized) {
+  auto Median = [](const Timing &Runs) { return Runs[Runs.size() / 2]; };
+  auto Print = [&](const char *Label, const Timing &Runs) {
+    outs() << format("  %-10s %8.3f s  (%.3f to %.3f)\n", Label, Median(Runs),
+                     Runs.front(), Runs.back());
+  };
+  outs() << "\nElapsed time of the training, median of " << Plain.size()
+         << " runs:\n";
+  Print("plain", Plain);
+  Print("optimised", Optimized);
+  outs() << format("  The optimised build takes %.2f times as long",
+                   Median(Optimized) / Median(Plain));
+  bool Overlap =
+      Optimized.front() <= Plain.back() && Plain.front() <= Optimized.back();
+  outs() << (Overlap ? ", which is within the noise.\n" : ".\n");
+}
+
+Error runOptimize(CommandLine &Line) {
+  cl::cat Own(Line.Category);
+  TargetOptions Wanted(Line);
+  cl::opt<std::string> Build(
+      "build", cl::Required, cl::value_desc("command"), Own,
+      cl::desc("The shell command that builds, with $CC and $CXX"));
+  cl::opt<std::string> Train(
+      "train", cl::Required, cl::value_desc("command"), Own,
+      cl::desc("The shell command that trains; put $RUN before the program"));
+  cl::opt<std::string> Runner(
+      "runner", cl::value_desc("command"), Own,
+      cl::desc("What $RUN holds (default: qemu, or nothing for this machine)"));
+  cl::opt<std::string> Output(
+      "output", cl::init("default.profdata"), cl::value_desc("file"), Own,
+      cl::desc("Where to leave the profile (default: default.profdata)"));
+  cl::alias Short("o", cl::aliasopt(Output), cl::desc("Short for --output"));
+  cl::opt<unsigned> Rounds(
+      "rounds", cl::init(1), cl::value_desc("1|2"), Own,
+      cl::desc("2 adds a context-sensitive round of training"));
+  cl::opt<bool> Compare(
+      "compare", Own,
+      cl::desc("Time the training on a plain build and on the result"));
+  Line.parse("Build with counters, train, and build again with the profile.\n\n"
+             "  xpgo optimize --build 'make clean && make' --train '$RUN ./app "
+             "input'");
+  if (Rounds != 1 && Rounds != 2)
+    return createStringError("--rounds must be 1 or 2");
+  if (Error Problem = checkOutput(Output))
+    return Problem;
+
+  Expected<Target> For = Wanted.target();
+  if (!For)
+    return For.takeError();
+  Expected<std::string> Run = runnerFor(
+      *For, Runner.getNumOccurrences() ? std::optional<std::string>(Runner)
+                                       : std::nullopt);
+  if (!Run)
+    return Run.takeError();
+  Expected<Workspace> Work = Workspace::open(Line.Install, *For, *Run);
+  if (!Work)
+    return Work.takeError();
+  Expected<CycleResult> Result =
+      runCycle(*Work, {Build, Train, Output, Rounds, Compare});
+  if (!Result) {
+    if (Run->empty() || StringRef(Train).contains("RUN"))
+      return Result.takeError();
+    Error Failure = Result.takeError();
+    printNote("the training command does not mention $RUN, which runs " +
+              For->Triple.str() + " programs here");
+    return Failure;
+  }
+
+  Result->Account.Profile = Output;
+  outs() << '\n';
+  printText(Result->Account, /*MaxRows=*/10, outs());
+  if (Compare)
+    printComparison(Result->Plain, Result->Optimized);
+  outs() << "\nThe build is optimised. To repeat it without training, keep '"
+         << Output << "'\nand build with xpgo-clang and -fprofile-use.\n";
+  return Error::success();
+}
+
+} // namespace xpgo

@@ -1,0 +1,148 @@
+//===- Workspace.cpp - What a build needs from xpgo, kept between runs ----===//
+
+#include "Workspace.h"
+#include "Cache.h"
+#include "CrossFiles.h"
+#include "Shell.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
+#include <chrono>
+
+using namespace llvm;
+
+namespace xpgo {
+
+static Expected<std::string> projectFolder() {
+  SmallString<128> Here;
+  if (std::error_code Problem = sys::fs::real_path(".", Here))
+    return createFileError(".", Problem);
+  CacheKey Key;
+  Key.add(Here);
+  return cacheFolder("projects/" + Key.name());
+}
+
+Expected<Workspace> Workspace::open(const Installation &Install,
+                                    const Target &For, StringRef Runner) {
+  Workspace Work(Install, For);
+  if (Error Problem = projectFolder().moveInto(Work.Folder))
+    return Problem;
+  Work.Folder += "/" + For.Triple.str();
+  if (std::error_code Problem = sys::fs::create_directories(Work.path("bin")))
+    return createFileError(Work.Folder, Problem);
+  if (Error Problem = Work.lock())
+    return Problem;
+  if (Error Problem = Work.prepareEnvironment(Runner))
+    return Problem;
+  return Work;
+}
+
+Error Workspace::lock() {
+  std::error_code Problem;
+  int File = -1;
+  if ((Problem = sys::fs::openFileForWrite(path("lock"), File)))
+    return createFileError(path("lock"), Problem);
+  LockFile = std::make_unique<raw_fd_ostream>(File, /*shouldClose=*/true);
+  if (sys::fs::tryLockFile(File) == std::errc::no_lock_available)
+    return createStringError("another xpgo is building for " +
+                             For.Triple.str() +
+                             " in this folder; wait for it to end");
+  return Error::success();
+}
+
+std::string Workspace::rawPattern() const {
+  return join(split(rawProfiles(), '%'), "%%");
+}
+
+Error Workspace::prepareEnvironment(StringRef Runner) {
+  // Builds split CC into words. One that would not survive is found on PATH.
+  auto Name = [&](bool ForCXX) {
+    std::string Path = compiler(ForCXX);
+    return isOneWord(Path) ? Path : sys::path::filename(Path).str();
+  };
+  Environment = {"CC=" + Name(false),
+                 "CXX=" + Name(true),
+                 ("RUN=" + Runner).str(),
+                 "PATH=" + path("bin") + ":" +
+                     sys::Process::GetEnv("PATH").value_or("/usr/bin:/bin"),
+                 "XPGO_PROFILE_DIR=" + rawProfiles(),
+                 "LLVM_PROFILE_FILE=" + rawPattern() + "/%m.profraw"};
+  if (!For.Sysroot.empty())
+    Environment.push_back("QEMU_LD_PREFIX=" + For.Sysroot);
+  if (For.isHost())
+    return Error::success();
+
+  Environment.push_back("XPGO_MESON_CROSS_FILE=" + path("cross.ini"));
+  if (!sys::Process::GetEnv("CMAKE_TOOLCHAIN_FILE"))
+    Environment.push_back("CMAKE_TOOLCHAIN_FILE=" + path("cross.cmake"));
+  Command Words;
+  for (StringRef Word : split(Runner, ' '))
+    if (!Word.empty())
+      Words.push_back(Word.str());
+  return joinErrors(
+      writeAtomically(path("cross.cmake"), cmakeToolchainFile(For, Words)),
+      writeAtomically(
+          path("cross.ini"),
+          mesonCrossFile(For, compiler(false), compiler(true), Words)));
+}
+
+Error Workspace::setFlags(const Command &Flags) const {
+  if (Error Problem = journal().restart())
+    return Problem;
+  // A compiler cache must not answer for the script, which keeps the journal.
+  auto Unique = std::chrono::system_clock::now().time_since_epoch().count();
+  for (bool ForCXX : {false, true}) {
+    Command Driver{Install.driver(ForCXX), journal().option(),
+                   "--start-no-unused-arguments"};
+    append_range(Driver, concat<const std::string>(For.Flags, Flags));
+    Driver.emplace_back("--end-no-unused-arguments");
+    if (Error Problem = writeAtomically(
+            compiler(ForCXX), "#!/bin/sh\n# Build " + itostr(Unique) +
+                                  "\nexec " + quoteWords(Driver) + " \"$@\"\n"))
+      return Problem;
+    if (std::error_code Problem = sys::fs::setPermissions(
+            compiler(ForCXX),
+            sys::fs::owner_write | sys::fs::all_read | sys::fs::all_exe))
+      return createFileError(compiler(ForCXX), Problem);
+  }
+  return Error::success();
+}
+
+Error Workspace::runShell(StringRef Step, StringRef Script) const {
+  outs().flush();
+  Command Arguments{"/usr/bin/env"};
+  append_range(Arguments, Environment);
+  append_range(Arguments, Command{"/bin/sh", "-c", Script.str()});
+  int Status = run(Arguments);
+  if (Status == 0)
+    return Error::success();
+  return createStringError(Step + " failed (" +
+                           (Status > 0
+                                ? "exit status " + itostr(Status)
+                                : "a command was not found, or was killed") +
+                           "): " + Script);
+}
+
+Expected<std::string> Workspace::savedRemarks(StringRef Profile) {
+  Expected<std::string> Project = projectFolder();
+  if (!Project)
+    return Project.takeError();
+  CacheKey Key;
+  Key.addContentsOf(Profile);
+  return *Project + "/remarks/" + Key.name();
+}
+
+Error Workspace::saveRemarks(StringRef Profile) const {
+  std::string Saved;
+  if (Error Problem = savedRemarks(Profile).moveInto(Saved))
+    return Problem;
+  if (Error Problem = makeEmptyFolder(sys::path::parent_path(Saved)))
+    return Problem;
+  // Later builds, such as `make install`, go on with an empty journal.
+  if (std::error_code Problem = sys::fs::rename(journal().folder(), Saved))
+    return createFileError(Saved, Problem);
+  return makeEmptyFolder(journal().folder());
+}
+
+} // namespace xpgo

@@ -1,0 +1,58 @@
+//===- Workspace.h - What a build needs from xpgo, kept between runs ------===//
+
+#ifndef XPGO_UTILS_WORKSPACE_H
+#define XPGO_UTILS_WORKSPACE_H
+
+#include "Installation.h"
+#include "Journal.h"
+#include "llvm/Support/raw_ostream.h"
+
+namespace xpgo {
+
+/// The cache's folder for the working folder and one target. It holds the
+/// scripts that CC and CXX name. CMake, Meson and configure remember those
+/// paths, so they never change: each step rewrites the scripts instead.
+class Workspace {
+public:
+  /// Fails while another xpgo has it open. \p Runner becomes `$RUN`.
+  static llvm::Expected<Workspace>
+  open(const Installation &Install, const Target &For, llvm::StringRef Runner);
+
+  /// Where the working folder's last build with \p Profile left its remarks.
+  static llvm::Expected<std::string> savedRemarks(llvm::StringRef Profile);
+
+  /// Makes CC and CXX add \p Flags, and starts a new journal.
+  llvm::Error setFlags(const Command &Flags) const;
+  /// Runs \p Script in the shell. Fails with \p Step in its message.
+  llvm::Error runShell(llvm::StringRef Step, llvm::StringRef Script) const;
+  /// Keeps the journal's remarks, for a later `xpgo report` on \p Profile.
+  llvm::Error saveRemarks(llvm::StringRef Profile) const;
+
+  Journal journal() const { return Journal(path("journal")); }
+  std::string rawProfiles() const { return path("raw"); }
+  /// rawProfiles(), as the start of a pattern for LLVM_PROFILE_FILE.
+  std::string rawPattern() const;
+  std::string path(llvm::StringRef Name) const {
+    return Folder + "/" + Name.str();
+  }
+
+private:
+  Workspace(Installation Install, Target For)
+      : Install(std::move(Install)), For(std::move(For)) {}
+
+  llvm::Error lock();
+  llvm::Error prepareEnvironment(llvm::StringRef Runner);
+  std::string compiler(bool ForCXX) const {
+    return path(ForCXX ? "bin/xpgo-step-clang++" : "bin/xpgo-step-clang");
+  }
+
+  Installation Install;
+  Target For;
+  std::string Folder;
+  Command Environment; ///< NAME=VALUE, on top of this process's.
+  std::unique_ptr<llvm::raw_fd_ostream> LockFile;
+};
+
+} // namespace xpgo
+
+#endif
