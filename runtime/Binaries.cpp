@@ -5,22 +5,7 @@
 #include <link.h>
 #include <string.h>
 
-// Its type is the version of Peer and of FunctionRecord.
-asm(R"(
-  .pushsection .note.xpgo, "a", %note
-  .balign 4
-  .long 5, 4, 1
-  .asciz "xpgo"
-  .balign 4
-  .long __xpgo_peer - .
-  .popsection
-)");
-
 namespace xpgo::runtime {
-
-static constexpr uint32_t PeerNoteType = 1;
-
-Peer __xpgo_peer;
 
 static const char *startOf(const dl_phdr_info &Binary,
                            const ElfW(Phdr) & Segment) {
@@ -82,18 +67,17 @@ OwnBinary OwnBinary::around(const void *Address) {
   return Own;
 }
 
-void forEachPeer(bool (*Visit)(const Peer &, void *), void *Context) {
+const char *findLoadedNote(const char *Owner, uint32_t Type,
+                           bool (*Accept)(const char *Contents)) {
+  const char *Found = nullptr;
   forEachBinary([&](const dl_phdr_info &Binary) {
     uint32_t Size = 0;
-    const char *Link = findNote(Binary, "xpgo", PeerNoteType, Size);
-    if (!Link)
-      return false;
-    const auto &Other = *reinterpret_cast<const Peer *>(
-        Link + *reinterpret_cast<const int32_t *>(Link));
-    return &Other != &__xpgo_peer &&
-           __atomic_load_n(&Other.IsReady, __ATOMIC_ACQUIRE) &&
-           Visit(Other, Context);
+    const char *Contents = findNote(Binary, Owner, Type, Size);
+    if (Contents && Accept(Contents))
+      Found = Contents;
+    return Found != nullptr;
   });
+  return Found;
 }
 
 } // namespace xpgo::runtime

@@ -1,9 +1,4 @@
 //===- Binaries.h - The program and its libraries, as loaded --------------===//
-//
-// Each instrumented binary has a runtime of its own. They find each other
-// through an ELF note, which needs no exported symbol.
-//
-//===----------------------------------------------------------------------===//
 
 #ifndef XPGO_RUNTIME_BINARIES_H
 #define XPGO_RUNTIME_BINARIES_H
@@ -25,19 +20,9 @@ struct OwnBinary {
   bool IsProgram = false;
 };
 
-/// What one runtime offers the others. Neither function takes a lock.
-struct Peer {
-  bool IsReady;
-  const format::FunctionRecord *(*FindOwnTarget)(uintptr_t Address);
-  /// A library came or went, so addresses may mean something new.
-  void (*ForgetTargets)();
-};
-
-extern "C" Peer __xpgo_peer;
-
-/// Stops when \p Visit returns true. It holds the loader's lock, so the
-/// runtime's must not be held.
-void forEachPeer(bool (*Visit)(const Peer &, void *Context), void *Context);
+/// The contents of such an ELF note in any loaded binary, or null.
+const char *findLoadedNote(const char *Owner, uint32_t Type,
+                           bool (*Accept)(const char *Contents));
 
 } // namespace xpgo::runtime
 

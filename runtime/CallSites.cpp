@@ -6,13 +6,13 @@ using namespace xpgo::format;
 
 namespace xpgo::runtime {
 
-static unsigned lightestSlot(const CallSite &Site, const Inherited &Extra) {
+static unsigned lightestSlot(CallSite &Site, const Inherited &Extra) {
+  if (Pair *Free = findTarget(Site, 0))
+    return Free - Site.Targets;
   unsigned Lightest = 0;
   uint64_t Least = UINT64_MAX;
   for (unsigned Slot = 0; Slot < CallSite::NumTargets; ++Slot) {
     uint64_t Weight = Site.Targets[Slot].Count + Extra.Weights[Slot];
-    if (!Site.Targets[Slot].Value)
-      return Slot;
     if (Weight < Least) {
       Lightest = Slot;
       Least = Weight;
@@ -54,7 +54,8 @@ void countOwnCall(CallSite &Site, Inherited &Extra, uint32_t Id,
     for (CallCache::Entry &Entry : Cache.Entries)
       if (Entry.Count == &Counted->Count)
         Entry.Target = 0;
-    Extra.Weights[Slot] += Counted->Count;
+    if (Counted->Count) // Writing would cost a page.
+      Extra.Weights[Slot] += Counted->Count;
     replace(Site, *Counted, Id);
   }
   ++Counted->Count;
@@ -85,30 +86,39 @@ static void addAtomically(uint64_t &Count, uint64_t Step) {
     __atomic_add_fetch(halfOf(Count, /*High=*/true), Carry, __ATOMIC_RELAXED);
 }
 
-static Pair &findSharedPair(CallSite &Site, Inherited &Extra, uint32_t Id) {
-  constexpr uint32_t Evicting = UINT32_MAX;
-  auto IdOf = [](Pair &Slot) { return halfOf(Slot.Value, /*High=*/false); };
-  auto Replace = [&](Pair &Slot, uint32_t &Old, uint32_t New) {
-    return __atomic_compare_exchange_n(IdOf(Slot), &Old, New, /*weak=*/false,
-                                       __ATOMIC_ACQUIRE, __ATOMIC_RELAXED);
-  };
-  for (Pair &Slot : Site.Targets) {
-    uint32_t Holder = __atomic_load_n(IdOf(Slot), __ATOMIC_RELAXED);
-    if ((!Holder && Replace(Slot, Holder, Id)) || Holder == Id)
-      return Slot;
-  }
+static Half *idOf(Pair &Slot) { return halfOf(Slot.Value, /*High=*/false); }
 
+static Pair &evictShared(CallSite &Site, Inherited &Extra, uint32_t Id) {
+  constexpr uint32_t NoFunction = UINT32_MAX;
   unsigned Lightest = lightestSlot(Site, Extra);
   Pair &Slot = Site.Targets[Lightest];
-  uint32_t Holder = __atomic_load_n(IdOf(Slot), __ATOMIC_RELAXED);
-  if (Holder == Evicting || !Replace(Slot, Holder, Evicting))
-    return lighterOther(Site);
+  __atomic_store_n(idOf(Slot), NoFunction, __ATOMIC_RELAXED);
   uint64_t Moved = Slot.Count;
   Extra.Weights[Lightest] += Moved;
   addAtomically(lighterOther(Site).Count, Moved);
   addAtomically(Slot.Count, -Moved);
-  __atomic_store_n(IdOf(Slot), Id, __ATOMIC_RELEASE);
+  __atomic_store_n(idOf(Slot), Id, __ATOMIC_RELEASE);
   return Slot;
+}
+
+static Pair &findSharedPair(CallSite &Site, Inherited &Extra, uint32_t Id) {
+  for (Pair &Slot : Site.Targets) {
+    uint32_t Holder = __atomic_load_n(idOf(Slot), __ATOMIC_RELAXED);
+    if ((!Holder &&
+         __atomic_compare_exchange_n(idOf(Slot), &Holder, Id, /*weak=*/false,
+                                     __ATOMIC_ACQUIRE, __ATOMIC_RELAXED)) ||
+        Holder == Id)
+      return Slot;
+  }
+
+  // The flag is in memory: in the file, a kill would leave it set for good.
+  if (__atomic_exchange_n(&Extra.IsEvicting, 1, __ATOMIC_ACQUIRE))
+    return lighterOther(Site);
+  Pair *Slot = findTarget(Site, Id);
+  if (!Slot)
+    Slot = &evictShared(Site, Extra, Id);
+  __atomic_store_n(&Extra.IsEvicting, 0, __ATOMIC_RELEASE);
+  return *Slot;
 }
 
 void countSharedCall(CallSite &Site, Inherited &Extra, uint32_t Id) {

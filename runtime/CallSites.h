@@ -18,6 +18,7 @@ namespace xpgo::runtime {
 /// What each slot weighs beyond its count.
 struct Inherited {
   uint64_t Weights[format::CallSite::NumTargets];
+  uint32_t IsEvicting; ///< In a site that threads share.
 };
 
 /// Null if \p Id has no slot.

@@ -13,6 +13,15 @@ const Distances *Runtime::countInSections() {
   return &None;
 }
 
+/// The program may have replaced a function of libc that some runtime calls.
+/// That runtime may hold the lock on a file that this one shares.
+static bool isCalledByRuntime() {
+  if (isCaller(__xpgo_peer.Working))
+    return true;
+  Undisturbed Quiet;
+  return anyPeer([](const Peer &Other) { return isCaller(Other.Working); });
+}
+
 Shard *Runtime::takeShard() {
   if (Shard *Idle = Owners.findIdle(/*InFile=*/true))
     return Idle;
@@ -28,7 +37,7 @@ Shard *Runtime::ownShard(Distances *Copy, const void *ThreadPointer) {
   Shard *Own = Owners.current();
   if (Own && !Threads::canRemember(*Own, Copy, ThreadPointer))
     return Own;
-  if (isCallingItself())
+  if (isCalledByRuntime())
     return Own;
 
   Undisturbed Quiet;
@@ -57,16 +66,15 @@ void Runtime::threadExits(Shard &Own) {
   Exclusive Held(*this);
   Threads::noteExit(Own);
   // What is added to the file is beyond the reach of a reset.
-  if (!Own.IsInFile && fileForShards() && File.canAddOften() && !IsControlled) {
-    Own.collect(&Unsaved);
+  if (!Own.IsInFile && fileForShards() && File.canAddOften() && !IsControlled &&
+      Own.collect(&Unsaved))
     addUnsavedToFile();
-  }
 }
 
 bool Runtime::canName(Shard &Own, const ForeignFunction &Target) {
   if (ForeignFunction Known = Own.Contents.findForeign(Target.id()); Known.Name)
     return Known.NameHash == Target.NameHash;
-  if (!Own.Contents.hasRoomFor(Target) || isCallingItself())
+  if (!Own.Contents.hasRoomFor(Target) || isCalledByRuntime())
     return false;
 
   Exclusive Held(*this);

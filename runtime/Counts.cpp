@@ -15,6 +15,13 @@ Counts Counts::makeEmpty(const ShardLayout &Layout) {
   return Empty;
 }
 
+Counts Counts::makeBlank(const ShardLayout &Layout) {
+  Counts Blank(Layout, allocate<char>(Layout.size()));
+  if (Blank)
+    Blank.header() = Layout.header();
+  return Blank;
+}
+
 Counts Counts::copy() const {
   Counts Copy(*Layout, allocate<char>(Layout->size()));
   if (!Copy)
@@ -22,8 +29,9 @@ Counts Counts::copy() const {
   // By whole words, so that another thread's update is never seen in part.
   const volatile uintptr_t *From = at<uintptr_t>(0);
   auto *To = Copy.at<uintptr_t>(0);
-  for (size_t Left = Layout->size() / sizeof(*To); Left; --Left)
-    *To++ = *From++;
+  for (size_t Left = Layout->size() / sizeof(*To); Left; --Left, ++To)
+    if (uintptr_t Word = *From++) // Writing would cost a page.
+      *To = Word;
   return Copy;
 }
 
@@ -87,10 +95,7 @@ bool Counts::add(Counts Now, Counts Before) const {
              sizeof(uint64_t));
     AddWords(Layout->offsetOf(*Function, Values) +
                  valueLayoutOf(*Function).SizeSites + offsetof(Pair, Count),
-             Function->NumLeakCounters
-                 ? Function->NumLeakCounters
-                 : Function->NumSizeSites * SizeSite::NumRanges,
-             sizeof(Pair));
+             numSizePairs(*Function), sizeof(Pair));
     for (uint32_t Site = 0; Site < Function->NumCallSites; ++Site)
       Added |= addCalls(callSite(*Function, Site), Now,
                         Now.callSite(*Function, Site),
@@ -106,26 +111,13 @@ bool Counts::add(Counts Now, Counts Before) const {
   return Added;
 }
 
-void Counts::restore(Counts Earlier) const {
-  Counts Empty = Earlier ? Counts() : makeEmpty(*Layout);
-  if (Counts From = Earlier ? Earlier : Empty) {
-    for (Region Part : ProfileRegions) {
-      size_t Offset = Layout->offsetOf(Part);
-      memcpy(Bytes + Offset, From.Bytes + Offset,
-             Layout->records().extent(Part).Size);
-    }
-  }
-  Empty.destroy();
-}
-
 void Counts::readSections() const {
   for (Region Part : ProfileRegions) {
     const RegionExtent &Extent = Layout->records().extent(Part);
     size_t Offset = Layout->offsetOf(Part);
-    // A section holds only counts, so the two have no word in common.
-    const auto *Section = reinterpret_cast<const uint64_t *>(Extent.Begin);
-    for (size_t Word = 0; Word < Extent.OwnSize / 8; ++Word)
-      at<uint64_t>(Offset)[Word] |= Section[Word];
+    if (Extent.OwnSize)
+      memcpy(Bytes + Offset, reinterpret_cast<const char *>(Extent.Begin),
+             Extent.OwnSize);
     if (size_t Size = Extent.StockSection.size())
       memcpy(Bytes + Offset + Extent.OwnSize, Extent.StockSection.Begin, Size);
   }

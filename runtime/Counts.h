@@ -28,12 +28,15 @@ public:
   Counts(const ShardLayout &Layout, char *Bytes)
       : Layout(&Layout), Bytes(Bytes) {}
 
-  /// These two are null if there is no memory, and must be destroyed.
+  /// These three are null if there is no memory, and must be destroyed.
   static Counts makeEmpty(const ShardLayout &Layout);
+  /// It can be counted in, but lacks the records that make it a profile.
+  static Counts makeBlank(const ShardLayout &Layout);
   Counts copy() const;
   void destroy();
 
   explicit operator bool() const { return Bytes != nullptr; }
+  const ShardLayout &layout() const { return *Layout; }
   char *bytes() const { return Bytes; }
   raw::Header &header() const { return *at<raw::Header>(0); }
   Tag &tag() const { return *at<Tag>(Layout->tagOffset()); }
@@ -53,9 +56,7 @@ public:
   /// whether that was anything. Nothing else may be writing to either.
   bool add(Counts Now, Counts Before) const;
   bool add(Counts More) const { return add(More, Counts()); }
-  /// Takes the counts of \p Earlier, or none if it is null.
-  void restore(Counts Earlier) const;
-  /// Takes what was counted in the binary's own sections. It must be empty.
+  /// Takes what was counted in the binary's own sections. It must be blank.
   void readSections() const;
 
   /// It has no name if the shard has no such record.

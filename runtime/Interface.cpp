@@ -7,6 +7,7 @@
 
 #include "Fingerprints.h"
 #include "Runtime.h"
+#include <stdio.h>
 #include <string.h>
 
 using namespace xpgo::runtime;
@@ -32,6 +33,17 @@ int __llvm_profile_is_continuous_mode_enabled() {
 void __llvm_profile_set_filename(const char *Pattern) {
   if (!__llvm_profile_is_continuous_mode_enabled())
     run(&Runtime::rename, Pattern);
+}
+
+/// It always merges. Null goes back to the usual name.
+int __llvm_profile_set_file_object(FILE *Stream, int /*EnableMerge*/) {
+  if (!Stream)
+    run(&Runtime::rename, nullptr);
+  else if (fileno(Stream) < 0 || fflush(Stream) != 0)
+    return 1;
+  else
+    run(&Runtime::redirect, fileno(Stream));
+  return 0;
 }
 
 /// The caller frees it.

@@ -14,6 +14,7 @@ namespace xpgo::runtime {
 
 Runtime *Runtime::Instance;
 bool Runtime::HasCountedInSections;
+Visitors Runtime::ExitingThreads;
 
 void Runtime::start() {
   Undisturbed Quiet;
@@ -24,6 +25,7 @@ void Runtime::start() {
   }
   if (!New->Layout.records().all().size())
     return New->destroy();
+  offerToPeers();
   New->open();
   pthread_atfork(
       [] {
@@ -35,7 +37,11 @@ void Runtime::start() {
         Instance->Mutex.release();
       },
       [] { Instance->restartInChild(); });
-  New->joinPeers();
+  anyPeer([](const Peer &Other) {
+    Other.ForgetTargets();
+    Instance->forgetTargets();
+    return false;
+  });
 }
 
 void Runtime::open() {
@@ -48,13 +54,17 @@ void Runtime::open() {
 
   // The first shard is taken now, before the program can shut itself in.
   Shard *First = Shards.add(Shard::create(Layout, fileForShards()));
+  if (First)
+    prepareToWrite(First->Caches, Layout.records().extent(format::Caches).Size);
   if (First && &__xpgo_shared_distances) {
     SharedShard = First;
     First->Use = Shard::Shared;
     Threads::publish(*First);
   }
-  Owners.start(
-      [](void *Own) { Instance->threadExits(*static_cast<Shard *>(Own)); });
+  Owners.start([](void *Own) {
+    Visitors::Visit Exiting(ExitingThreads);
+    Instance->threadExits(*static_cast<Shard *>(Own));
+  });
   if (HasCountedInSections) {
     collectSections(&Unsaved);
     depositUnsaved();
@@ -62,27 +72,15 @@ void Runtime::open() {
   __atomic_store_n(&Instance, this, __ATOMIC_RELEASE);
 }
 
-/// Returns whether there are any.
-static bool tellPeersToForget() {
-  bool Found = false;
-  forEachPeer(
-      [](const Peer &Other, void *Found) {
-        Other.ForgetTargets();
-        *static_cast<bool *>(Found) = true;
-        return false;
-      },
-      &Found);
-  return Found;
-}
-
-void Runtime::joinPeers() {
+void Runtime::offerToPeers() {
   __xpgo_peer.FindOwnTarget = [](uintptr_t Address) {
-    return Instance->Functions.findOwn(Address);
+    return get() ? get()->Functions.findOwn(Address) : nullptr;
   };
-  __xpgo_peer.ForgetTargets = [] { Instance->forgetTargets(); };
-  __atomic_store_n(&__xpgo_peer.IsReady, true, __ATOMIC_RELEASE);
-  if (tellPeersToForget())
-    forgetTargets();
+  __xpgo_peer.ForgetTargets = [] {
+    if (get())
+      get()->forgetTargets();
+  };
+  joinPeers();
 }
 
 void Runtime::forgetTargets() {
@@ -96,6 +94,7 @@ void Runtime::forgetTargets() {
 void Runtime::restartInChild() {
   Undisturbed Quiet;
   Mutex.reset();
+  ExitingThreads = __xpgo_peer.Walkers = {};
   Exclusive Held(*this);
   File.afterFork();
   Unsaved.destroy();
@@ -129,15 +128,15 @@ void Runtime::finish() {
   bool IsLibrary = !Layout.records().binary().IsProgram;
   if (IsLibrary) {
     Undisturbed Quiet;
-    __atomic_store_n(&__xpgo_peer.IsReady, false, __ATOMIC_RELEASE);
-    tellPeersToForget();
+    Owners.stop();
+    leavePeers();
+    ExitingThreads.waitUntilGone();
   }
   Exclusive Held(*this);
   if (fileForShards())
     save();
   if (!IsLibrary)
     return;
-  Owners.stop();
   for (Shard &Each : Shards) {
     if (Each.IsInFile) {
       Each.Contents.tag().LeftRuntime = reinterpret_cast<uintptr_t>(this);

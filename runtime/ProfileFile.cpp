@@ -30,7 +30,18 @@ bool ProfileFile::choose(const char *Pattern) {
   if (!Budget)
     Budget = chooseBudget(Layout.size());
   CanMap = true;
+  Opened = {};
   return !Before.Inode || !holds({Before});
+}
+
+bool ProfileFile::choose(int Descriptor) {
+  // Opened anew, it has locks and a position of its own.
+  PathText Link;
+  Link.append("/proc/self/fd/");
+  Link.appendNumber(Descriptor);
+  bool IsOther = choose(Link.text());
+  Opened = FileIdentity::of(Link.text());
+  return IsOther;
 }
 
 void ProfileFile::afterFork() {
@@ -45,15 +56,24 @@ void ProfileFile::complain(int Error) {
   HasComplained = true;
 }
 
+bool ProfileFile::checkName() {
+  int Error = 0;
+  if (Name.path().isTooLong())
+    Error = ENAMETOOLONG;
+  else if (Opened.Inode && !holds({Opened}))
+    Error = EBADF;
+  if (Error)
+    complain(Error);
+  return !Error;
+}
+
 /// Runs \p Act on the open file. One that holds something else is left as it
 /// is.
 template <typename Action> bool ProfileFile::withFile(Action Act) {
   IsShared = false;
   for (bool Moved = false;;) {
-    if (Name.path().isTooLong()) {
-      complain(ENAMETOOLONG);
+    if (!checkName())
       return false;
-    }
     ShardFile Open(Name.path().text(), Layout);
     // It was deleted while we waited for the lock.
     if (Open.state() == ShardFile::Ready && Open.about().IsDeleted &&
@@ -84,6 +104,30 @@ bool ProfileFile::introduceBuild(ShardFile &Open) const {
          Open.extend(Profile.bytes(), Profile.size(), Added);
 }
 
+/// Leaves \p Address as it was if it fails.
+bool ProfileFile::mapPiece(ShardFile &Open, const Piece &Found, char *Address,
+                           MappedShard &Taken) {
+  if (!Open.reserve(Found.Offset, Layout.size())) {
+    complain(errno);
+    return false;
+  }
+  Counts Mapped(Layout, Open.map(Found.Offset, Layout.size()));
+  CanMap = Mapped || errno == ENOMEM;
+  if (size_t First = Layout.offsetOf(format::Counters); Mapped)
+    prepareToWrite(Mapped.bytes() + First, Layout.size() - First);
+  bool Done = Mapped && Taken.Earlier.take(Mapped);
+  if (Done && Address)
+    Done = moveMapping(Mapped.bytes(), Layout.size(), Address);
+  if (!Done) {
+    Mapped.destroy();
+    Taken.Earlier.destroy();
+    return false;
+  }
+  Taken.Contents = {Layout, Address ? Address : Mapped.bytes()};
+  Taken.Place = {Open.about().Identity, Found.Offset};
+  return true;
+}
+
 bool ProfileFile::takeFrom(ShardFile &Open, char *Address, MappedShard &Taken) {
   Piece Found;
   if (Searched.Identity == Open.about().Identity &&
@@ -111,18 +155,15 @@ bool ProfileFile::takeFrom(ShardFile &Open, char *Address, MappedShard &Taken) {
     if (HasShard && Needed > Budget)
       return false;
     Counts Empty = Counts::makeEmpty(Layout);
-    Taken.IsNew = Empty && Open.extend(Empty.bytes(), Layout.size(), Found);
+    bool Extended = Empty && Open.extend(Empty.bytes(), Layout.size(), Found);
     Empty.destroy();
-    if (!Taken.IsNew || !Open.tryLock(Found.lockByte()))
+    if (!Extended || !Open.tryLock(Found.lockByte()))
       return false;
   }
-  if (!Open.reserve(Found.Offset, Layout.size())) {
-    complain(errno);
+  if (!mapPiece(Open, Found, Address, Taken)) {
+    Open.unlock(Found.lockByte());
     return false;
   }
-  Taken.Contents = {Layout, Open.map(Found.Offset, Layout.size(), Address)};
-  CanMap = Taken.Contents || errno == ENOMEM;
-  Taken.Place = {Open.about().Identity, Found.Offset};
   Searched = {Open.about().Identity, Found.end()};
   return true;
 }
@@ -140,18 +181,18 @@ bool ProfileFile::holds(FilePlace Place) {
   return FileIdentity::of(Name.path().text()) == Place.Identity;
 }
 
-bool ProfileFile::giveBack(Counts Shard, FilePlace Place, Counts Earlier) {
+bool ProfileFile::giveBack(Counts Shard, FilePlace Place,
+                           const Snapshot &Earlier) {
   // The shard's lock goes with its mapping, but no one can take it meanwhile.
   return holds(Place) && withFile([&](ShardFile &Open) {
            if (Open.about().Identity != Place.Identity)
              return false;
-           Counts InFile(Layout,
-                         Open.map(Place.Offset, Layout.size(), nullptr));
+           Counts InFile(Layout, Open.map(Place.Offset, Layout.size()));
            bool Done =
                InFile &&
                Open.mapPrivateCopy(Place.Offset, Layout.size(), Shard.bytes());
            if (Done)
-             InFile.restore(Earlier);
+             Earlier.restore(InFile);
            InFile.destroy();
            Searched = {};
            return Done;
@@ -192,6 +233,8 @@ bool ProfileFile::addTo(ShardFile &Open, Counts More) {
            Open.write(Found.Offset, Sum.bytes(), Head);
   if (!Done)
     complain(Sum ? errno : ENOMEM);
+  // Before the file's own lock goes, or the next writer would add a shard.
+  Open.unlock(Found.lockByte());
   Sum.destroy();
   return Done;
 }
@@ -215,7 +258,7 @@ bool ProfileFile::append(Counts More) {
 
 bool ProfileFile::add(Counts More) {
   return withFile([&](ShardFile &Open) { return addTo(Open, More); }) ||
-         (!IsShared && !Name.path().isTooLong() && append(More));
+         (!IsShared && checkName() && append(More));
 }
 
 void ProfileFile::deleteIfUnused() {

@@ -3,9 +3,9 @@
 #ifndef XPGO_RUNTIME_PROFILEFILE_H
 #define XPGO_RUNTIME_PROFILEFILE_H
 
-#include "Counts.h"
 #include "FileName.h"
 #include "ShardFile.h"
+#include "Snapshot.h"
 
 namespace xpgo::runtime {
 
@@ -18,7 +18,7 @@ struct FilePlace {
 struct MappedShard {
   Counts Contents; ///< Null if there is none to be had.
   FilePlace Place;
-  bool IsNew = false; ///< Otherwise it holds earlier runs' counts.
+  Snapshot Earlier; ///< Other runs' counts.
 };
 
 /// Its methods must be called Undisturbed, by one thread at a time. Each opens
@@ -29,6 +29,8 @@ public:
 
   /// See FileName::choose. Returns whether the name leads to another file.
   bool choose(const char *Pattern);
+  /// The same for an open file, which is given up if the program closes it.
+  bool choose(int Descriptor);
   void afterFork();
   const FileName &name() const { return Name; }
   uint64_t budget() const { return Budget; }
@@ -36,8 +38,8 @@ public:
   /// Maps a free shard, or a new one, at \p Address unless that is null.
   MappedShard take(char *Address);
   /// Makes \p Shard ordinary memory, with no update lost, and gives its place
-  /// back holding \p Earlier, or no counts if that is null.
-  bool giveBack(Counts Shard, FilePlace Place, Counts Earlier);
+  /// back holding \p Earlier.
+  bool giveBack(Counts Shard, FilePlace Place, const Snapshot &Earlier);
   /// In one step, whenever the process is killed.
   bool writeHeader(FilePlace Place, const raw::Header &Header);
   bool add(Counts More);
@@ -47,19 +49,24 @@ public:
   /// Deletes the file if nothing has counted in it or is about to.
   void deleteIfUnused();
 
+  void complain(int Error);
+
   /// Finds the runtime that an earlier load of this library left behind.
   void *takeLeftRuntime();
 
 private:
   template <typename Action> bool withFile(Action Act);
   bool introduceBuild(ShardFile &Open) const;
+  bool mapPiece(ShardFile &Open, const Piece &Found, char *Address,
+                MappedShard &Taken);
   bool takeFrom(ShardFile &Open, char *Address, MappedShard &Taken);
   bool addTo(ShardFile &Open, Counts More);
   bool append(Counts More);
-  void complain(int Error);
+  bool checkName();
 
   const ShardLayout &Layout;
   FileName Name;
+  FileIdentity Opened; ///< What a chosen descriptor must still lead to.
   uint64_t Budget = 0;
   /// The search for a free shard resumes after the last one taken.
   FilePlace Searched;

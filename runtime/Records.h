@@ -32,7 +32,7 @@ public:
   bool find();
   void destroy();
 
-  /// In the order of their value data.
+  /// Those with value data come first, in its order.
   Span<const format::FunctionRecord *const> all() const { return All; }
   Span<const format::TargetRecord> targets() const { return Targets; }
   Span<raw::Record> stockRecords() const { return Stock; }
@@ -72,6 +72,12 @@ inline format::ValueLayout
 valueLayoutOf(const format::FunctionRecord &Function) {
   return {Function.NumCallSites, Function.NumSizeSites,
           Function.NumLeakCounters};
+}
+
+inline uint32_t numSizePairs(const format::FunctionRecord &Function) {
+  return Function.NumLeakCounters
+             ? Function.NumLeakCounters
+             : Function.NumSizeSites * format::SizeSite::NumRanges;
 }
 
 } // namespace xpgo::runtime

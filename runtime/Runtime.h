@@ -11,6 +11,7 @@
 #ifndef XPGO_RUNTIME_RUNTIME_H
 #define XPGO_RUNTIME_RUNTIME_H
 
+#include "Peers.h"
 #include "Targets.h"
 #include "Threads.h"
 
@@ -42,6 +43,7 @@ public:
   void startWriting();
   void reset();
   void rename(const char *Pattern);
+  void redirect(int Descriptor);
   bool writeBuffer(char *Buffer);
   bool isCompatible(const char *Buffer, uint64_t Size) const;
   bool addBuffer(const char *Buffer, uint64_t Size);
@@ -53,24 +55,21 @@ private:
   /// Held for everything but counting.
   class Exclusive {
   public:
-    explicit Exclusive(Runtime &Owner) : Owner(Owner), WasBusy(enter(Owner)) {}
+    explicit Exclusive(Runtime &Owner) : Owner(Owner) {
+      Owner.Mutex.acquire();
+      Outer = __atomic_exchange_n(&__xpgo_peer.Working, pthread_self(),
+                                  __ATOMIC_RELAXED);
+    }
     ~Exclusive() {
-      Owner.IsBusy = WasBusy;
+      __atomic_store_n(&__xpgo_peer.Working, Outer, __ATOMIC_RELAXED);
       Owner.Mutex.release();
     }
     Exclusive(const Exclusive &) = delete;
 
   private:
-    static bool enter(Runtime &Owner) {
-      Owner.Mutex.acquire();
-      bool WasBusy = Owner.IsBusy;
-      Owner.IsBusy = true;
-      return WasBusy;
-    }
-
     Undisturbed Quiet;
     Runtime &Owner;
-    bool WasBusy;
+    pthread_t Outer;
   };
 
   static void *operator new(size_t Size) noexcept { return allocate(Size); }
@@ -78,14 +77,12 @@ private:
 
   // Lifetime.cpp
   void open();
-  void joinPeers();
+  static void offerToPeers();
   void forgetTargets();
   void restartInChild();
   void destroy();
 
   // Counting.cpp
-  /// The program may have replaced a function of libc that the runtime calls.
-  bool isCallingItself() const { return Mutex.isHeldByCaller() && IsBusy; }
   Shard *ownShard(format::Distances *Copy, const void *ThreadPointer);
   Shard *takeShard();
   void threadExits(Shard &Own);
@@ -96,25 +93,26 @@ private:
   ProfileFile *fileForShards() {
     return WritesFile && !IsDumped ? &File : nullptr;
   }
-  void collectSections(Counts *Sum);
-  void collectFromMemory();
+  bool collectSections(Counts *Sum);
+  bool collectFromMemory();
   bool depositUnsaved();
   bool addUnsavedToFile();
   bool save();
+  template <typename Name> void changeFile(Name Chosen);
   void returnToFile(Shard &InMemory);
 
   static Runtime *Instance;
   static bool HasCountedInSections;
+  static Visitors ExitingThreads;
 
   Lock Mutex;
-  bool IsBusy = false;
   ShardLayout Layout;
   ProfileFile File{Layout};
   ShardList Shards;
   Threads Owners{Shards};
   Shard *SharedShard = nullptr;
   uint64_t RetiredBytes = 0;
-  Counts SectionsBaseline;
+  Snapshot SectionsBaseline;
   Counts Unsaved;
   /// What this process has put in the file for good since the last reset.
   Counts Saved;

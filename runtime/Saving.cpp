@@ -11,31 +11,36 @@
 
 #include "Fingerprints.h"
 #include "Runtime.h"
+#include <errno.h>
 #include <string.h>
 
 namespace xpgo::runtime {
 
-void Runtime::collectSections(Counts *Sum) {
+bool Runtime::collectSections(Counts *Sum) {
   if (!HasCountedInSections && !SharedShard &&
       !Layout.records().stockRecords().size())
-    return;
+    return true;
   Shard Sections;
   Sections.Layout = &Layout;
-  Sections.Contents = Counts::makeEmpty(Layout);
+  Sections.Contents = Counts::makeBlank(Layout);
   if (!Sections.Contents)
-    return;
+    return false;
   Sections.Contents.readSections();
   Sections.Baseline = SectionsBaseline;
-  Sections.collect(Sum);
+  bool Done = Sections.collect(Sum);
   SectionsBaseline = Sections.Baseline;
   Sections.Contents.destroy();
+  return Done;
 }
 
-void Runtime::collectFromMemory() {
-  collectSections(&Unsaved);
+bool Runtime::collectFromMemory() {
+  bool Done = collectSections(&Unsaved);
   for (Shard &Each : Shards)
     if (!Each.IsInFile)
-      Each.collect(&Unsaved);
+      Done &= Each.collect(&Unsaved);
+  if (!Done)
+    File.complain(ENOMEM);
+  return Done;
 }
 
 /// Adds \p More to \p Sum, and destroys it.
@@ -76,9 +81,9 @@ bool Runtime::save() {
     if (Each.IsInFile && !File.holds(Each.Place) &&
         mapsDeletedFile(Each.Contents.bytes()))
       Each.IsInFile = false;
-  collectFromMemory();
+  bool Collected = collectFromMemory();
   // The first still works when the program has lost the right to open files.
-  return depositUnsaved() || addUnsavedToFile();
+  return (depositUnsaved() || addUnsavedToFile()) && Collected;
 }
 
 bool Runtime::write() {
@@ -114,19 +119,23 @@ void Runtime::startWriting() {
 
 /// Drops what it has beyond its baseline, if it is quiet.
 void Runtime::returnToFile(Shard &InMemory) {
-  if (!fileForShards() || InMemory.IsInFile ||
-      (InMemory.Use != Shard::Running && InMemory.Use != Shard::Shared))
+  if (!fileForShards() || InMemory.IsInFile || InMemory.Use == Shard::Retired)
     return;
   if (Threads::isQuiet(InMemory)) {
     InMemory.moveToFile(File);
     return;
   }
-  // No one can tell when the old frames are gone, so this memory is kept.
-  if (RetiredBytes >= File.budget())
+  // No one can tell when the old frames are gone, so this memory is kept. A
+  // program that resets again and again must not run out of mappings.
+  constexpr unsigned MaxRetiredPerThread = 8;
+  if (InMemory.Use == Shard::Exiting ||
+      InMemory.NumRetired == MaxRetiredPerThread ||
+      RetiredBytes >= File.budget())
     return;
   if (Shard *Spare = Shards.add(Shard::createInFile(Layout, File))) {
     InMemory.swapContents(*Spare);
     Spare->Use = Shard::Retired;
+    ++InMemory.NumRetired;
     RetiredBytes += Layout.size();
     Threads::publish(InMemory);
   }
@@ -141,7 +150,7 @@ void Runtime::reset() {
   collectSections(nullptr);
   for (Shard &Each : Shards) {
     if (Each.IsInFile && (Threads::isQuiet(Each) || !Each.moveToMemory(File))) {
-      Each.Contents.restore(Each.Baseline);
+      Each.Baseline.restore(Each.Contents);
       Each.clearCallCaches();
     } else {
       Each.collect(nullptr);
@@ -150,14 +159,14 @@ void Runtime::reset() {
   }
 }
 
-void Runtime::rename(const char *Pattern) {
+template <typename Name> void Runtime::changeFile(Name Chosen) {
   Exclusive Held(*this);
   IsControlled = true;
   for (Shard &Each : Shards)
     Each.moveToMemory(File);
   if (WritesFile)
     File.deleteIfUnused();
-  if (File.choose(Pattern))
+  if (File.choose(Chosen))
     pour(Saved, Unsaved);
   collectFromMemory();
   for (Shard &Each : Shards)
@@ -165,20 +174,19 @@ void Runtime::rename(const char *Pattern) {
   depositUnsaved();
 }
 
+void Runtime::rename(const char *Pattern) { changeFile(Pattern); }
+
+void Runtime::redirect(int Descriptor) { changeFile(Descriptor); }
+
 bool Runtime::writeBuffer(char *Buffer) {
   Exclusive Held(*this);
   Counts Sum = Counts::makeEmpty(Layout);
   if (!Sum)
     return false;
-  collectFromMemory();
-  bool Done = true;
-  for (Shard &Each : Shards) {
-    Counts Now = Each.IsInFile ? Each.Contents.copy() : Counts();
-    if (Now)
-      Sum.add(Now, Each.Baseline);
-    Done &= Now || !Each.IsInFile;
-    Now.destroy();
-  }
+  bool Done = collectFromMemory();
+  for (Shard &Each : Shards)
+    if (Each.IsInFile)
+      Done &= Each.peek(Sum);
   Counts Collected[] = {Unsaved, Saved};
   for (Counts Part : Collected)
     if (Part)

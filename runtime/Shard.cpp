@@ -4,6 +4,12 @@
 
 namespace xpgo::runtime {
 
+template <typename T> static void swap(T &Left, T &Right) {
+  T Kept = Left;
+  Left = Right;
+  Right = Kept;
+}
+
 size_t Shard::cachesSize(const ShardLayout &Layout) {
   return numCallSites(Layout) * (sizeof(format::CallCache) + sizeof(Inherited));
 }
@@ -38,8 +44,7 @@ void Shard::adopt(const MappedShard &Mapped) {
   Place = Mapped.Place;
   IsInFile = true;
   Baseline.destroy();
-  if (!Mapped.IsNew)
-    Baseline = Contents.copy();
+  Baseline = Mapped.Earlier;
 }
 
 Shard *Shard::createInFile(const ShardLayout &Layout, ProfileFile &File) {
@@ -47,12 +52,14 @@ Shard *Shard::createInFile(const ShardLayout &Layout, ProfileFile &File) {
   Shard *New = around(Layout, Mapped.Contents);
   if (New)
     New->adopt(Mapped);
+  else
+    Mapped.Earlier.destroy();
   return New;
 }
 
 Shard *Shard::create(const ShardLayout &Layout, ProfileFile *File) {
   Shard *New = File ? createInFile(Layout, *File) : nullptr;
-  return New ? New : around(Layout, Counts::makeEmpty(Layout));
+  return New ? New : around(Layout, Counts::makeBlank(Layout));
 }
 
 void Shard::destroy() {
@@ -62,17 +69,35 @@ void Shard::destroy() {
   release(this, sizeof(*this));
 }
 
-void Shard::collect(Counts *Sum) {
-  if (Sum && !*Sum)
-    *Sum = Counts::makeEmpty(*Layout);
+bool Shard::addNewCounts(Counts Now, Counts &Sum) const {
+  if (!Sum)
+    Sum = Counts::makeEmpty(*Layout);
+  Counts Before = Sum ? Counts::makeBlank(*Layout) : Counts();
+  if (!Before)
+    return false;
+  Baseline.restore(Before);
+  Sum.add(Now, Before);
+  Before.destroy();
+  return true;
+}
+
+bool Shard::peek(Counts &Sum) const {
+  Counts Now = Contents.copy();
+  bool Done = Now && addNewCounts(Now, Sum);
+  Now.destroy();
+  return Done;
+}
+
+bool Shard::collect(Counts *Sum) {
   // Its thread may be running. What is added must be what is remembered.
-  Counts Now = !Sum || *Sum ? Contents.copy() : Counts();
-  if (!Now)
-    return;
-  if (Sum)
-    Sum->add(Now, Baseline);
-  Baseline.destroy();
-  Baseline = Now;
+  Counts Now = Contents.copy();
+  Snapshot Taken;
+  bool Done = Now && Taken.take(Now) && (!Sum || addNewCounts(Now, *Sum));
+  if (Done)
+    swap(Baseline, Taken);
+  Taken.destroy();
+  Now.destroy();
+  return Done;
 }
 
 bool Shard::moveToMemory(ProfileFile &File) {
@@ -93,15 +118,9 @@ bool Shard::moveToFile(ProfileFile &File) {
 void Shard::replaceWithEmpty() {
   replaceWithZeros(Contents.bytes(), Layout->size());
   replaceWithZeros(Caches, cachesSize(*Layout));
-  Layout->format(Contents.bytes());
+  Contents.header() = Layout->header();
   Baseline.destroy();
   IsInFile = false;
-}
-
-template <typename T> static void swap(T &Left, T &Right) {
-  T Kept = Left;
-  Left = Right;
-  Right = Kept;
 }
 
 void Shard::swapContents(Shard &Other) {

@@ -24,8 +24,11 @@ struct Shard {
   void destroy();
 
   /// Adds the counts that are new since the last time to \p Sum, which is made
-  /// if need be. With no \p Sum they are dropped.
-  void collect(Counts *Sum);
+  /// if need be. With no \p Sum they are dropped. Returns false, and does
+  /// nothing, if there is no memory.
+  bool collect(Counts *Sum);
+  /// The same, but they stay new.
+  bool peek(Counts &Sum) const;
   /// Keeps the new counts, and takes them out of the file.
   bool moveToMemory(ProfileFile &File);
   /// Drops the new counts. No other thread may be using it.
@@ -49,8 +52,8 @@ struct Shard {
 
   const ShardLayout *Layout = nullptr;
   Counts Contents;
-  /// What Contents held before this process's new counts. Null is nothing.
-  Counts Baseline;
+  /// What Contents held before this process's new counts.
+  Snapshot Baseline;
   /// One for each call site, followed by as many Inherited.
   format::CallCache *Caches = nullptr;
   format::Distances Distances = {};
@@ -58,6 +61,7 @@ struct Shard {
   bool IsInFile = false;
 
   UseKind Use = Idle;
+  uint8_t NumRetired = 0; ///< How often its thread has been given new bytes.
   pthread_t Thread = {};
   pid_t ThreadId = 0;
   format::Distances *ThreadLocalCopy = nullptr;
@@ -72,6 +76,7 @@ private:
   static size_t cachesSize(const ShardLayout &Layout);
   static Shard *around(const ShardLayout &Layout, Counts Contents);
   void adopt(const MappedShard &Mapped);
+  bool addNewCounts(Counts Now, Counts &Sum) const;
 };
 
 /// It only grows, so it can be walked without the lock.

@@ -11,7 +11,8 @@ ShardFile::ShardFile(char *Path, const ShardLayout &Layout)
     : File(Path, Update), Layout(Layout) {
   if (!isOpen())
     return;
-  Locked = status().IsRegular && waitForLock(DirectoryByte);
+  About = status();
+  Locked = About.IsRegular && About.IsTrusted && waitForLock(DirectoryByte);
   About = status();
   Condition = Locked ? Ready : AppendOnly;
 }
@@ -63,8 +64,10 @@ bool ShardFile::measure(const raw::Header &Header, Piece &Found) const {
 bool ShardFile::advance(Piece &Current) {
   uint64_t Offset = Current.end();
   bool Sound = skipZeros(Offset);
-  if (Sound && Offset == About.Size && (Current.end() || !Offset))
+  if (Sound && Offset == About.Size && (Current.end() || !Offset)) {
+    About.Size = Current.end(); // Zeros at the end can be used again.
     return false;
+  }
 
   // Readers need a profile at the very start, and all of one kind.
   raw::Header Header;
@@ -147,7 +150,9 @@ bool ShardFile::writePlaceholder(uint64_t Offset, uint64_t Size) const {
 bool ShardFile::extend(const char *Profile, uint64_t Size, Piece &Added) {
   constexpr size_t Head = sizeof(Placeholder);
   uint64_t Offset = alignTo(About.Size, pageSize());
-  if (writePlaceholder(Offset, Head) && resize(Offset + Size) &&
+  // A reader that measured the file before it grew must find nothing cut short,
+  // so it grows first. But zeros alone are no profile.
+  if ((Offset || writePlaceholder(0, Head)) && resize(Offset + Size) &&
       writePlaceholder(Offset, Size) &&
       write(Offset + Head, Profile + Head, Size - Head) &&
       write(Offset, Profile, Head)) {

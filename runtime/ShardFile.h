@@ -9,6 +9,7 @@
 #ifndef XPGO_RUNTIME_SHARDFILE_H
 #define XPGO_RUNTIME_SHARDFILE_H
 
+#include "File.h"
 #include "ShardLayout.h"
 
 namespace xpgo::runtime {
@@ -28,7 +29,7 @@ public:
   enum State : uint8_t {
     Ready,
     Failed,     ///< See errno.
-    AppendOnly, ///< It is a device or a pipe, or cannot be locked.
+    AppendOnly, ///< It is no regular file, or cannot be locked or trusted.
     Alien,      ///< Readers would reject it, or a shard added to it.
   };
 

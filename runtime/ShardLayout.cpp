@@ -65,17 +65,20 @@ void ShardLayout::computeSignature() {
   for (uint32_t Index = 0; Index < Binary.BuildIdSize; ++Index)
     Mix(Binary.BuildId[Index]);
   for (const FunctionRecord *Function : Functions.all()) {
-    Mix(Function->NameHash);
-    Mix(Function->Hash);
-    Mix(Function->FingerprintHash);
-    Mix(uint64_t{Function->NumCounters} << 32 | Functions.idOf(*Function));
-    Mix(uint64_t{Function->NumBitmapBytes} << 32 |
+    // Mixing is slow, and every run does this, so a function is summed first.
+    uint64_t Sum = Function->NameHash;
+    auto Add = [&](uint64_t Word) { Sum = Sum * 0x100000001b3 + Word; };
+    Add(Function->Hash);
+    Add(Function->FingerprintHash);
+    Add(uint64_t{Function->NumCounters} << 32 | Functions.idOf(*Function));
+    Add(uint64_t{Function->NumBitmapBytes} << 32 |
         uint64_t{Function->NumCallSites} << 16 | Function->NumSizeSites);
     for (unsigned Part = 0; Part < NumRegions; ++Part)
       if (Function->Start[Part])
-        Mix(offsetOf(*Function, Region(Part)));
+        Add(offsetOf(*Function, Region(Part)));
     for (uint32_t Index = 0; Index < Function->NumLeakCounters; ++Index)
-      Mix(Function->LeakKeys[Index]);
+      Add(Function->LeakKeys[Index]);
+    Mix(Sum);
   }
 }
 

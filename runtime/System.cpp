@@ -1,4 +1,4 @@
-//===- System.cpp - Everything that the runtime asks of the system --------===//
+//===- System.cpp - Memory, threads, signals and messages -----------------===//
 
 #include "System.h"
 #include <errno.h>
@@ -7,7 +7,6 @@
 #include <string.h>
 #include <sys/auxv.h>
 #include <sys/mman.h>
-#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/uio.h>
 #include <unistd.h>
@@ -34,6 +33,20 @@ void release(void *Memory, size_t Size) {
 void replaceWithZeros(void *Memory, size_t Size) {
   if (Memory)
     mapAnonymous(Memory, Size, MAP_FIXED | MAP_NORESERVE);
+}
+
+bool moveMapping(void *Mapping, size_t Size, void *Address) {
+  return mremap(Mapping, Size, Size, MREMAP_MAYMOVE | MREMAP_FIXED, Address) !=
+         MAP_FAILED;
+}
+
+void prepareToWrite(void *Memory, size_t Size) {
+  constexpr int PopulateWrite = 23; // Older kernels refuse it, harmlessly.
+  int Errno = errno;
+  size_t IntoPage = reinterpret_cast<uintptr_t>(Memory) % pageSize();
+  madvise(static_cast<char *>(Memory) - IntoPage, Size + IntoPage,
+          PopulateWrite);
+  errno = Errno;
 }
 
 bool mapsDeletedFile(const void *Mapping) {
@@ -90,8 +103,7 @@ const char *environment(const char *Name) {
   return Value && *Value ? Value : nullptr;
 }
 
-/// A failed write may have raised a signal that would end the program.
-static bool failWrite() {
+bool failWrite() {
   int Errno = errno;
   if (Errno == EFBIG || Errno == EPIPE) {
     sigset_t Raised;
@@ -125,6 +137,8 @@ static const char *describe(int Error) {
   case ENOENT:
   case ENOTDIR:
     return "its folder cannot be made";
+  case EBADF:
+    return "the program has closed it";
   case EISDIR:
     return "it is a folder";
   case ENAMETOOLONG:
@@ -151,6 +165,11 @@ void warn(const char *Before, const char *Path, const char *After, int Error) {
     failWrite();
 }
 
+/// Not pthread_sigmask, which programs replace with instrumented code.
+static void maskSignals(int How, const sigset_t *New, sigset_t *Old) {
+  syscall(SYS_rt_sigprocmask, How, New, Old, _NSIG / 8);
+}
+
 Undisturbed::Undisturbed() : Errno(errno) {
   // Blocking a signal that the thread itself causes would kill the process.
   static constexpr int Synchronous[] = {SIGSEGV, SIGBUS, SIGSYS, SIGTRAP};
@@ -158,23 +177,30 @@ Undisturbed::Undisturbed() : Errno(errno) {
   sigfillset(&Blocked);
   for (int Signal : Synchronous)
     sigdelset(&Blocked, Signal);
-  pthread_sigmask(SIG_BLOCK, &Blocked, &Signals);
+  maskSignals(SIG_BLOCK, &Blocked, &Signals);
   pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &CancelState);
 }
 
 Undisturbed::~Undisturbed() {
   pthread_setcancelstate(CancelState, nullptr);
-  pthread_sigmask(SIG_SETMASK, &Signals, nullptr);
+  maskSignals(SIG_SETMASK, &Signals, nullptr);
   errno = Errno;
 }
 
-bool Lock::isHeldByCaller() const {
-  return __atomic_load_n(&Owner, __ATOMIC_RELAXED) == pthread_self();
+bool isCaller(const pthread_t &Thread) {
+  return __atomic_load_n(&Thread, __ATOMIC_RELAXED) == pthread_self();
+}
+
+void Lock::reset() {
+  sem_init(&Free, /*pshared=*/0, 1);
+  Owner = {};
+  Depth = 0;
 }
 
 void Lock::acquire() {
-  if (!isHeldByCaller()) {
-    pthread_mutex_lock(&Mutex);
+  if (!isCaller(Owner)) {
+    while (sem_wait(&Free) != 0) {
+    }
     __atomic_store_n(&Owner, pthread_self(), __ATOMIC_RELAXED);
   }
   ++Depth;
@@ -184,152 +210,14 @@ void Lock::release() {
   if (--Depth)
     return;
   __atomic_store_n(&Owner, pthread_t(), __ATOMIC_RELAXED);
-  pthread_mutex_unlock(&Mutex);
+  sem_post(&Free);
 }
 
-FileIdentity FileIdentity::of(const char *Path) {
-  struct stat Found;
-  if (stat(Path, &Found) != 0)
-    return {};
-  return {Found.st_dev, Found.st_ino};
-}
-
-static void makeFolders(char *Path) {
-  for (char *Slash = Path; (Slash = strchr(Slash + 1, '/'));) {
-    *Slash = '\0';
-    mkdir(Path, 0777);
-    *Slash = '/';
-  }
-}
-
-File::File(char *Path, Mode Use) {
-  // Non-blocking, or a pipe with no reader would hang the program.
-  int Flags = (Use == Update ? O_RDWR : O_WRONLY | O_APPEND) | O_CREAT |
-              O_CLOEXEC | O_NOCTTY | O_NONBLOCK |
-              (isPrivileged() ? O_NOFOLLOW : 0);
-  Descriptor = open(Path, Flags, 0666);
-  if (!isOpen() && errno == ENOENT) {
-    makeFolders(Path);
-    Descriptor = open(Path, Flags, 0666);
-  }
-  // If a standard stream is closed, its output must not land in the profile.
-  if (int Low = Descriptor; isOpen() && Low <= STDERR_FILENO) {
-    Descriptor = fcntl(Low, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
-    close(Low);
-  }
-  if (isOpen() && Use == Append)
-    fcntl(Descriptor, F_SETFL, O_APPEND);
-}
-
-File::~File() {
-  int Errno = errno;
-  if (isOpen())
-    close(Descriptor);
-  errno = Errno;
-}
-
-File::Status File::status() const {
-  struct stat Found;
-  if (fstat(Descriptor, &Found) != 0)
-    return {};
-  return {{Found.st_dev, Found.st_ino},
-          static_cast<uint64_t>(Found.st_size),
-          S_ISREG(Found.st_mode),
-          Found.st_nlink == 0};
-}
-
-/// Repeats \p Step, which is told how much is done, until all is.
-template <typename Transfer> static bool transfer(size_t Size, Transfer Step) {
-  for (size_t Done = 0; Done < Size;) {
-    errno = EIO;
-    ssize_t Moved = Step(Done);
-    if (Moved > 0)
-      Done += Moved;
-    else if (errno != EINTR)
-      return false;
-  }
-  return true;
-}
-
-bool File::read(uint64_t Offset, void *Bytes, size_t Size) const {
-  return transfer(Size, [&](size_t Done) {
-    return pread(Descriptor, static_cast<char *>(Bytes) + Done, Size - Done,
-                 static_cast<off_t>(Offset + Done));
-  });
-}
-
-bool File::write(uint64_t Offset, const void *Bytes, size_t Size) const {
-  auto Step = [&](size_t Done) {
-    return pwrite(Descriptor, static_cast<const char *>(Bytes) + Done,
-                  Size - Done, static_cast<off_t>(Offset + Done));
-  };
-  return transfer(Size, Step) || failWrite();
-}
-
-bool File::append(const void *Bytes, size_t Size) const {
-  auto Step = [&](size_t Done) {
-    return ::write(Descriptor, static_cast<const char *>(Bytes) + Done,
-                   Size - Done);
-  };
-  return transfer(Size, Step) || failWrite();
-}
-
-bool File::resize(uint64_t Size) const {
-  return ftruncate(Descriptor, static_cast<off_t>(Size)) == 0 || failWrite();
-}
-
-bool File::reserve(uint64_t Offset, uint64_t Size) const {
-  // Writing through a mapping does not update the time on every file system.
-  futimens(Descriptor, nullptr);
-  return fallocate(Descriptor, FALLOC_FL_KEEP_SIZE, static_cast<off_t>(Offset),
-                   static_cast<off_t>(Size)) == 0 ||
-         (errno != ENOSPC && errno != EDQUOT);
-}
-
-static bool setLock(int Descriptor, int Command, short Type, uint64_t Byte) {
-  struct flock Range = {};
-  Range.l_type = Type;
-  Range.l_whence = SEEK_SET;
-  Range.l_start = static_cast<off_t>(Byte);
-  Range.l_len = 1;
-  while (fcntl(Descriptor, Command, &Range) != 0)
-    if (errno != EINTR)
-      return false;
-  return true;
-}
-
-bool File::tryLock(uint64_t Byte) const {
-  return setLock(Descriptor, F_OFD_SETLK, F_WRLCK, Byte);
-}
-
-bool File::waitForLock(uint64_t Byte) const {
-  return setLock(Descriptor, F_OFD_SETLKW, F_WRLCK, Byte);
-}
-
-void File::unlock(uint64_t Byte) const {
-  setLock(Descriptor, F_OFD_SETLK, F_UNLCK, Byte);
-}
-
-char *File::map(uint64_t Offset, size_t Size, char *Address) const {
-  void *Mapped = mmap(Address, Size, PROT_READ | PROT_WRITE,
-                      MAP_SHARED | (Address ? MAP_FIXED : 0), Descriptor,
-                      static_cast<off_t>(Offset));
-  return Mapped == MAP_FAILED ? nullptr : static_cast<char *>(Mapped);
-}
-
-bool File::mapPrivateCopy(uint64_t Offset, size_t Size, char *Address) const {
-  if (mmap(Address, Size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_FIXED,
-           Descriptor, static_cast<off_t>(Offset)) == MAP_FAILED)
-    return false;
-  // Copies each page by a write that cannot undo another thread's.
-  for (size_t Page = 0, Step = pageSize(); Page < Size; Page += Step) {
-    auto *Word = reinterpret_cast<uint32_t *>(Address + Page);
-    uint32_t Seen = 0;
-    while (!__atomic_compare_exchange_n(Word, &Seen, Seen, /*weak=*/true,
-                                        __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
-    }
-  }
-  return true;
+void Visitors::waitUntilGone() const {
+  // Sleeping, since a yield would not let a thread of lower priority run.
+  constexpr timespec Pause = {0, 50'000};
+  while (__atomic_load_n(&Count, __ATOMIC_SEQ_CST))
+    nanosleep(&Pause, nullptr);
 }
 
 } // namespace xpgo::runtime

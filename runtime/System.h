@@ -1,4 +1,4 @@
-//===- System.h - Everything that the runtime asks of the system ----------===//
+//===- System.h - Memory, threads, signals and messages -------------------===//
 //
 // The runtime is a guest: it needs libc alone, never calls malloc, installs no
 // signal handler and keeps no descriptor open.
@@ -9,6 +9,7 @@
 #define XPGO_RUNTIME_SYSTEM_H
 
 #include <pthread.h>
+#include <semaphore.h>
 #include <signal.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -28,6 +29,11 @@ void release(void *Memory, size_t Size);
 /// Puts zeroed pages in the place of a mapping that code may still write to.
 void replaceWithZeros(void *Memory, size_t Size);
 
+/// Replaces what is at \p Address in one step.
+bool moveMapping(void *Mapping, size_t Size, void *Address);
+/// Takes in one call the page faults that writing would take one by one.
+void prepareToWrite(void *Memory, size_t Size);
+
 /// False if it cannot be known, as inside a chroot.
 bool mapsDeletedFile(const void *Mapping);
 
@@ -43,6 +49,9 @@ uint64_t processIdentity();
 bool isPrivileged();
 /// Null if it is unset, empty, or not to be trusted.
 const char *environment(const char *Name);
+
+/// Takes back the signal that a failed write may have raised. Returns false.
+bool failWrite();
 
 /// Writes one line to standard error. Null parts are skipped.
 void warn(const char *Before, const char *Path, const char *After, int Error);
@@ -61,69 +70,43 @@ private:
   int Errno;
 };
 
-/// Recursive, for the handlers that run while fork holds it.
+/// Recursive, for the handlers that run while fork holds it. It is no pthread
+/// mutex, because programs replace those with instrumented code.
 class Lock {
 public:
+  Lock() { reset(); }
   void acquire();
   void release();
   /// In the child of a fork.
-  void reset() { *this = Lock(); }
-  bool isHeldByCaller() const;
+  void reset();
 
 private:
-  pthread_mutex_t Mutex = PTHREAD_MUTEX_INITIALIZER;
-  pthread_t Owner = {};
-  unsigned Depth = 0;
+  sem_t Free;
+  pthread_t Owner;
+  unsigned Depth;
 };
 
-struct FileIdentity {
-  uint64_t Device = 0;
-  uint64_t Inode = 0;
+bool isCaller(const pthread_t &Thread);
 
-  /// All zero if there is no such file.
-  static FileIdentity of(const char *Path);
-  bool operator==(const FileIdentity &) const = default;
-};
-
-/// An open file. Its methods set errno when they fail, and must be called
-/// Undisturbed.
-class File {
+/// Counts the threads that are running code which may be about to be unloaded.
+class Visitors {
 public:
-  enum Mode : uint8_t { Update, Append };
+  class Visit {
+  public:
+    explicit Visit(Visitors &Place) : Place(Place) {
+      __atomic_add_fetch(&Place.Count, 1, __ATOMIC_SEQ_CST);
+    }
+    ~Visit() { __atomic_sub_fetch(&Place.Count, 1, __ATOMIC_SEQ_CST); }
+    Visit(const Visit &) = delete;
 
-  /// Creates the file and its folders if need be. \p Path is restored.
-  File(char *Path, Mode Use);
-  ~File();
-  File(const File &) = delete;
-
-  struct Status {
-    FileIdentity Identity;
-    uint64_t Size = 0;
-    bool IsRegular = false;
-    bool IsDeleted = false;
+  private:
+    Visitors &Place;
   };
 
-  bool isOpen() const { return Descriptor >= 0; }
-  Status status() const;
-  bool read(uint64_t Offset, void *Bytes, size_t Size) const;
-  bool write(uint64_t Offset, const void *Bytes, size_t Size) const;
-  bool append(const void *Bytes, size_t Size) const;
-  bool resize(uint64_t Size) const;
-  /// Fails only if the disk is full, when a mapped write would be a SIGBUS.
-  bool reserve(uint64_t Offset, uint64_t Size) const;
-
-  /// A lock lasts while this file or a mapping of it does, or until unlock().
-  bool tryLock(uint64_t Byte) const;
-  bool waitForLock(uint64_t Byte) const;
-  void unlock(uint64_t Byte) const;
-
-  /// Maps at \p Address unless it is null. Returns null if it cannot.
-  char *map(uint64_t Offset, size_t Size, char *Address) const;
-  /// Atomically turns a mapping into memory that no longer follows the file.
-  bool mapPrivateCopy(uint64_t Offset, size_t Size, char *Address) const;
+  void waitUntilGone() const;
 
 private:
-  int Descriptor;
+  uint32_t Count = 0;
 };
 
 } // namespace xpgo::runtime

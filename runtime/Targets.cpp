@@ -1,6 +1,7 @@
 //===- Targets.cpp - Name the function at an address ----------------------===//
 
 #include "Targets.h"
+#include "Peers.h"
 
 using namespace xpgo::format;
 
@@ -19,6 +20,7 @@ Targets::OwnEntry *Targets::buildOwn() {
   auto *Table = allocate<OwnEntry>(size_t{1} << Bits);
   if (!Table)
     return nullptr;
+  prepareToWrite(Table, sizeof(OwnEntry) << Bits);
   auto Insert = [&](uintptr_t Address, const FunctionRecord *Function) {
     uint32_t Index = hashAddress(Address, Bits);
     while (Table[Index].Address && Table[Index].Address != Address)
@@ -53,20 +55,13 @@ const FunctionRecord *Targets::findOwn(uintptr_t Address) {
 }
 
 static const FunctionRecord *askPeers(uintptr_t Address) {
-  struct Question {
-    uintptr_t Address;
-    const FunctionRecord *Answer;
-  } Asked = {Address, nullptr};
-  // A handler that came in while the loader's lock was being taken would hang.
   Undisturbed Quiet;
-  forEachPeer(
-      [](const Peer &Other, void *Context) {
-        auto &Asked = *static_cast<Question *>(Context);
-        Asked.Answer = Other.FindOwnTarget(Asked.Address);
-        return Asked.Answer != nullptr;
-      },
-      &Asked);
-  return Asked.Answer;
+  const FunctionRecord *Answer = nullptr;
+  anyPeer([&](const Peer &Other) {
+    Answer = Other.FindOwnTarget(Address);
+    return Answer != nullptr;
+  });
+  return Answer;
 }
 
 const FunctionRecord *Targets::findInPeers(uintptr_t Address) {

@@ -65,6 +65,7 @@ bool Threads::assign(Shard &Taken) {
   Taken.Thread = pthread_self();
   Taken.ThreadId = Caller;
   Taken.ThreadLocalCopy = nullptr;
+  Taken.NumRetired = 0;
   return true;
 }
 

@@ -1,0 +1,161 @@
+//===- File.cpp - An open file, its locks and its mappings ----------------===//
+
+#include "File.h"
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+namespace xpgo::runtime {
+
+FileIdentity FileIdentity::of(const char *Path) {
+  struct stat Found;
+  if (stat(Path, &Found) != 0)
+    return {};
+  return {Found.st_dev, Found.st_ino};
+}
+
+static void makeFolders(char *Path) {
+  for (char *Slash = Path; (Slash = strchr(Slash + 1, '/'));) {
+    *Slash = '\0';
+    mkdir(Path, 0777);
+    *Slash = '/';
+  }
+}
+
+File::File(char *Path, Mode Use) {
+  // Non-blocking, or a pipe with no reader would hang the program.
+  int Flags = (Use == Update ? O_RDWR : O_WRONLY | O_APPEND) | O_CREAT |
+              O_CLOEXEC | O_NOCTTY | O_NONBLOCK |
+              (isPrivileged() ? O_NOFOLLOW : 0);
+  mode_t Rights = isPrivileged() ? 0644 : 0666;
+  Descriptor = open(Path, Flags, Rights);
+  if (!isOpen() && errno == ENOENT) {
+    makeFolders(Path);
+    Descriptor = open(Path, Flags, Rights);
+  }
+  // If a standard stream is closed, its output must not land in the profile.
+  if (int Low = Descriptor; isOpen() && Low <= STDERR_FILENO) {
+    Descriptor = fcntl(Low, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    close(Low);
+  }
+  if (isOpen() && Use == Append)
+    fcntl(Descriptor, F_SETFL, O_APPEND);
+}
+
+File::~File() {
+  int Errno = errno;
+  if (isOpen())
+    close(Descriptor);
+  errno = Errno;
+}
+
+File::Status File::status() const {
+  struct stat Found;
+  if (fstat(Descriptor, &Found) != 0)
+    return {};
+  return {{Found.st_dev, Found.st_ino},
+          static_cast<uint64_t>(Found.st_size),
+          S_ISREG(Found.st_mode),
+          Found.st_nlink == 0,
+          !isPrivileged() ||
+              (Found.st_uid == geteuid() && Found.st_uid != getuid() &&
+               !(Found.st_mode & (S_IWGRP | S_IWOTH)))};
+}
+
+/// Repeats \p Step, which is told how much is done, until all is.
+template <typename Transfer> static bool transfer(size_t Size, Transfer Step) {
+  for (size_t Done = 0; Done < Size;) {
+    errno = EIO;
+    ssize_t Moved = Step(Done);
+    if (Moved > 0)
+      Done += Moved;
+    else if (errno != EINTR)
+      return false;
+  }
+  return true;
+}
+
+bool File::read(uint64_t Offset, void *Bytes, size_t Size) const {
+  return transfer(Size, [&](size_t Done) {
+    return pread(Descriptor, static_cast<char *>(Bytes) + Done, Size - Done,
+                 static_cast<off_t>(Offset + Done));
+  });
+}
+
+bool File::write(uint64_t Offset, const void *Bytes, size_t Size) const {
+  auto Step = [&](size_t Done) {
+    return pwrite(Descriptor, static_cast<const char *>(Bytes) + Done,
+                  Size - Done, static_cast<off_t>(Offset + Done));
+  };
+  return transfer(Size, Step) || failWrite();
+}
+
+bool File::append(const void *Bytes, size_t Size) const {
+  auto Step = [&](size_t Done) {
+    return ::write(Descriptor, static_cast<const char *>(Bytes) + Done,
+                   Size - Done);
+  };
+  return transfer(Size, Step) || failWrite();
+}
+
+bool File::resize(uint64_t Size) const {
+  return ftruncate(Descriptor, static_cast<off_t>(Size)) == 0 || failWrite();
+}
+
+bool File::reserve(uint64_t Offset, uint64_t Size) const {
+  // Writing through a mapping does not update the time on every file system.
+  futimens(Descriptor, nullptr);
+  return fallocate(Descriptor, FALLOC_FL_KEEP_SIZE, static_cast<off_t>(Offset),
+                   static_cast<off_t>(Size)) == 0 ||
+         (errno != ENOSPC && errno != EDQUOT);
+}
+
+static bool setLock(int Descriptor, int Command, short Type, uint64_t Byte) {
+  struct flock Range = {};
+  Range.l_type = Type;
+  Range.l_whence = SEEK_SET;
+  Range.l_start = static_cast<off_t>(Byte);
+  Range.l_len = 1;
+  while (fcntl(Descriptor, Command, &Range) != 0)
+    if (errno != EINTR)
+      return false;
+  return true;
+}
+
+bool File::tryLock(uint64_t Byte) const {
+  return setLock(Descriptor, F_OFD_SETLK, F_WRLCK, Byte);
+}
+
+bool File::waitForLock(uint64_t Byte) const {
+  return setLock(Descriptor, F_OFD_SETLKW, F_WRLCK, Byte);
+}
+
+void File::unlock(uint64_t Byte) const {
+  setLock(Descriptor, F_OFD_SETLK, F_UNLCK, Byte);
+}
+
+char *File::map(uint64_t Offset, size_t Size) const {
+  void *Mapped = mmap(nullptr, Size, PROT_READ | PROT_WRITE, MAP_SHARED,
+                      Descriptor, static_cast<off_t>(Offset));
+  return Mapped == MAP_FAILED ? nullptr : static_cast<char *>(Mapped);
+}
+
+bool File::mapPrivateCopy(uint64_t Offset, size_t Size, char *Address) const {
+  if (mmap(Address, Size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_FIXED,
+           Descriptor, static_cast<off_t>(Offset)) == MAP_FAILED)
+    return false;
+  // Copies each page by a write that cannot undo another thread's.
+  for (size_t Page = 0, Step = pageSize(); Page < Size; Page += Step) {
+    auto *Word = reinterpret_cast<uint32_t *>(Address + Page);
+    uint32_t Seen = 0;
+    while (!__atomic_compare_exchange_n(Word, &Seen, Seen, /*weak=*/true,
+                                        __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
+    }
+  }
+  return true;
+}
+
+} // namespace xpgo::runtime

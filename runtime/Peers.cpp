@@ -1,0 +1,57 @@
+//===- Peers.cpp - The runtimes of one process ----------------------------===//
+
+#include "Peers.h"
+#include "Binaries.h"
+
+// Its type is the version of Peer and of FunctionRecord.
+asm(R"(
+  .pushsection .note.xpgo, "a", %note
+  .balign 4
+  .long 5, 4, 1
+  .asciz "xpgo"
+  .balign 4
+  .long __xpgo_peer - .
+  .popsection
+)");
+
+namespace xpgo::runtime {
+
+static constexpr uint32_t NoteType = 1;
+
+Peer __xpgo_peer;
+
+static Peer *peerOf(const char *Note) {
+  return reinterpret_cast<Peer *>(const_cast<char *>(Note) +
+                                  *reinterpret_cast<const int32_t *>(Note));
+}
+
+static void link(Peer &From, Peer *To) {
+  __atomic_store_n(&From.Next, To, __ATOMIC_SEQ_CST);
+}
+
+void joinPeers() {
+  const char *Note = findLoadedNote("xpgo", NoteType, [](const char *Each) {
+    return peerOf(Each)->Next != nullptr;
+  });
+  if (Note)
+    link(__xpgo_peer, peerOf(Note)->Next);
+  link(Note ? *peerOf(Note) : __xpgo_peer, &__xpgo_peer);
+}
+
+void leavePeers() {
+  Peer *First = __xpgo_peer.Next;
+  Peer *Last = First;
+  while (Last && Last->Next != &__xpgo_peer)
+    Last = Last->Next;
+  if (Last)
+    link(*Last, First);
+  for (Peer *Other = First; Other && Other != &__xpgo_peer;) {
+    Other->Walkers.waitUntilGone();
+    Other->ForgetTargets();
+    Other = Other == Last ? nullptr : Other->Next;
+  }
+  link(__xpgo_peer, nullptr);
+  __xpgo_peer.Walkers.waitUntilGone();
+}
+
+} // namespace xpgo::runtime

@@ -1,0 +1,51 @@
+//===- Peers.h - The runtimes of one process ------------------------------===//
+//
+// Each instrumented binary has a runtime of its own. A new one finds another
+// through an ELF note, which needs no exported symbol, and joins their ring.
+// From then on it does not ask the loader, whose lock may be held for ever in
+// the child of a fork.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef XPGO_RUNTIME_PEERS_H
+#define XPGO_RUNTIME_PEERS_H
+
+#include "Format.h"
+#include "System.h"
+
+namespace xpgo::runtime {
+
+/// What one runtime offers the others. Neither function takes a lock.
+struct Peer {
+  Peer *Next;        ///< Null while it is not in the ring.
+  Visitors Walkers;  ///< Threads that set out round the ring from here.
+  pthread_t Working; ///< The thread that is doing this runtime's own work.
+  const format::FunctionRecord *(*FindOwnTarget)(uintptr_t Address);
+  /// A library came or went, so addresses may mean something new.
+  void (*ForgetTargets)();
+};
+
+extern "C" Peer __xpgo_peer;
+
+// The loader runs these two one at a time. All must be called Undisturbed.
+
+void joinPeers();
+/// Tells the others to forget, and waits until no thread can be in this binary
+/// on their behalf.
+void leavePeers();
+
+/// Asks each of the others until \p Ask returns true.
+template <typename Question> bool anyPeer(Question Ask) {
+  Visitors::Visit Walking(__xpgo_peer.Walkers);
+  for (const Peer *Other = &__xpgo_peer;;) {
+    Other = __atomic_load_n(&Other->Next, __ATOMIC_SEQ_CST);
+    if (!Other || Other == &__xpgo_peer)
+      return false;
+    if (Ask(*Other))
+      return true;
+  }
+}
+
+} // namespace xpgo::runtime
+
+#endif

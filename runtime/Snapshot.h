@@ -1,0 +1,35 @@
+//===- Snapshot.h - A shard's counts at one moment, packed ----------------===//
+//
+// Every run takes one of the shard that it inherits from earlier runs. Fresh
+// pages are what that costs, so only the words that are not zero are kept, as
+// ULEB128 pairs: the distance from the last such word, and the value.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef XPGO_RUNTIME_SNAPSHOT_H
+#define XPGO_RUNTIME_SNAPSHOT_H
+
+#include "Counts.h"
+
+namespace xpgo::runtime {
+
+/// It starts with no counts, and must be destroyed.
+class Snapshot {
+public:
+  /// Returns false, and stays as it was, if there is no memory. Nothing may be
+  /// writing to \p Source.
+  bool take(Counts Source);
+  void destroy();
+
+  /// Each count goes to its old value in one step, so a kill takes none lower.
+  void restore(Counts Shard) const;
+
+private:
+  uint8_t *Bytes = nullptr;
+  size_t Size = 0;
+  size_t Capacity = 0;
+};
+
+} // namespace xpgo::runtime
+
+#endif
