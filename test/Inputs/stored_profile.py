@@ -1,0 +1,53 @@
+"""Checks what llvm-profdata reads from a profile or a folder of them.
+
+usage: stored_profile.py PROFILE FACT...
+  f=N      f, which has no branch, was called N times; N is a number or LOW..HIGH
+  f:g=N    indirect calls in f reached g N times
+  f:=N     there were N indirect calls in f
+"""
+import re
+import sys
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
+
+from workloads.process import Failure, exit_with, run
+
+
+def read(profile: Path) -> Counter[str]:
+    """Maps the left side of every fact to its count."""
+    text = run(["llvm-profdata", "merge", "--text", profile, "-o", "-"])
+    if text.stderr:
+        raise Failure(text.stderr)
+    counts: Counter[str] = Counter()
+    record = r"^(?:.*;)?(.+)\n# Func Hash:\n(?:.+\n){3}# Counter Values:\n(\d+)\n((?:.+\n)*)"
+    for name, first, rest in re.findall(record, text.text + "\n", re.M):
+        counts[name] += int(first)
+        calls = rest.partition("IPVK_IndirectCallTarget")[2].partition("IPVK_MemOPSize")[0]
+        for target, count in re.findall(r"^(?:.*;)?(.+):(\d+)$", calls, re.M):
+            counts[f"{name}:{target}"] += int(count)
+            counts[f"{name}:"] += int(count)
+    return counts
+
+
+def within(value: int, wanted: str) -> bool:
+    low, _, high = wanted.partition("..")
+    return int(low) <= value <= int(high or low)
+
+
+def check(profile: Path, facts: Iterable[str]) -> None:
+    counts = read(profile)
+    wrong = [f"{name} is " + (str(counts[name]) if name in counts else "absent") + f", not {wanted}"
+             for name, wanted in (fact.split("=") for fact in facts)
+             if name not in counts or not within(counts[name], wanted)]
+    if wrong:
+        raise Failure(f"in {profile}, " + "; ".join(wrong))
+
+
+def main() -> int:
+    check(Path(sys.argv[1]), sys.argv[2:])
+    return 0
+
+
+if __name__ == "__main__":
+    exit_with(main)

@@ -1,0 +1,13 @@
+// No handler can run after SIGKILL.
+// RUN: %{check-everywhere}
+// STATUS: -9
+// ENTRY: pick 4000
+// BRANCH: pick 1000 3000
+// STORED: dispatch:often=3600 dispatch:seldom=400
+#include "work.h"
+#include <signal.h>
+
+int main(void) {
+  work(4000);
+  raise(SIGKILL);
+}
