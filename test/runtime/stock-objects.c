@@ -1,0 +1,35 @@
+// Objects of stock Clang and of each counter mode link into one program, and call each other.
+// RUN: %{scratch}
+// RUN: clang-22 -O1 -fprofile-generate -I%{inputs} -DPART=inStock -c %s -o stock.o
+// RUN: %{instrument} %{atomic} -DPART=inAtomic -c %s -o atomic.o
+// RUN: %{instrument} -fPIC -DPART=inLibraryCode -c %s -o library.o
+// RUN: %{instrument} %s stock.o atomic.o library.o -o program
+// RUN: env LLVM_PROFILE_FILE=profile ./program && env LLVM_PROFILE_FILE=profile ./program
+// RUN: %{stored} profile inStock=800 inAtomic=400 inLibraryCode=400 inStock:callback=800 \
+// RUN:   inAtomic:callback=400 inLibraryCode:callback=400 call:inStock=800
+#include "case.h"
+#include <sys/wait.h>
+#include <unistd.h>
+
+typedef void Part(void (*)(void));
+
+#ifdef PART
+KEEP void PART(void (*Target)(void)) { Target(); }
+#else
+Part inStock, inAtomic, inLibraryCode;
+LEAF(callback)
+
+KEEP void call(Part *Target) {
+  REPEAT(100) { Target(callback); }
+}
+
+int main(void) {
+  call(inStock);
+  call(inStock);
+  fork();
+  call(inStock);
+  call(inAtomic);
+  call(inLibraryCode);
+  wait(0);
+}
+#endif
