@@ -174,7 +174,9 @@ static void describeEdges(FunctionFlow &Flow, const SpanningTree &Tree) {
 
 FunctionFlow::FunctionFlow(Function &F, FunctionAnalysisManager &FAM,
                            PlacementStyle Style)
-    : F(F), Name(getIRPGOFuncName(F)) {
+    : F(F),
+      // LTO renames functions; the first round left their names in metadata.
+      Name(getIRPGOFuncName(F, /*InLTO=*/Style.ContextSensitive)) {
   auto &BPI = FAM.getResult<BranchProbabilityAnalysis>(F);
   auto &BFI = FAM.getResult<BlockFrequencyAnalysis>(F);
   auto &Loops = FAM.getResult<LoopAnalysis>(F);

@@ -100,9 +100,11 @@ ShardDistances ShardFinder::loadAll(IRBuilderBase &Builder, Value *Distances,
 Value *ShardFinder::attach(IRBuilderBase &Builder, Value *ThreadLocalCopy,
                            Value *ThreadPointer) const {
   Value *Null = ConstantPointerNull::get(Builder.getPtrTy());
-  return Runtime.callRarely(Builder, AttachThread,
-                            {ThreadLocalCopy ? ThreadLocalCopy : Null,
-                             ThreadPointer ? ThreadPointer : Null});
+  Value *Arguments[] = {ThreadLocalCopy ? ThreadLocalCopy : Null,
+                        ThreadPointer ? ThreadPointer : Null};
+  // Clang offers preserve_most on i686 too, but that back end crashes on it.
+  return Word->getBitWidth() == 64 ? Runtime.callRarely(Builder, AttachThread, Arguments)
+                                   : Runtime.call(Builder, AttachThread, Arguments);
 }
 
 static void enterRarePath(IRBuilderBase &Builder, Value *Condition) {

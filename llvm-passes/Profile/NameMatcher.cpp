@@ -181,7 +181,7 @@ void matchNames(const IndexedProfile &Profile, SymbolRemappingReader *Remapping,
   NameMatcher(Remapping, File).match(Profile);
 }
 
-Expected<std::unique_ptr<SymbolRemappingReader>> readRemapping(StringRef Path) {
+Expected<std::shared_ptr<SymbolRemappingReader>> readRemapping(StringRef Path) {
   auto Bytes = MemoryBuffer::getFile(Path);
   if (!Bytes)
     return createStringError("cannot read remapping file '" + Path +
@@ -189,12 +189,16 @@ Expected<std::unique_ptr<SymbolRemappingReader>> readRemapping(StringRef Path) {
   // LLVM's reader takes only spaces for white space.
   StringRef Text = (*Bytes)->getBuffer();
   Text.consume_front("\xef\xbb\xbf");
-  std::string Tidy;
+  // The reader keeps pointers into the text.
+  struct ReaderWithText : SymbolRemappingReader {
+    std::string Text;
+  };
+  auto Reader = std::make_shared<ReaderWithText>();
+  std::string &Tidy = Reader->Text;
   for (StringRef Line : split(Text, '\n'))
     (Tidy += Line.trim()) += '\n';
   replace(Tidy, '\t', ' ');
 
-  auto Reader = std::make_unique<SymbolRemappingReader>();
   if (Error Problem = Reader->read(*MemoryBuffer::getMemBuffer(Tidy, Path)))
     return Problem;
   return Reader;

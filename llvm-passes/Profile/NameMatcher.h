@@ -39,7 +39,7 @@ void matchNames(const IndexedProfile &Profile,
                 llvm::SymbolRemappingReader *Remapping, FileNames &File);
 
 /// Reads a file for -fprofile-remapping-file.
-llvm::Expected<std::unique_ptr<llvm::SymbolRemappingReader>>
+llvm::Expected<std::shared_ptr<llvm::SymbolRemappingReader>>
 readRemapping(llvm::StringRef Path);
 
 } // namespace xpgo

@@ -59,12 +59,16 @@ PreservedAnalyses UsePass::run(Module &M, ModuleAnalysisManager &MAM) {
   auto Profile = openProfile(
       Config.Profile, IndexedProfile::Trust(Config.ProfileChecked),
       [&](const Twine &Message) { reportWarning(M, "xpgo: " + Message); });
+  // Clang gives the linker every profile, in case it has a second round.
+  if (Profile && Config.ContextSensitive &&
+      !Profile->is(InstrProfKind::ContextSensitive))
+    return PreservedAnalyses::all();
   if (Error Problem =
           Profile ? checkKind(*Profile, Config.Profile) : Profile.takeError()) {
     reportError(M, toString(std::move(Problem)));
     return PreservedAnalyses::all();
   }
-  std::unique_ptr<SymbolRemappingReader> Remapping;
+  std::shared_ptr<SymbolRemappingReader> Remapping;
   if (!Config.Remapping.empty()) {
     if (Error Problem = readRemapping(Config.Remapping).moveInto(Remapping)) {
       reportError(M, toString(std::move(Problem)));
@@ -74,10 +78,9 @@ PreservedAnalyses UsePass::run(Module &M, ModuleAnalysisManager &MAM) {
   PlacementStyle Style{Config.ContextSensitive,
                        Profile->is(InstrProfKind::FunctionEntryInstrumentation),
                        Profile->is(InstrProfKind::LoopEntriesInstrumentation)};
-  if (Style.ContextSensitive && !Profile->is(InstrProfKind::ContextSensitive))
-    return PreservedAnalyses::all();
 
   auto &FAM = MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
+  // All of them first: a callee marked cold would move its callers' counters.
   std::vector<FunctionFlow> Flows;
   for (Function &F : M)
     if (isProfiled(F))

@@ -1,0 +1,1 @@
+void dispatch(void (*Target)(void)) { Target(); }

@@ -1,0 +1,32 @@
+// Mistakes get an error that names the cause and the fix.
+
+// RUN: %{scratch}
+// RUN: not %{clang-plugin} -fprofile-generate -fplugin-arg-xpgo-colour=red -c %s 2>&1 \
+// RUN:   | FileCheck %s --check-prefix=OPTION
+// OPTION: error: xpgo: unknown option 'colour'; the options are {{.*}}counters=thread|atomic|relaxed
+
+// RUN: not %{clang-plugin} -fprofile-generate -fplugin-arg-xpgo-counters=fast -c %s 2>&1 \
+// RUN:   | FileCheck %s --check-prefix=VALUE
+// VALUE: error: xpgo: bad value in option 'counters=fast'; write counters=thread|atomic|relaxed
+
+// RUN: for target in i686-w64-mingw32 arm64-apple-macos x86_64-freebsd armv7m-none-eabi; do \
+// RUN:   not %{clang-plugin} --target=$target -fprofile-generate -c %s 2>&1 \
+// RUN:   | FileCheck %s --check-prefix=SYSTEM --implicit-check-not=error: || exit; done
+// SYSTEM: error: xpgo: cannot instrument for '{{.*}}': the runtime needs Linux
+
+// RUN: not clang-14 -Xclang -load -Xclang %{build}/lib/xpgo.so -fprofile-generate -c %s 2>&1 \
+// RUN:   | FileCheck %s --check-prefix=VERSION
+// VERSION: error: this plugin is for Clang and LLVM version 22, {{.*}}libLLVM-14
+// VERSION: apt install clang-22
+
+// Clang runs no frontend action here, and stock's passes must not stand in silently.
+// RUN: clang-22 -S -emit-llvm %s -o input.ll
+// RUN: not %{clang-plugin} -fprofile-generate -c input.ll 2>&1 | FileCheck %s --check-prefix=IR
+// RUN: not %{clang-plugin} -fprofile-generate -save-temps -c %s 2>&1 | FileCheck %s --check-prefix=IR
+// IR: use xpgo-clang, or add -fpass-plugin=
+
+// RUN: not %{opt} -passes='xpgo-lower<colour=red>' input.ll -disable-output 2>&1 \
+// RUN:   | FileCheck %s --check-prefix=PARAMETER
+// PARAMETER: xpgo-lower: error: unknown option 'colour'
+
+int main(void) { return 0; }

@@ -1,0 +1,25 @@
+// -fprofile-remapping-file follows a renamed namespace and type.
+
+// RUN: %{scratch}
+// RUN: clang++-22 -DSPACE=before -DNUMBER=int -fprofile-generate=raw %s && ./a.out
+// DEFINE: %{use} = xpgo-clang++ -DSPACE=after -DNUMBER=long -fprofile-use=raw -S -emit-llvm %s -o -
+// RUN: %{use} | FileCheck %s --check-prefix=WITHOUT
+// WITHOUT: define {{.*}} @_ZN5after4workEl({{[^!]*$}}
+
+// RUN: printf '# Renames\r\n\r\n  \r\nname 6before 5after\r\ntype\ti l \r\n' > 'my renames'
+// RUN: %{use} -fprofile-remapping-file='my renames' | FileCheck %s
+// CHECK: define {{.*}} @_ZN5after4workEl({{.*}} !prof [[COUNT:![0-9]+]]
+// CHECK: [[COUNT]] = !{!"function_entry_count", i64 9}
+
+// RUN: printf 'type i l\n\nname 6before\n' > broken
+// RUN: not %{use} -fprofile-remapping-file=broken 2>&1 | FileCheck %s --check-prefix=BROKEN
+// BROKEN: error: xpgo: broken:3: Expected 'kind mangled_name mangled_name'
+
+namespace SPACE {
+void work(NUMBER) {}
+} // namespace SPACE
+
+int main() {
+  for (int Call = 0; Call < 9; ++Call)
+    SPACE::work(Call);
+}
