@@ -15,6 +15,14 @@ using namespace clang;
 namespace xpgo {
 namespace {
 
+void requirePasses() {
+  if (!llvm::cl::getRegisteredOptions().contains("xpgo"))
+    llvm::reportFatalUsageError(
+        "xpgo: Clang does not run xpgo.so on IR input or under -save-temps; "
+        "use xpgo-clang, or add -fpass-plugin= with the path of "
+        "xpgo-passes.so");
+}
+
 /// Clang runs no frontend action on IR input, which includes the optimising
 /// step of -save-temps. It does come here, on its way to machine code.
 class FallbackGuard {
@@ -26,15 +34,10 @@ public:
 private:
   void check(const llvm::TargetMachine &Machine) const {
     const auto &Asked = Machine.getPGOOption();
-    bool PassesLoaded = llvm::cl::getRegisteredOptions().contains("xpgo");
-    if (!Armed || PassesLoaded || !Asked ||
-        (Asked->Action != llvm::PGOOptions::IRInstr &&
-         Asked->Action != llvm::PGOOptions::IRUse))
-      return;
-    llvm::reportFatalUsageError(
-        "xpgo: Clang does not run xpgo.so on IR input or under -save-temps; "
-        "use xpgo-clang, or add -fpass-plugin= with the path of "
-        "xpgo-passes.so");
+    if (Armed && Asked &&
+        (Asked->Action != llvm::PGOOptions::NoAction ||
+         Asked->CSAction != llvm::PGOOptions::NoCSAction))
+      requirePasses();
   }
 
   bool Armed = true;
@@ -56,6 +59,8 @@ public:
       Lasting.emplace_back("counters=atomic");
     if (!CodeGen.FunctionSections && !CodeGen.PrepareForLTO)
       Lasting.emplace_back("function-sections=false");
+    if (CodeGen.hasProfileClangInstr() && !CodeGen.InstrProfileOutput.empty())
+      Lasting.push_back("output=" + CodeGen.InstrProfileOutput);
     llvm::append_range(Lasting, Arguments);
     CodeGen.PassBuilderCallbacks.emplace_back(
         [Lasting, Arguments = Arguments,
@@ -77,7 +82,7 @@ class Action : public PluginASTAction {
                  const std::vector<std::string> &Given) override {
     Arguments = Given;
     if (llvm::Error Problem =
-            parseOptions(Arguments, OptionSource::Plugin).takeError()) {
+            parseOptions(Arguments, OptionSource::Plugin).moveInto(Config)) {
       DiagnosticsEngine &Diagnostics = Compiler.getDiagnostics();
       Diagnostics.Report(
           Diagnostics.getCustomDiagID(DiagnosticsEngine::Error, "xpgo: %0"))
@@ -91,7 +96,10 @@ class Action : public PluginASTAction {
                                                  StringRef) override {
     FallbackGuard::Instance.disarm();
     const CodeGenOptions &CodeGen = Compiler.getCodeGenOpts();
-    if (!CodeGen.hasProfileInstr() &&
+    // The guard cannot tell that a later step lowers front-end counters.
+    if (CodeGen.hasProfileClangInstr() && !CodeGen.SaveTempsFilePrefix.empty())
+      requirePasses();
+    if (!Config.CheckABI && !CodeGen.hasProfileInstr() &&
         CodeGen.ProfileInstrumentUsePath.empty() &&
         CodeGen.SampleProfileFile.empty())
       return std::make_unique<ASTConsumer>();
@@ -99,6 +107,7 @@ class Action : public PluginASTAction {
   }
 
   std::vector<std::string> Arguments;
+  Options Config;
 };
 
 const FrontendPluginRegistry::Add<Action>

@@ -45,6 +45,7 @@ constexpr Option Table[] = {
     {"counters", "thread|atomic|relaxed", true, parseCounters},
     {"partial-training", "true|false", true,
      parseSwitch<&Options::PartialTraining>},
+    {"check-abi", "true|false", true, parseSwitch<&Options::CheckABI>},
     {"profile", "FILE", false, parseText<&Options::Profile>},
     {"remapping", "FILE", false, parseText<&Options::Remapping>},
     {"output", "PATTERN", false, parseText<&Options::Output>},
@@ -54,6 +55,8 @@ constexpr Option Table[] = {
      parseSwitch<&Options::ProfileChecked>},
     {"function-sections", "true|false", false,
      parseSwitch<&Options::FunctionSections>},
+    // Only there to be hashed into the key of lld's ThinLTO cache.
+    {"cache-key", "TEXT", false, [](Options &, StringRef) { return true; }},
 };
 
 } // namespace

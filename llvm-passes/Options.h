@@ -27,6 +27,8 @@ struct Options {
   bool PartialTraining = false;        ///< partial-training
   bool ProfileChecked = false;         ///< profile-checked
   bool FunctionSections = true;        ///< function-sections=true|false
+  bool CheckABI = false;               ///< check-abi
+  bool AfterLink = false;              ///< In an LTO back end.
 
   bool sharesCounters() const {
     return Counters && *Counters != CounterMode::Thread;

@@ -1,6 +1,7 @@
 //===- PassPlugin.cpp - xpgo-passes.so, for opt, lld and -fpass-plugin= ---===//
 
 #include "llvm/Plugins/PassPlugin.h"
+#include "CheckABIPass.h"
 #include "Instrument/InstrumentPass.h"
 #include "Instrument/LowerPass.h"
 #include "Instrument/PrepareMarkersPass.h"
@@ -45,6 +46,8 @@ static bool parseModulePass(StringRef Text, ModulePassManager &Passes,
       ExitOnError("xpgo-use: error: ")(
           createStringError("name the profile, as in xpgo-use<profile=FILE>"));
     Passes.addPass(UsePass(*Config));
+  } else if (Text == "xpgo-check-abi") {
+    Passes.addPass(CheckABIPass());
   } else if (Text == "xpgo-promote-calls") {
     Passes.addPass(PromoteCallsPass());
   } else if (Text == "xpgo-specialize-memops") {

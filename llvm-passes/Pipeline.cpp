@@ -1,12 +1,15 @@
 //===- Pipeline.cpp - Schedule xpgo's passes ------------------------------===//
 
 #include "Pipeline.h"
+#include "CheckABIPass.h"
 #include "Diagnostics.h"
 #include "Instrument/InstrumentPass.h"
 #include "Instrument/LowerPass.h"
 #include "Instrument/PrepareMarkersPass.h"
 #include "Instrument/RuntimeInterface.h"
+#include "Samples/SampleUsePass.h"
 #include "StockPipeline.h"
+#include "StockSwitches.h"
 #include "Use/PromoteCallsPass.h"
 #include "Use/SpecializeMemOpsPass.h"
 #include "Use/UsePass.h"
@@ -17,26 +20,120 @@ using namespace llvm;
 namespace xpgo {
 namespace {
 
-/// A module pass made of a function.
-struct InlinePass : PassInfoMixin<InlinePass> {
-  using Body =
-      std::function<PreservedAnalyses(Module &, ModuleAnalysisManager &)>;
-  explicit InlinePass(Body Run) : Run(std::move(Run)) {}
+/// A module pass made of a function that chooses the passes to run.
+struct ChosenPasses : PassInfoMixin<ChosenPasses> {
+  using Chooser = std::function<void(Module &, ModulePassManager &)>;
+  explicit ChosenPasses(Chooser Choose) : Choose(std::move(Choose)) {}
   PreservedAnalyses run(Module &M, ModuleAnalysisManager &MAM) const {
-    return Run(M, MAM);
+    ModulePassManager Passes;
+    Choose(M, Passes);
+    return Passes.run(M, MAM);
   }
   static bool isRequired() { return true; }
   static StringRef name() { return "xpgo::Pipeline"; }
-  Body Run;
+  Chooser Choose;
 };
 
-/// Joins what the host tool was asked to do with xpgo's own options.
-struct Request {
-  std::optional<PGOOptions> Host;
-  std::vector<std::string> Arguments;
+/// One pipeline's run over one module. It joins what the host tool was asked to
+/// do with xpgo's own options.
+class Schedule {
+public:
+  Schedule(const std::optional<PGOOptions> &Host,
+           std::vector<std::string> Arguments)
+      : Host(Host.value_or(PGOOptions("", "", "", "", PGOOptions::NoAction,
+                                      PGOOptions::NoCSAction, {},
+                                      /*DebugInfoForProfiling=*/true))),
+        Arguments(std::move(Arguments)) {}
 
-  bool secondRoundIs(PGOOptions::CSPGOAction Action) const {
-    return Host && Host->CSAction == Action;
+  void setStage(OptimizationLevel Level, ThinOrFullLTOPhase Current) {
+    Optimizes = Level != OptimizationLevel::O0;
+    Phase = Current;
+  }
+
+  void start(Module &M, ModulePassManager &Passes) {
+    if (Host.Action != PGOOptions::NoAction ||
+        Host.CSAction != PGOOptions::NoCSAction)
+      checkSwitches(M);
+    if (Host.CSAction == PGOOptions::CSIRInstr && !Optimizes)
+      reportWarning(M, "xpgo: -fcs-profile-generate counts nothing at -O0; "
+                       "use -O1 or higher");
+    // Stock's pipeline instruments cold functions only after a sample profile.
+    if (Switches.ColdOnly && !isAfterLink() &&
+        Host.Action == PGOOptions::NoAction)
+      instrumentColdFunctions(M, Passes);
+  }
+
+  void instrument(Module &M, ModulePassManager &Passes) {
+    checkSwitches(M);
+    Options Config = optionsFor(M);
+    Config.ContextSensitive = Host.CSAction == PGOOptions::CSIRInstr;
+    if (Config.ContextSensitive || !std::exchange(Instrumented, true))
+      Passes.addPass(InstrumentPass(Config));
+  }
+
+  /// Before LTO, so that the linker knows of these variables.
+  void announceSecondRound(Module &M, ModulePassManager & /*Passes*/) {
+    defineProfileKind(M, /*ContextSensitive=*/true);
+    defineProfileName(M, optionsFor(M).Output);
+  }
+
+  void prepareMarkers(Module &M, ModulePassManager &Passes) {
+    checkSwitches(M);
+    Passes.addPass(PrepareMarkersPass());
+  }
+
+  void useProfile(Module &M, ModulePassManager &Passes) {
+    Options Config = optionsFor(M);
+    Config.ContextSensitive = std::exchange(Annotated, true) || isAfterLink();
+    Passes.addPass(UsePass(Config));
+    if (Switches.ColdOnly && !Config.ContextSensitive)
+      instrumentColdFunctions(M, Passes);
+  }
+
+  void useSamples(Module &M, ModulePassManager &Passes) {
+    Options Config = optionsFor(M);
+    if (Host.Action != PGOOptions::SampleUse) {
+      Config.Profile = Switches.SampleProfile;
+      Config.Remapping = Switches.SampleRemapping;
+    }
+    Passes.addPass(SampleUsePass(Config, Phase, Optimizes));
+    if (Switches.ColdOnly && !Optimizes)
+      instrumentColdFunctions(M, Passes);
+  }
+
+  void promoteCalls(Module & /*M*/, ModulePassManager &Passes) {
+    if (!Switches.NoPromotion)
+      Passes.addPass(PromoteCallsPass());
+  }
+
+  void specializeMemOps(FunctionPassManager &Passes) const {
+    if (!Switches.NoSpecialization)
+      Passes.addPass(SpecializeMemOpsPass());
+  }
+
+  void lower(Module &M, ModulePassManager &Passes) {
+    Passes.addPass(LowerPass(optionsFor(M)));
+  }
+
+  void checkABI(Module &M, ModulePassManager &Passes) {
+    if (optionsFor(M).CheckABI)
+      Passes.addPass(CheckABIPass());
+  }
+
+private:
+  bool isAfterLink() const {
+    return Phase == ThinOrFullLTOPhase::ThinLTOPostLink ||
+           Phase == ThinOrFullLTOPhase::FullLTOPostLink;
+  }
+
+  void checkSwitches(const Module &M) {
+    if (!std::exchange(SwitchesChecked, true))
+      reportUnhonouredSwitches(M);
+  }
+
+  void instrumentColdFunctions(Module &M, ModulePassManager &Passes) {
+    instrument(M, Passes);
+    prepareMarkers(M, Passes);
   }
 
   Options optionsFor(const Module &M) const {
@@ -45,77 +142,93 @@ struct Request {
     Options Config;
     if (Error Problem = parseOptions(All, OptionSource::Pass).moveInto(Config))
       reportError(M, toString(std::move(Problem)));
-    if (!Host)
-      return Config;
-    if (Host->AtomicCounterUpdate && !Config.Counters)
+    Config.AfterLink = isAfterLink();
+    if ((Host.AtomicCounterUpdate || Switches.Atomic) && !Config.Counters)
       Config.Counters = CounterMode::Atomic;
-    if (secondRoundIs(PGOOptions::CSIRInstr))
-      Config.Output = Host->CSProfileGenFile;
-    else if (Host->Action == PGOOptions::IRInstr)
-      Config.Output = Host->ProfileFile;
-    Config.Profile = Host->ProfileFile;
-    Config.Remapping = Host->ProfileRemappingFile;
+    if (Host.CSAction == PGOOptions::CSIRInstr)
+      Config.Output = Host.CSProfileGenFile;
+    else if (Host.Action == PGOOptions::IRInstr)
+      Config.Output = Host.ProfileFile;
+    else if (!Switches.ColdOutput.empty())
+      Config.Output = Switches.ColdOutput;
+    Config.Profile =
+        Switches.TestProfile.empty() ? Host.ProfileFile : Switches.TestProfile;
+    if (!Host.ProfileRemappingFile.empty())
+      Config.Remapping = Host.ProfileRemappingFile;
     return Config;
   }
+
+  const PGOOptions Host;
+  const std::vector<std::string> Arguments;
+  const StockSwitches Switches = StockSwitches::given();
+  ThinOrFullLTOPhase Phase = ThinOrFullLTOPhase::None;
+  bool Optimizes = true;
+  bool SwitchesChecked = false;
+  bool Instrumented = false;
+  bool Annotated = false;
 };
+
+using Step = void (Schedule::*)(Module &, ModulePassManager &);
 
 } // namespace
 
-static Replacements replacementsFor(const Request &Asked) {
-  Replacements Table;
-  Table.OnModule["PGOInstrumentationGen"] = [=](Module &M, auto &Passes) {
-    Options Config = Asked.optionsFor(M);
-    Config.ContextSensitive = Asked.secondRoundIs(PGOOptions::CSIRInstr);
-    Passes.addPass(InstrumentPass(Config));
-  };
-  Table.OnModule["PGOInstrumentationGenCreateVar"] = [=](Module &M, auto &) {
-    // Before LTO, so that the linker knows of them.
-    defineProfileKind(M, /*ContextSensitive=*/true);
-    defineProfileName(M, Asked.optionsFor(M).Output);
-  };
-  Table.OnModule["InstrProfilingLoweringPass"] = [](Module &, auto &Passes) {
-    Passes.addPass(PrepareMarkersPass());
-  };
-  Table.OnModule["PGOInstrumentationUse"] = [=](Module &M, auto &Passes) {
-    Options Config = Asked.optionsFor(M);
-    Config.ContextSensitive = Asked.secondRoundIs(PGOOptions::CSIRUse) &&
-                              M.getProfileSummary(/*IsCS=*/false);
-    Passes.addPass(UsePass(Config));
-  };
-  Table.OnModule["PGOIndirectCallPromotion"] = [](Module &, auto &Passes) {
-    Passes.addPass(PromoteCallsPass());
-  };
-  Table.OnFunction["PGOMemOPSizeOpt"] = [](auto &Passes) {
-    Passes.addPass(SpecializeMemOpsPass());
-  };
-  return Table;
-}
-
 void schedulePasses(PassBuilder &Builder,
                     const std::vector<std::string> &Arguments) {
-  Request Asked{profileOptionsOf(Builder), Arguments};
-  if (!replacePasses(Builder, replacementsFor(Asked)))
-    return;
-  InlinePass Lower([=](Module &M, ModuleAnalysisManager &MAM) {
-    return LowerPass(Asked.optionsFor(M)).run(M, MAM);
-  });
-  auto AddLower = [=](ModulePassManager &Passes, auto...) {
-    Passes.addPass(InlinePass(Lower));
+  auto Run = std::make_shared<Schedule>(profileOptionsOf(Builder), Arguments);
+  auto Choose = [Run](Step Which) -> ChosenPasses::Chooser {
+    return [=](Module &M, ModulePassManager &Passes) {
+      std::invoke(Which, *Run, M, Passes);
+    };
   };
-  Builder.registerOptimizerLastEPCallback(AddLower);
-  Builder.registerFullLinkTimeOptimizationLastEPCallback(AddLower);
+
+  Replacements Table;
+  Table.OnModule = {
+      {"PGOInstrumentationGen", Choose(&Schedule::instrument)},
+      {"PGOInstrumentationGenCreateVar",
+       Choose(&Schedule::announceSecondRound)},
+      {"InstrProfilingLoweringPass", Choose(&Schedule::prepareMarkers)},
+      {"PGOInstrumentationUse", Choose(&Schedule::useProfile)},
+      {"SampleProfileLoaderPass", Choose(&Schedule::useSamples)},
+      {"PGOIndirectCallPromotion", Choose(&Schedule::promoteCalls)}};
+  Table.OnFunction["PGOMemOPSizeOpt"] = [Run](FunctionPassManager &Passes) {
+    Run->specializeMemOps(Passes);
+  };
+  if (!replacePasses(Builder, std::move(Table)))
+    return;
+
+  auto Add = [Choose](Step Which) {
+    return [=](ModulePassManager &Passes, auto...) {
+      Passes.addPass(ChosenPasses(Choose(Which)));
+    };
+  };
+  // These two are called while the pipeline is built, so before any pass runs.
+  Builder.registerPipelineEarlySimplificationEPCallback(
+      [=, &Builder](ModulePassManager &Passes, OptimizationLevel Level,
+                    ThinOrFullLTOPhase Phase) {
+        Run->setStage(Level, Phase);
+        Add (&Schedule::start)(Passes);
+        // Only now, so that it follows the sanitizers, which Clang adds late.
+        Builder.registerOptimizerLastEPCallback(Add(&Schedule::checkABI));
+      });
+  Builder.registerFullLinkTimeOptimizationEarlyEPCallback(
+      [Run](ModulePassManager &, OptimizationLevel Level) {
+        Run->setStage(Level, ThinOrFullLTOPhase::FullLTOPostLink);
+      });
+  Builder.registerOptimizerLastEPCallback(Add(&Schedule::lower));
+  Builder.registerFullLinkTimeOptimizationLastEPCallback(Add(&Schedule::lower));
+  Builder.registerFullLinkTimeOptimizationLastEPCallback(
+      Add(&Schedule::checkABI));
 }
 
 void scheduleRecording(PassBuilder &Builder, const TargetABI &ABI,
                        const std::vector<std::string> &Arguments) {
-  InlinePass Record([=](Module &M, ModuleAnalysisManager &) {
+  ChosenPasses Record([=](Module &M, ModulePassManager &) {
     ABI.record(M);
     recordOptions(M, Arguments);
-    return PreservedAnalyses::all();
   });
   Builder.registerPipelineStartEPCallback(
       [=](ModulePassManager &Passes, OptimizationLevel) {
-        Passes.addPass(InlinePass(Record));
+        Passes.addPass(ChosenPasses(Record));
       });
 }
 

@@ -62,6 +62,10 @@ void TargetABI::record(Module &M) const {
   Record->addOperand(MDNode::get(Context, Fields));
 }
 
+bool TargetABI::isRecordedIn(const Module &M) {
+  return M.getNamedMetadata(RecordName);
+}
+
 static TargetABI fromTargetLibraryInfo(const Module &M) {
   TargetABI ABI;
   for (CType Type : {CType::Int32, CType::UInt32}) {

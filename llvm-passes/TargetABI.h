@@ -47,6 +47,7 @@ struct TargetABI {
 
   /// Leaves the value in \p M, for tools that have no Clang to ask.
   void record(llvm::Module &M) const;
+  static bool isRecordedIn(const llvm::Module &M);
   /// The recorded value, or else the little that LLVM knows by itself.
   static TargetABI of(const llvm::Module &M);
 };

@@ -5,6 +5,7 @@
 #include "Instrument/LeakCounters.h"
 #include "Instrument/ReturnAnalysis.h"
 #include "Instrument/RuntimeInterface.h"
+#include "StockSwitches.h"
 #include "llvm/Analysis/CFG.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/IRBuilder.h"
@@ -42,11 +43,15 @@ static void countEdges(const FunctionFlow &Flow, const MarkerBuilder &Markers) {
   }
 }
 
-static void countSites(const FunctionFlow &Flow, const MarkerBuilder &Markers,
-                       const TargetLibraryInfo &TLI) {
+static void countSelects(const FunctionFlow &Flow,
+                         const MarkerBuilder &Markers) {
   for (auto [Index, Select] : enumerate(Flow.Selects))
     Markers.count(Select, Flow.Graph.selectCounter(Index),
                   Select->getCondition());
+}
+
+static void recordValues(const FunctionFlow &Flow, const MarkerBuilder &Markers,
+                         const TargetLibraryInfo &TLI) {
   for (auto [Site, Call] : enumerate(Flow.IndirectCalls))
     Markers.recordValue(Call, IPVK_IndirectCallTarget, Site,
                         Call->getCalledOperand());
@@ -56,46 +61,104 @@ static void countSites(const FunctionFlow &Flow, const MarkerBuilder &Markers,
                           Call->getArgOperand(*Size));
 }
 
-static void instrument(const FunctionFlow &Flow, const ReturnAnalysis &Returns,
-                       const TargetLibraryInfo &TLI) {
-  Module &M = *Flow.F.getParent();
-  RecordShape Shape = RecordShape::of(Flow.F, {Flow.Name, Flow.Hash});
-  Shape.NumCounters = Flow.Graph.numCounters();
-  Shape.NumCallSites = Flow.IndirectCalls.size();
-  Shape.NumSizeSites = Flow.MemoryOperations.size();
-  // The second round's functions are gone by the time a profile is matched.
-  std::string Print;
-  if (!NamedInstrProfRecord::hasCSFlagInHash(Flow.Hash) &&
-      Flow.Selects.size() <= Fingerprint::MaxSelects)
-    Print = takeFingerprint(Flow).encode();
-  Shape.Fingerprint = Print;
-  noteShape(M, Shape);
+namespace {
 
-  LeakCounters Leaks(Flow, Returns);
-  GlobalVariable *Name =
-      createPGOFuncNameVar(M, GlobalValue::PrivateLinkage, Flow.Name);
-  MarkerBuilder Markers(Name, Shape);
-  countEdges(Flow, Markers);
-  countSites(Flow, Markers, TLI);
-  if (Leaks.shape().holdsLeaks()) {
-    noteShape(M, Leaks.shape());
-    Leaks.insert(Name);
+class Instrumenter {
+public:
+  Instrumenter(Module &M, FunctionAnalysisManager &FAM, const Options &Config)
+      : M(M), FAM(FAM), Config(Config), Returns(M) {}
+
+  void instrument(Function &F) {
+    if (!isProfiled(F) || !isSelected(F))
+      return;
+    FunctionFlow Flow(F, FAM,
+                      {Config.ContextSensitive, Switches.CountEntry,
+                       Switches.CountLoopEntries});
+    if (Switches.EntryOnly)
+      countEntries(Flow);
+    else
+      countFlow(Flow);
+    FAM.invalidate(F, PreservedAnalyses::none());
   }
-}
+
+private:
+  bool isSelected(const Function &F) const {
+    if (Switches.MinSize && F.getInstructionCount() < Switches.MinSize)
+      return false;
+    if (!Switches.ColdOnly)
+      return true;
+    std::optional<Function::ProfileCount> Entries = F.getEntryCount();
+    return Entries ? Entries->getCount() <= Switches.MaxColdEntries
+                   : Switches.UnknownIsCold;
+  }
+
+  RecordShape shapeOf(const FunctionFlow &Flow) const {
+    RecordShape Shape = RecordShape::of(Flow.F, {Flow.Name, Flow.Hash});
+    // lld keeps every copy of a COMDAT group that its back ends make, and the
+    // copies would all describe the same counters.
+    if (Config.AfterLink && Shape.Sharing == RecordShape::Comdat)
+      Shape.Sharing = RecordShape::LocalInOwnSection;
+    return Shape;
+  }
+
+  GlobalVariable *defineName(const FunctionFlow &Flow) const {
+    return createPGOFuncNameVar(M, GlobalValue::PrivateLinkage, Flow.Name);
+  }
+
+  void countEntries(const FunctionFlow &Flow) const {
+    RecordShape Shape = shapeOf(Flow);
+    Shape.NumCounters = 1;
+    noteShape(M, Shape);
+    MarkerBuilder(defineName(Flow), Shape)
+        .count(&*Flow.F.getEntryBlock().getFirstNonPHIOrDbgOrAlloca(), 0U);
+  }
+
+  void countFlow(const FunctionFlow &Flow) const {
+    RecordShape Shape = shapeOf(Flow);
+    Shape.NumCounters = Flow.Graph.numCounters();
+    Shape.NumCallSites = Flow.IndirectCalls.size();
+    Shape.NumSizeSites = Flow.MemoryOperations.size();
+    // The second round's functions are gone by the time a profile is matched.
+    std::string Print;
+    if (!Config.ContextSensitive &&
+        Flow.Selects.size() <= Fingerprint::MaxSelects)
+      Print = takeFingerprint(Flow).encode();
+    Shape.Fingerprint = Print;
+    noteShape(M, Shape);
+
+    LeakCounters Leaks(Flow, Returns);
+    GlobalVariable *Name = defineName(Flow);
+    MarkerBuilder Markers(Name, Shape);
+    countEdges(Flow, Markers);
+    countSelects(Flow, Markers);
+    if (!Switches.NoValues)
+      recordValues(Flow, Markers, FAM.getResult<TargetLibraryAnalysis>(Flow.F));
+    if (Leaks.shape().holdsLeaks()) {
+      RecordShape Companion = Leaks.shape();
+      Companion.Sharing = Shape.Sharing;
+      noteShape(M, Companion);
+      Leaks.insert(Name);
+    }
+  }
+
+  Module &M;
+  FunctionAnalysisManager &FAM;
+  const Options &Config;
+  const StockSwitches Switches = StockSwitches::given();
+  ReturnAnalysis Returns;
+};
+
+} // namespace
 
 PreservedAnalyses InstrumentPass::run(Module &M, ModuleAnalysisManager &MAM) {
   if (!checkTargetHasRuntime(M))
     return PreservedAnalyses::all();
 
-  auto &FAM = MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
-  ReturnAnalysis Returns(M);
-  for (Function &F : M) {
-    if (!isProfiled(F))
-      continue;
-    instrument(FunctionFlow(F, FAM, {Config.ContextSensitive}), Returns,
-               FAM.getResult<TargetLibraryAnalysis>(F));
-    FAM.invalidate(F, PreservedAnalyses::none());
-  }
+  Instrumenter Counters(
+      M, MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager(),
+      Config);
+  for (Function &F : M)
+    Counters.instrument(F);
   defineProfileKind(M, Config.ContextSensitive);
   return PreservedAnalyses::none();
 }

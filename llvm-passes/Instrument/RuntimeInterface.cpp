@@ -2,6 +2,7 @@
 
 #include "Instrument/RuntimeInterface.h"
 #include "Diagnostics.h"
+#include "StockSwitches.h"
 #include "llvm/ProfileData/InstrProf.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
 
@@ -31,8 +32,13 @@ static void defineSetting(Module &M, StringRef Name, Constant *Value) {
 }
 
 void defineProfileKind(Module &M, bool ContextSensitive) {
-  uint64_t Version = INSTR_PROF_RAW_VERSION | VARIANT_MASK_IR_PROF |
-                     (ContextSensitive ? VARIANT_MASK_CSIR_PROF : 0);
+  StockSwitches Switches = StockSwitches::given();
+  uint64_t Version =
+      INSTR_PROF_RAW_VERSION | VARIANT_MASK_IR_PROF |
+      (ContextSensitive ? VARIANT_MASK_CSIR_PROF : 0) |
+      (Switches.CountEntry ? VARIANT_MASK_INSTR_ENTRY : 0) |
+      (Switches.CountLoopEntries ? VARIANT_MASK_INSTR_LOOP_ENTRIES : 0) |
+      (Switches.EntryOnly ? VARIANT_MASK_FUNCTION_ENTRY_ONLY : 0);
   defineSetting(M, INSTR_PROF_QUOTE(INSTR_PROF_RAW_VERSION_VAR),
                 ConstantInt::get(Type::getInt64Ty(M.getContext()), Version));
 }

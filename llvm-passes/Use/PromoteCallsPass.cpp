@@ -31,6 +31,9 @@ static constexpr double MinShareOfAll = 0.05;
 static const char *obstacle(const CallBase &Call, Function *Target) {
   if (!Target)
     return "it is not declared in this file";
+  // LTO leaves such declarations behind when it drops a dead function.
+  if (Target->isDeclaration() && Target->use_empty())
+    return "it may not be in this program";
   if (Call.getFunctionType() != Target->getFunctionType() ||
       Call.getCallingConv() != Target->getCallingConv())
     return "its signature differs from the call's";
@@ -85,7 +88,7 @@ private:
   bool tryTarget(CallBase &Call, InstrProfValueData Profiled,
                  uint64_t Remaining) {
     if (!Table)
-      Table.emplace(M);
+      Table.emplace(M, Summary.hasSampleProfile());
     Function *Target = Table->find(Profiled.Value);
     OptimizationRemarkEmitter Remarks(Call.getFunction(), nullptr);
     if (const char *Reason = obstacle(Call, Target)) {

@@ -16,7 +16,7 @@ void TargetTable::add(Table &Names, StringRef Name, Function &F) {
     Entry->second = nullptr;
 }
 
-TargetTable::TargetTable(Module &M) {
+TargetTable::TargetTable(Module &M, bool ForSamples) {
   for (Function &F : M) {
     if (!F.hasName() || F.isIntrinsic())
       continue;
@@ -27,11 +27,13 @@ TargetTable::TargetTable(Module &M) {
       add(Exact, Name, F);
       add(Canonical, canonicalName(Name), F);
     }
+    if (ForSamples)
+      add(Bare, bareName(F.getName()), F);
   }
 }
 
 Function *TargetTable::find(uint64_t NameHash) const {
-  for (const Table *Names : {&Exact, &Canonical})
+  for (const Table *Names : {&Exact, &Canonical, &Bare})
     if (auto Entry = Names->find(NameHash); Entry != Names->end())
       return Entry->second;
   return nullptr;

@@ -15,9 +15,10 @@ namespace xpgo {
 
 class TargetTable {
 public:
-  explicit TargetTable(llvm::Module &M);
+  TargetTable(llvm::Module &M, bool ForSamples);
 
   /// An exact name wins. Otherwise suffixes other than `.__uniq.N` are dropped.
+  /// A sample profile may lack that one too, so there it is dropped last.
   /// Null if no function has that name, or several do.
   llvm::Function *find(uint64_t NameHash) const;
 
@@ -27,6 +28,7 @@ private:
 
   Table Exact;
   Table Canonical;
+  Table Bare;
 };
 
 } // namespace xpgo

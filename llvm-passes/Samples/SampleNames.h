@@ -1,0 +1,48 @@
+//===- SampleNames.h - Make a sample profile's names meet a module's ------===//
+
+#ifndef XPGO_SAMPLES_SAMPLENAMES_H
+#define XPGO_SAMPLES_SAMPLENAMES_H
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ProfileData/FunctionId.h"
+#include <string>
+#include <vector>
+
+namespace llvm {
+class SymbolRemappingReader;
+} // namespace llvm
+
+namespace xpgo {
+
+/// A function that a module defines, declares or has inlined.
+struct SampledFunction {
+  llvm::StringRef Symbol;
+  llvm::StringRef LoaderName; ///< What LLVM's loader will look for.
+  std::string FileSuffix;     ///< The `.__uniq.N` that its file gives.
+  bool IsLocal = false;
+  bool IsC = false;
+};
+
+struct SampleNames {
+  struct Ambiguity {
+    std::vector<std::string> InProfile;
+    std::vector<std::string> InModule;
+  };
+
+  /// By the hash of the name in the profile. Other names stand.
+  llvm::DenseMap<uint64_t, std::string> Renamed;
+  std::vector<Ambiguity> Ambiguities;
+};
+
+/// \p Remapping may be null.
+SampleNames matchSampleNames(llvm::ArrayRef<llvm::sampleprof::FunctionId> Names,
+                             llvm::ArrayRef<SampledFunction> Functions,
+                             llvm::SymbolRemappingReader *Remapping);
+
+/// What another file may call the function that a profile calls \p Name.
+std::vector<llvm::StringRef> otherSpellings(llvm::StringRef Name);
+
+} // namespace xpgo
+
+#endif
