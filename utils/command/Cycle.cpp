@@ -5,9 +5,9 @@
 #include "Cache.h"
 #include "Merge.h"
 #include "Messages.h"
+#include "Profile/ProfileFiles.h"
 #include "Shell.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FileSystem.h"
 #include <chrono>
 
 using namespace llvm;
@@ -79,9 +79,8 @@ private:
       return Problem;
     if (Error Problem = Work.runShell("the training", Options.Train))
       return Problem;
-    std::error_code Ignored;
-    if (sys::fs::directory_iterator(Work.rawProfiles(), Ignored) ==
-        sys::fs::directory_iterator())
+    if (errorToBool(
+            findProfileFiles(Work.rawProfiles(), printWarning).takeError()))
       return noTraining();
 
     std::vector Parts{Work.rawProfiles()};

@@ -1,0 +1,137 @@
+"""Runs xpgo optimize on real programs, with their own build files unedited.
+
+Each is built in a temporary folder outside the checkout. A case passes when all of the profile
+applies, and the optimised program prints what the instrumented one did.
+"""
+import argparse
+import contextlib
+import json
+import os
+import shlex
+import shutil
+import tempfile
+import textwrap
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from .inputs import LUA_SCRIPT, linux_headers
+from .layout import ROOT, XPGO
+from .process import Failure, require, run
+from .programs import LUA, SQLITE, ZSTD, Program
+from .targets import TARGETS, Target
+
+JOBS = f"-j{len(os.sched_getaffinity(0))}"
+
+
+@dataclass(frozen=True)
+class Recipe:
+    program: Program
+    build: str  # {cross} stands for `cross`, and only in a cross build.
+    executable: str
+    arguments: str
+    cross: str = ""
+
+
+RECIPES = {
+    "lua-make": Recipe(
+        LUA, f'make -C src clean && make -C src {JOBS} CC="$CC" SYSCFLAGS=-DLUA_USE_POSIX lua',
+        "src/lua", "input.lua 1 1"),
+    "zstd-cmake": Recipe(
+        ZSTD, "cmake -G Ninja -S build/cmake -B out -DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS={level}"
+        " -DZSTD_LEGACY_SUPPORT=OFF && ninja -C out zstd", "out/programs/zstd", "-7 -T2 -c input"),
+    "zstd-meson": Recipe(
+        ZSTD, "meson setup out build/meson {cross} --buildtype=plain -Dc_args={level}"
+        " -Dlegacy_level=0 -Dzlib=disabled -Dlzma=disabled -Dlz4=disabled"
+        " -Ddefault_library=static && ninja -C out programs/zstd", "out/programs/zstd",
+        "-7 -T2 -c input", '--cross-file "$XPGO_MESON_CROSS_FILE"'),
+    "sqlite-configure": Recipe(
+        SQLITE, "mkdir -p out && cd out && rm -f speedtest1 &&"
+        " (test -e Makefile || ../configure {cross} --disable-tcl CFLAGS={level}) &&"
+        " make speedtest1", "out/speedtest1", "--memdb --verify --size 1", "--host={triple}"),
+}
+
+
+def copy_sources(program: Program, tree: Path) -> None:
+    shutil.copytree(program.tree(), tree, symlinks=True)
+    if program is LUA:
+        # Debian replaces Lua's makefiles, and keeps the originals here.
+        shutil.copytree(tree / ".pc/0001-build-system.patch", tree, dirs_exist_ok=True)
+    shutil.copy(LUA_SCRIPT, tree / "input.lua")
+    shutil.copy(linux_headers(), tree / "input")
+
+
+def optimize(xpgo: str, recipe: Recipe, target: Target, level: str, scratch: Path) -> str:
+    tree = scratch / "tree"
+    copy_sources(recipe.program, tree)
+    command = [xpgo, "optimize", *target.flags, "--build", recipe.build.format(
+        level=level, cross=recipe.cross.format(triple=target.triple) if target.triple else ""),
+        "--train", f"$RUN {recipe.executable} {recipe.arguments} > trained"]
+    cache = ["env", f"XDG_CACHE_HOME={scratch.parent}/cache"]
+    seconds = run([*cache, *command], tree).cpu_seconds
+
+    output = run([*target.emulator, recipe.executable, *shlex.split(recipe.arguments)], tree).stdout
+    stable = recipe.program.stable_output
+    if not output or stable(output) != stable((tree / "trained").read_bytes()):
+        raise Failure("the optimised program's output differs from the instrumented one's")
+    if b"__xpgo_" in (tree / recipe.executable).read_bytes():
+        raise Failure("the program is still instrumented")
+    report = json.loads(run([*cache, xpgo, "report", "--json"], tree).stdout)
+    inexact = [row["name"] for row in report["functions"] if row["fit"] != "exact"]
+    if inexact:
+        raise Failure(f"the profile did not apply exactly to {', '.join(inexact[:10])}")
+    return (f"{len(report['functions'])} functions exact, {len(report['promoted_calls'])} calls "
+            f"promoted, {seconds:.0f} s of CPU")
+
+
+@contextlib.contextmanager
+def installed_package(scratch: Path) -> Iterator[str]:
+    if Path("/usr/bin/xpgo").exists():
+        raise Failure("xpgo is installed already; remove it, or give --xpgo=/usr/bin/xpgo")
+    dpkg = ["sudo", "dpkg"] if os.geteuid() else ["dpkg"]
+    run(["cpack", "--config", ROOT / "build/CPackConfig.cmake", "-B", scratch])
+    try:
+        run([*dpkg, "--install", *scratch.glob("*.deb")])
+        yield "/usr/bin/xpgo"
+    finally:
+        run([*dpkg, "--purge", "xpgo"])
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--build", action="append", choices=RECIPES, help="default: all")
+    parser.add_argument("--target", action="append", choices=TARGETS, help="default: host, ppc64")
+    parser.add_argument("--level", default="2", choices="0123",
+                        help="the -O level of zstd and SQLite (default: 2)")
+    source = parser.add_mutually_exclusive_group()
+    source.add_argument("--xpgo", default=XPGO, type=os.path.abspath, help="the command to try")
+    source.add_argument("--deb", action="store_true",
+                        help="install the .deb on this machine, try that, and remove it")
+    return parser.parse_args()
+
+
+def main() -> int:
+    options = parse_arguments()
+    targets = [TARGETS[name] for name in options.target or ("host", "ppc64")]
+    require({options.xpgo: "utils/build",
+             **dict.fromkeys(["make", "meson", "tclsh", "file"], "utils/setup test"),
+             **{tool: fix for target in targets for tool, fix in target.tools.items()}})
+    failed = 0
+    with contextlib.ExitStack() as stack:
+        scratch = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        xpgo = stack.enter_context(installed_package(scratch)) if options.deb else options.xpgo
+        for name in options.build or RECIPES:
+            for target in targets:
+                start = time.monotonic()
+                try:
+                    with tempfile.TemporaryDirectory(dir=scratch) as folder:
+                        result = optimize(xpgo, RECIPES[name], target, f"-O{options.level}",
+                                          Path(folder))
+                    print(f"ok    {name} on {target.name}: {result} "
+                          f"({time.monotonic() - start:.0f} s)", flush=True)
+                except Failure as failure:
+                    failed += 1
+                    print(f"FAIL  {name} on {target.name}\n"
+                          f"{textwrap.indent(str(failure), ' ' * 6)}", flush=True)
+    return 1 if failed else 0
