@@ -1,0 +1,6 @@
+CFLAGS = -O2
+
+app: app.c
+
+clean:
+	rm -f app
