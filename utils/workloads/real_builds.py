@@ -105,7 +105,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--level", default="2", choices="0123",
                         help="the -O level of zstd and SQLite (default: 2)")
     source = parser.add_mutually_exclusive_group()
-    source.add_argument("--xpgo", default=XPGO, type=os.path.abspath, help="the command to try")
+    source.add_argument("--xpgo", default=XPGO, type=Path, help="the command to try")
     source.add_argument("--deb", action="store_true",
                         help="install the .deb on this machine, try that, and remove it")
     return parser.parse_args()
@@ -114,13 +114,14 @@ def parse_arguments() -> argparse.Namespace:
 def main() -> int:
     options = parse_arguments()
     targets = [TARGETS[name] for name in options.target or ("host", "ppc64")]
-    require({options.xpgo: "utils/build",
+    built = str(options.xpgo.absolute())
+    require({built: "utils/build",
              **dict.fromkeys(["make", "meson", "tclsh", "file"], "utils/setup test"),
              **{tool: fix for target in targets for tool, fix in target.tools.items()}})
     failed = 0
     with contextlib.ExitStack() as stack:
         scratch = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        xpgo = stack.enter_context(installed_package(scratch)) if options.deb else options.xpgo
+        xpgo = stack.enter_context(installed_package(scratch)) if options.deb else built
         for name in options.build or RECIPES:
             for target in targets:
                 start = time.monotonic()

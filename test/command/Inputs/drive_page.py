@@ -32,7 +32,7 @@ const filter = document.getElementById("filter");
 filter.value = "OPERATOR";
 filter.dispatchEvent(new Event("input"));
 lines.push("filtered: " + column(0));
-document.body.append(Object.assign(document.createElement("pre"), {textContent: lines.join("\\n")}));
+document.body.appendChild(document.createElement("pre")).textContent = lines.join("\\n");
 </script>
 """
 
