@@ -21,7 +21,8 @@ static bool isText(StringRef Bytes) { return !Bytes.contains('\0'); }
 Expected<std::unique_ptr<MemoryBuffer>> readTidied(StringRef Path) {
   auto Bytes = MemoryBuffer::getFile(Path);
   if (!Bytes)
-    return createFileError(Path, Bytes.getError());
+    return createStringError("cannot read the sample profile '" + Path +
+                             "': " + Bytes.getError().message());
   if (!isText((*Bytes)->getBuffer()))
     return std::move(*Bytes);
   std::string Text;
@@ -55,7 +56,8 @@ Expected<SampleFile> SampleFile::read(MemoryBufferRef Bytes,
   if (!Reader)
     return explain(Bytes, Reader.getError());
   (*Reader)->setModule(For);
-  if (std::error_code Problem = (*Reader)->read())
+  // read() would only add a store to one of those static variables.
+  if (std::error_code Problem = (*Reader)->readImpl())
     return explain(Bytes, Problem);
   SampleFile File;
   File.Reader = std::move(*Reader);

@@ -2,6 +2,7 @@
 
 #include "Samples/SampleUsePass.h"
 #include "Diagnostics.h"
+#include "Profile/NameMatcher.h"
 #include "Samples/SampleFile.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/IndirectCallVisitor.h"
@@ -146,12 +147,9 @@ Error SampleUsePass::apply(Module &M, ModuleAnalysisManager &MAM) const {
   if (!Profile)
     return Profile.takeError();
 
-  std::unique_ptr<MemoryBuffer> Rules;
-  SymbolRemappingReader Remapping;
+  std::shared_ptr<SymbolRemappingReader> Remapping;
   if (!Config.Remapping.empty()) {
-    if (Error Problem = readTidied(Config.Remapping).moveInto(Rules))
-      return Problem;
-    if (Error Problem = Remapping.read(*Rules))
+    if (Error Problem = readRemapping(Config.Remapping).moveInto(Remapping))
       return Problem;
     if (Profile->hasOnlyHashes())
       reportWarning(M, "xpgo: '" + Config.Remapping +
@@ -160,9 +158,8 @@ Error SampleUsePass::apply(Module &M, ModuleAnalysisManager &MAM) const {
   }
 
   std::vector<FunctionId> InProfile = Profile->names();
-  SampleNames Names =
-      matchSampleNames(InProfile, functionsOf(M, Config.AfterLink),
-                       Rules ? &Remapping : nullptr);
+  SampleNames Names = matchSampleNames(
+      InProfile, functionsOf(M, Config.AfterLink), Remapping.get());
   reportAmbiguities(M, Names);
   auto Renamed = rename(*Bytes, Names, M.getContext());
   if (!Renamed)
