@@ -2,6 +2,7 @@
 
 #include "CallSites.h"
 #include "Runtime.h"
+#include <errno.h>
 
 using namespace xpgo::format;
 
@@ -11,6 +12,16 @@ const Distances *Runtime::countInSections() {
   static constexpr Distances None = {};
   __atomic_store_n(&HasCountedInSections, true, __ATOMIC_RELAXED);
   return &None;
+}
+
+/// It keeps the site's total. Stock Clang's records have no such section.
+static void countCallInSections(const FunctionRecord &Caller, uint32_t Site) {
+  if (Caller.Magic != RecordMagic)
+    return;
+  Runtime::countInSections();
+  auto *Sites = reinterpret_cast<CallSite *>(Caller.Start[Values] +
+                                             valueLayoutOf(Caller).CallSites);
+  ++Sites[Site].Others[0].Count;
 }
 
 /// The program may have replaced a function of libc that some runtime calls.
@@ -47,8 +58,10 @@ Shard *Runtime::ownShard(Distances *Copy, const void *ThreadPointer) {
     Own = Owners.findOwn();
     if (!Own)
       Own = takeShard();
-    if (!Own)
+    if (!Own) {
+      File.complain(ENOMEM);
       return nullptr;
+    }
     IsNew = Threads::assign(*Own);
     Threads::remember(*Own, Copy, ThreadPointer);
   }
@@ -104,7 +117,7 @@ void Runtime::countCall(uintptr_t Target, const FunctionRecord &Caller,
   bool IsShared = Caller.SharedByThreads && SharedShard;
   Shard *Own = IsShared ? SharedShard : ownShard(nullptr, nullptr);
   if (!Own)
-    return;
+    return countCallInSections(Caller, Index);
   CallSite &Site = Own->Contents.callSite(Caller, Index);
   CallCache &Cache = Own->callCache(Caller, Index);
   uint32_t Id = identify(*Own, Site, Target);
@@ -151,17 +164,10 @@ const Distances *__xpgo_attach(Distances *ThreadLocalCopy,
 void __llvm_profile_instrument_target(uint64_t Value, void *Record,
                                       unsigned Site) {
   const auto *Caller = static_cast<const FunctionRecord *>(Record);
-  bool IsStock = Caller->Magic != RecordMagic;
   Runtime *Started = Runtime::get();
-  if (!Started) {
-    if (!IsStock)
-      ++reinterpret_cast<CallSite *>(Caller->Start[Values] +
-                                     valueLayoutOf(*Caller).CallSites)[Site]
-            .Others[0]
-            .Count;
-    return;
-  }
-  if (IsStock)
+  if (!Started)
+    return countCallInSections(*Caller, Site);
+  if (Caller->Magic != RecordMagic)
     Caller = &Records::standInFor(*static_cast<raw::Record *>(Record));
   if (Site < Caller->NumCallSites)
     Started->countCall(Value, *Caller, Site);

@@ -160,10 +160,9 @@ bool ProfileFile::takeFrom(ShardFile &Open, char *Address, MappedShard &Taken) {
     if (!Extended || !Open.tryLock(Found.lockByte()))
       return false;
   }
-  if (!mapPiece(Open, Found, Address, Taken)) {
-    Open.unlock(Found.lockByte());
+  Open.letOthersIn();
+  if (!mapPiece(Open, Found, Address, Taken))
     return false;
-  }
   Searched = {Open.about().Identity, Found.end()};
   return true;
 }

@@ -17,11 +17,11 @@ ShardFile::ShardFile(char *Path, const ShardLayout &Layout)
   Condition = Locked ? Ready : AppendOnly;
 }
 
-ShardFile::~ShardFile() {
-  // A mapping would keep the lock.
+void ShardFile::letOthersIn() {
   int Errno = errno;
   if (Locked)
     unlock(DirectoryByte);
+  Locked = false;
   errno = Errno;
 }
 

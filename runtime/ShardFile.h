@@ -34,7 +34,10 @@ public:
   };
 
   ShardFile(char *Path, const ShardLayout &Layout);
-  ~ShardFile();
+  /// Closing would not do: a mapping keeps the lock.
+  ~ShardFile() { letOthersIn(); }
+  /// Ends searching and extending.
+  void letOthersIn();
 
   State state() const { return Condition; }
   const Status &about() const { return About; }

@@ -4,14 +4,20 @@
 
 #include <assert.h>
 #include <pthread.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 struct Team {
   void (*Task)(void);
   pthread_barrier_t Together;
+  int NumJoined;
 };
 
 static void *joinTeam(void *Argument) {
   struct Team *Own = (struct Team *)Argument;
+  // Left alone, short tasks tend to take turns on one processor, and so never race.
+  unsigned long Processor = 1UL << __atomic_fetch_add(&Own->NumJoined, 1, __ATOMIC_RELAXED) % 2;
+  syscall(SYS_sched_setaffinity, 0, sizeof(Processor), &Processor);
   pthread_barrier_wait(&Own->Together);
   Own->Task();
   return 0;

@@ -1,6 +1,7 @@
 // A library to preload, which makes the file system as FAULT says:
 //
 //   no-locks, no-mappings, read-only
+//   memory=N  the Nth request for memory fails
 //   full=N    a file cannot grow past N bytes
 //   kill=N    the process dies at its Nth change to a file; a write gets as far as half its pages
 #define _GNU_SOURCE
@@ -56,6 +57,10 @@ int fcntl64(int File, int Command, ...) {
 void *mmap64(void *Address, size_t Size, int Access, int Flags, int File, off_t Offset) {
   if (fault("no-mappings") && File >= 0 && (Flags & MAP_SHARED))
     return (void *)(long)fail(ENODEV);
+  static int Requests;
+  if (fault("memory=") &&
+      __atomic_add_fetch(&Requests, 1, __ATOMIC_RELAXED) == atoi(fault("memory=")))
+    return (void *)(long)fail(ENOMEM);
   return (void *)syscall(SYS_mmap, Address, Size, Access, Flags, File, Offset);
 }
 
