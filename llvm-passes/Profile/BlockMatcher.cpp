@@ -41,7 +41,7 @@ struct Side {
         Predecessors[Edge.Dest].push_back(Edge.Source);
     }
     for (const BlockPrint &Block : Print.Blocks) {
-      Own.push_back(mixHash(Block.Operations + 1, Block.Callees));
+      Own.push_back(Block.hash());
       Callees.push_back(Block.Callees);
     }
     Near = withNeighbours(Own);

@@ -29,6 +29,9 @@ struct BlockPrint {
   uint32_t NumCallSites = 0;
   uint32_t NumSizeSites = 0;
 
+  uint64_t hash() const {
+    return mixHash(Operations + 1, uint64_t{Callees} << 16);
+  }
   bool operator==(const BlockPrint &Other) const {
     return Operations == Other.Operations && Callees == Other.Callees &&
            NumCallSites == Other.NumCallSites &&

@@ -12,6 +12,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Profile/ProfileMatcher.h"
+#include "Profile/BranchHabits.h"
 #include "Profile/ProfileTransfer.h"
 #include "runtime/Format.h"
 #include <unordered_map>
@@ -85,9 +86,16 @@ public:
         tryName(Index, Own, /*IsCertain=*/true);
       }
     }
-    if (File.Strangers.empty())
-      return std::move(Result);
+    if (!File.Strangers.empty() || !Changed.empty())
+      matchStrangers(StrangerIndices, File, Remapping);
+    transferToChanged();
+    renameTargets();
+    return std::move(Result);
+  }
 
+private:
+  void matchStrangers(ArrayRef<size_t> StrangerIndices, FileNames &File,
+                      SymbolRemappingReader *Remapping) {
     matchNames(Profile, Remapping, File);
     for (bool IsCertain : {true, false})
       for (auto [Index, Function] : zip(StrangerIndices, File.Strangers))
@@ -99,11 +107,8 @@ public:
       if (!Taken.contains(Name))
         Result.Departed.push_back(
             {Fit::Lost, Name, read(Name, Subjects.front()).weight(), {}});
-    renameTargets();
-    return std::move(Result);
   }
 
-private:
   /// Only the records from the same round of instrumentation as \p Like.
   Entry read(StringRef Name, const Subject &Like) {
     Entry Found{Name, {}, {}};
@@ -169,12 +174,38 @@ private:
     return solveProfile(Found.Records, Function.Hash, *Placed);
   }
 
-  void accept(size_t Index, StringRef Name, const Version &Former) {
+  void accept(size_t Index, StringRef Name, Version Former) {
     Taken.insert(Name);
-    Result.Functions[Index] = {
-        Fit::Matched, Name, Former.Weight,
-        ProfileTransfer(Former.Print, Former.Profile, printOf(Index))
-            .apply(Subjects[Index].ExpectFlow())};
+    Result.Functions[Index] = {Fit::Matched, Name, Former.Weight, {}};
+    Changed.emplace_back(Index, std::move(Former));
+  }
+
+  void transferToChanged() {
+    if (Changed.empty())
+      return;
+    BranchHabits Habits;
+    for (const auto &[Index, Former] : Changed)
+      Habits.learn(Former.Print, Former.Profile.Counts);
+    for (auto [Index, Found] : enumerate(Result.Functions))
+      if (Found.Weight && !Found.Profile.Counts.Edges.empty())
+        Habits.learn(printOf(Index), Found.Profile.Counts);
+    for (const Match &Found :
+         concat<const Match>(Result.Functions, Result.Departed)) {
+      if (Found.Outcome != Fit::Lost || !Found.Weight)
+        continue;
+      Entry Lost = read(Found.ProfileName, Subjects.front());
+      for (const Fingerprint &Print : Lost.Prints)
+        if (std::optional<Version> Former = Lost.solve(Print))
+          Habits.learn(Print, Former->Profile.Counts);
+    }
+
+    for (const auto &[Index, Former] : Changed) {
+      std::vector<double> Expected = Subjects[Index].ExpectFlow();
+      Habits.advise(printOf(Index), Expected);
+      Result.Functions[Index].Profile =
+          ProfileTransfer(Former.Print, Former.Profile, printOf(Index))
+              .apply(Expected);
+    }
   }
 
   void tryName(size_t Index, const Entry &Found, bool IsCertain) {
@@ -285,6 +316,7 @@ private:
   ArrayRef<Subject> Subjects;
   std::vector<std::optional<Fingerprint>> Prints;
   DenseSet<StringRef> Taken;
+  std::vector<std::pair<size_t, Version>> Changed;
   FileMatch Result;
 };
 

@@ -79,6 +79,11 @@ FlowCounts ProfileTransfer::transferFlow(ArrayRef<double> Expected) const {
           Count = SaturatingAdd(Count, More);
       Hints.Edges[Edge] = std::min(Count, MaxCount);
     }
+    // The same test still goes the same ways, wherever they lead now.
+    if (Before.size() == 2 && After.size() == 2 && !Hints.Edges[After[0]] &&
+        !Hints.Edges[After[1]] && Old.Blocks[OldBlock] == New.Blocks[Block])
+      for (auto [OldEdge, Edge] : zip(Before, After))
+        Hints.Edges[Edge] = std::min(Profile.Counts.Edges[OldEdge], MaxCount);
   }
   for (std::optional<uint64_t> &Count : Hints.Blocks)
     if (Count)

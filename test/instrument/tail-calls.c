@@ -2,8 +2,8 @@
 
 // RUN: %{scratch}
 // RUN: xpgo-clang -O2 -fprofile-generate=raw %s && ./a.out
-// RUN: xpgo-clang -O2 -fprofile-use=raw -S -emit-llvm %s -o - | FileCheck %s
-// CHECK: "function_entry_count", i64 5000001
+// RUN: llvm-profdata show --function=hop --counts raw/* | FileCheck %s
+// CHECK: Block counts: [5000001, 5000000]
 
 long (*volatile Next)(long);
 __attribute__((noinline)) long hop(long Left) { return Left ? Next(Left - 1) : 0; }

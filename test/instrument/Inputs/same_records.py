@@ -19,6 +19,7 @@ def read(path):
         values = collections.Counter()
         for value, calls in re.findall(r"^(.*):(\d+)$", "\n".join(rest), re.MULTILINE):
             values[value] += int(calls)
+        del values["** External Symbol **"]  # Stock leaves some of those calls out.
         records[name, digest] = (rest[:int(count)], +values)
     return records
 
