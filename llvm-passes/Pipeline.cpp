@@ -73,6 +73,7 @@ public:
 
   /// Before LTO, so that the linker knows of these variables.
   void announceSecondRound(Module &M, ModulePassManager & /*Passes*/) {
+    Switches.record(M);
     defineProfileKind(M, /*ContextSensitive=*/true);
     defineProfileName(M, optionsFor(M).Output);
   }

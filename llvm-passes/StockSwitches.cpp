@@ -39,6 +39,25 @@ StockSwitches StockSwitches::given() {
           valueOf<std::string>("sample-profile-remapping-file")};
 }
 
+static constexpr std::pair<StringLiteral, bool StockSwitches::*> Lasting[] = {
+    {"xpgo.count-entry", &StockSwitches::CountEntry},
+    {"xpgo.count-loop-entries", &StockSwitches::CountLoopEntries},
+    {"xpgo.entry-only", &StockSwitches::EntryOnly},
+    {"xpgo.no-values", &StockSwitches::NoValues}};
+
+StockSwitches StockSwitches::of(const Module &M) {
+  StockSwitches Switches = given();
+  for (auto [Flag, Field] : Lasting)
+    Switches.*Field |= M.getModuleFlag(Flag) != nullptr;
+  return Switches;
+}
+
+void StockSwitches::record(Module &M) const {
+  for (auto [Flag, Field] : Lasting)
+    if (this->*Field)
+      M.setModuleFlag(Module::Max, Flag, 1);
+}
+
 namespace {
 
 struct Refusal {

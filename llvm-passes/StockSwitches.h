@@ -16,6 +16,12 @@ namespace xpgo {
 /// The switches that xpgo honours. Clang turns some of its flags into these.
 struct StockSwitches {
   static StockSwitches given();
+  /// Those given, and those that record() left in \p M.
+  static StockSwitches of(const llvm::Module &M);
+
+  /// Leaves the ones that place counters for an LTO back end, which is not
+  /// given the compiler's switches.
+  void record(llvm::Module &M) const;
 
   bool CountEntry;             ///< -pgo-instrument-entry
   bool CountLoopEntries;       ///< -pgo-instrument-loop-entries

@@ -144,7 +144,7 @@ private:
   Module &M;
   FunctionAnalysisManager &FAM;
   const Options &Config;
-  const StockSwitches Switches = StockSwitches::given();
+  const StockSwitches Switches = StockSwitches::of(M);
   ReturnAnalysis Returns;
 };
 

@@ -32,7 +32,7 @@ static void defineSetting(Module &M, StringRef Name, Constant *Value) {
 }
 
 void defineProfileKind(Module &M, bool ContextSensitive) {
-  StockSwitches Switches = StockSwitches::given();
+  StockSwitches Switches = StockSwitches::of(M);
   uint64_t Version =
       INSTR_PROF_RAW_VERSION | VARIANT_MASK_IR_PROF |
       (ContextSensitive ? VARIANT_MASK_CSIR_PROF : 0) |
