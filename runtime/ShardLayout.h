@@ -19,7 +19,7 @@ namespace xpgo::runtime {
 /// Tells runtimes what a raw profile in a file is. It ends at the counters.
 struct Tag {
   static constexpr uint64_t ExpectedMagic = 0x7870676f'74616701;
-  enum RoleKind : uint64_t {
+  enum RoleKind : uint8_t {
     Unfinished,   ///< Its writer was killed; only ever the last in a file.
     Counting,     ///< For any thread that can lock it.
     Fingerprints, ///< Of a build's functions; it holds no counts.
@@ -29,7 +29,7 @@ struct Tag {
   uint64_t Magic;
   uint64_t Signature; ///< Equal signatures mean equal layouts.
   uint64_t Size;
-  RoleKind Role;
+  uint64_t Role;
   /// Set when the library that holds this shard has run its destructors.
   uint64_t LeftByProcess;
   uint64_t LeftRuntime;

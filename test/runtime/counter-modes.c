@@ -1,6 +1,6 @@
 // Threads share a shard in atomic and relaxed modes, on targets with and without 64-bit atomics.
 // Code for libraries finds its own shard without thread-local storage.
-// RUN: %{check} --targets host s390x mips --flags=%{atomic} --flags=-fPIC
+// RUN: rm -rf %t && %{check} --targets host s390x mips --flags=%{atomic} --flags=-fPIC
 // STORED: rare=200000 dispatch:seldom=80000 dispatch:often=720000
 // BRANCH: pick 200000 600000
 

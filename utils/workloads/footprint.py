@@ -5,7 +5,6 @@ docs/guarantees.md describes the method.
 import argparse
 import dataclasses
 import statistics
-import time
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -51,23 +50,19 @@ def measure_threads(builds: Mapping[str, Build], table: Table) -> None:
 def measure_runs(builds: Mapping[str, Build], table: Table) -> None:
     """The builds take turns, and each adds to its one profile."""
     cpu: dict[str, list[float]] = {title: [] for title in builds}
-    wall: dict[str, list[float]] = {title: [] for title in builds}
     peak = {}
     for build in builds.values():
         remove(raw_profiles(build.folder))
     for _ in range(RUNS):
         for title, build in builds.items():
-            start = time.perf_counter()
             finished = build.run(["1"])
-            wall[title].append(time.perf_counter() - start)
             cpu[title].append(finished.cpu_seconds)
             peak[title] = int(finished.text)
     for title, build in builds.items():
         table.put(f"Profile after {RUNS:,} runs", title, disk(build))
         table.put("Peak memory of the last run", title, f"{peak[title]:,} KiB")
-        for row, seconds in (("CPU time of a run", cpu), ("Elapsed time of a run", wall)):
-            table.put(row, title, f"{statistics.median(seconds[title]) * 1000:.2f} ms "
-                                  f"({time_ratio(seconds[title], seconds[STOCK.title]):.2f})")
+        table.put("CPU time of a run", title, f"{statistics.median(cpu[title]) * 1000:.2f} ms "
+                                              f"({time_ratio(cpu[title], cpu[STOCK.title]):.2f})")
 
 
 def main() -> int:

@@ -33,5 +33,6 @@ int main(void) {
   Progress =
       mmap(0, sizeof(*Progress), PROT_READ | PROT_WRITE, MAP_SHARED, open("progress", O_RDWR), 0);
   fork();
+  alarm(120); // In case the test itself is stopped.
   inThreads(3, task);
 }
