@@ -12,7 +12,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from . import profiles
+from . import profiles, scaling, staleness
 from .builds import Build, make
 from .layout import CLANG, PROFDATA, WORK
 from .measurement import SIZE, code_size, count_instructions, time_in_turns, time_ratio
@@ -21,7 +21,8 @@ from .programs import PROGRAMS, Program, Workload
 from .report import Report, Table
 from .toolchains import GCC, STOCK, TOOLCHAINS, XPGO, Toolchain
 
-SECTIONS = ("training", "optimized", "compile", "exchange")
+COMPARISONS = {"training", "optimized", "compile", "exchange"}
+SECTIONS = (*sorted(COMPARISONS), "stale", "scaling")
 PLAIN = "Plain Clang"
 
 Rows = Mapping[str, Build]
@@ -70,7 +71,7 @@ class ProgramBenchmark:
         for workload in self.program.workloads:
             if "training" in sections:
                 self.report_training(workload)
-            if sections != {"training"}:
+            if sections & COMPARISONS != {"training"}:
                 self.use_profiles(workload)
 
     def use_profiles(self, workload: Workload) -> None:
@@ -192,7 +193,12 @@ def main() -> int:
     report = Report()
     try:
         for program in options.programs:
-            ProgramBenchmark(program, options, report).run()
+            if options.sections & COMPARISONS:
+                ProgramBenchmark(program, options, report).run()
+            if "stale" in options.sections and program in staleness.PROGRAMS:
+                staleness.measure(program, options.work, report)
+        if "scaling" in options.sections:
+            scaling.measure(options.work, report)
     finally:  # A late failure should not cost the figures before it.
         print(f"{describe_run(options)}\n\n{report.markdown()}")
     return 0

@@ -34,8 +34,12 @@ class Report:
                                        f"CPU time, {against_plain}")
         self.exchange = Table("Exchanging profiles with stock Clang",
                               "Ratios are of instructions, to stock Clang with its own profile.")
+        self.gain_kept = Table("Gain kept", "By what the profile was trained on, in instructions: "
+                               "(plain - given) / (plain - fresh).")
+        self.weight_applied = Table("The host's profile on other targets",
+                                    "The share of its weight that applies.")
+        self.harm = Table("Wrong profiles", f"Instructions, {against_plain}")
+        self.scaling = Table("Matching time", "In xpgo's use pass, from reading to annotating.")
 
     def markdown(self) -> str:
-        tables = (self.training, self.threads, self.optimized, self.size,
-                  self.compile_instrumented, self.compile_optimized, self.exchange)
-        return "\n\n".join(table.markdown() for table in tables if table.rows)
+        return "\n\n".join(table.markdown() for table in vars(self).values() if table.rows)
