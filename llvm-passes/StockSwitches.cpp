@@ -16,7 +16,7 @@ static const cl::Option *find(StringRef Name) {
 }
 
 template <typename Type>
-static Type valueOf(StringRef Name, Type Default = {}) {
+static Type valueOf(StringRef Name, const Type &Default = {}) {
   const auto *Switch = dynamic_cast<const cl::opt<Type> *>(find(Name));
   return Switch ? Switch->getValue() : Default;
 }

@@ -166,7 +166,7 @@ Error SampleUsePass::apply(Module &M, ModuleAnalysisManager &MAM) const {
     return Renamed.takeError();
 
   auto Files = makeIntrusiveRefCnt<vfs::InMemoryFileSystem>();
-  Files->setCurrentWorkingDirectory("/");
+  cantFail(errorCodeToError(Files->setCurrentWorkingDirectory("/")));
   Files->addFile(Config.Profile, 0, std::move(*Renamed));
   SampleProfileLoaderPass(Config.Profile, "", Phase, Files,
                           /*DisableSampleProfileInlining=*/!Optimizes,

@@ -24,6 +24,4 @@
 // RUN: not %{opt} -passes=xpgo-check-abi -disable-output %t.ll 2>&1 | FileCheck --check-prefix=BARE %s
 // BARE: warning: {{.*}}does not record its target's ABI
 
-int call(int (*Callee)(void), unsigned A, unsigned B) {
-  return A < B ? Callee() : 0;
-}
+int call(int (*Callee)(void), unsigned A, unsigned B) { return A < B ? Callee() : 0; }
