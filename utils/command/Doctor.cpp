@@ -44,12 +44,11 @@ static Error checkClang() {
 static Error runTinyCycle(const Installation &Install, const Target &For) {
   std::string Folder;
   std::string Runner;
-  if (Error Problem = cacheFolder("doctor").moveInto(Folder))
+  if (Error Problem =
+          cacheFolder("doctor/" + For.Triple.str()).moveInto(Folder))
     return Problem;
   if (Error Problem = runnerFor(For, std::nullopt).moveInto(Runner))
     return Problem;
-  Folder += "/" + For.Triple.str();
-  sys::fs::create_directory(Folder);
   if (std::error_code Problem = sys::fs::set_current_path(Folder))
     return createFileError(Folder, Problem);
   Expected<Workspace> Work = Workspace::open(Install, For, Runner);

@@ -52,7 +52,7 @@ Expected<std::string> cacheFolder(StringRef Part) {
 
   sys::path::system_temp_directory(/*ErasedOnReboot=*/true, Folder);
   sys::path::append(Folder, "xpgo-cache-" + Twine(geteuid()));
-  sys::fs::make_absolute(Folder);
+  std::ignore = sys::fs::make_absolute(Folder);
   // Code from here is linked into programs, so no one else may have made it.
   sys::fs::file_status Status;
   if (makeWritable(Folder) &&
@@ -76,12 +76,12 @@ Error makeOnce(StringRef Path, function_ref<Error()> Make) {
   // Without the lock the work is only repeated.
   auto Held = expectedToOptional(LockFile.lock());
   Error Result = sys::fs::exists(Path) ? Error::success() : Make();
-  sys::fs::remove(LockPath);
+  std::ignore = sys::fs::remove(LockPath);
   return Result;
 }
 
 Error makeEmptyFolder(StringRef Path) {
-  sys::fs::remove_directories(Path);
+  std::ignore = sys::fs::remove_directories(Path);
   if (std::error_code Problem =
           sys::fs::create_directory(Path, /*IgnoreExisting=*/false))
     return createFileError(Path, Problem);

@@ -6,7 +6,6 @@
 #include "clang/Options/Options.h"
 #include "llvm/Option/ArgList.h"
 #include "llvm/Support/CommandLine.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/TargetParser/Host.h"
 
@@ -50,10 +49,9 @@ static Target targetOf(const ArgList &Args) {
   if (Args.hasArg(OPT_nostdinc, OPT_nostdlibinc) && Args.hasArg(OPT_isystem))
     for (const Arg *Flag : Args.filtered(OPT_nostdlibinc, OPT_isystem))
       render(Args, *Flag, For.Flags);
-  SmallString<128> Sysroot = Args.getLastArgValue(OPT__sysroot_EQ);
-  if (!Sysroot.empty()) {
-    sys::fs::make_absolute(Sysroot);
-    For.Sysroot = Sysroot.str();
+  if (StringRef Sysroot = Args.getLastArgValue(OPT__sysroot_EQ);
+      !Sysroot.empty()) {
+    For.Sysroot = absolutePath(Sysroot);
     For.Flags.push_back("--sysroot=" + For.Sysroot);
   }
   for (const Arg *Flag : Args.filtered(OPT_fuse_ld_EQ, OPT_ld_path_EQ))
@@ -84,8 +82,10 @@ static void readProfileFlags(const ArgList &Args, Invocation &Asked) {
   for (StringRef Value : Args.getAllArgValues(OPT_Xclang))
     Asked.PassesProfileFlag |= Value.starts_with("-fprofile-instrument");
   for (StringRef Value : Args.getAllArgValues(OPT_fplugin_arg))
-    if (Value.consume_front("xpgo-"))
+    if (Value.consume_front("xpgo-")) {
       Asked.PluginOptions.push_back(Value.str());
+      Asked.ChecksABI |= Value.starts_with("check-abi");
+    }
 }
 
 static void readPhases(const ArgList &Args, Invocation &Asked) {

@@ -13,7 +13,8 @@ struct Invocation {
   static Invocation parse(llvm::ArrayRef<const char *> Arguments);
 
   bool hasProfileFlag() const {
-    return Instruments || ProfileUse || UsesSamples || PassesProfileFlag;
+    return Instruments || ProfileUse || UsesSamples || PassesProfileFlag ||
+           ChecksABI;
   }
 
   Target For;
@@ -21,6 +22,7 @@ struct Invocation {
   std::optional<std::string> ProfileUse; ///< -fprofile-use, -fprofile-instr-use
   bool UsesSamples = false;              ///< -fprofile-sample-use
   bool PassesProfileFlag = false;        ///< -Xclang -fprofile-instrument...
+  bool ChecksABI = false;                ///< -fplugin-arg-xpgo-check-abi
   bool UsesGcov = false;                 ///< --coverage, -fprofile-arcs
   std::vector<std::string> PluginOptions; ///< -fplugin-arg-xpgo-
 

@@ -33,7 +33,7 @@ Outcome runQuietly(const Command &Arguments) {
 
 std::string absolutePath(StringRef Path) {
   SmallString<128> Absolute(Path);
-  sys::fs::make_absolute(Absolute);
+  std::ignore = sys::fs::make_absolute(Absolute);
   sys::path::remove_dots(Absolute);
   return Absolute.str().str();
 }

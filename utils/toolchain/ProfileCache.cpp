@@ -83,7 +83,7 @@ Expected<PreparedProfile> prepareProfile(StringRef Path) {
   // The merged profile may have been pruned.
   if (!Receipt.empty() &&
       !sys::fs::exists(StringRef(Receipt).split('\0').first)) {
-    sys::fs::remove(ReceiptPath);
+    std::ignore = sys::fs::remove(ReceiptPath);
     Receipt.clear();
   }
   if (Error Problem = makeOnce(ReceiptPath, [&]() -> Error {

@@ -33,7 +33,8 @@ static Error build(const Command &Compile, std::vector<std::string> Sources,
   if (std::error_code Problem =
           sys::fs::createUniqueDirectory(Library, Scratch))
     return createFileError(Library, Problem);
-  scope_exit Remove([&] { sys::fs::remove_directories(Scratch); });
+  scope_exit Remove(
+      [&] { std::ignore = sys::fs::remove_directories(Scratch); });
 
   std::vector<std::string> Objects;
   Objects.reserve(Sources.size());

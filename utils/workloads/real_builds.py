@@ -49,8 +49,9 @@ RECIPES = {
     "sqlite-configure": Recipe(
         SQLITE, "mkdir -p out && cd out && rm -f speedtest1 &&"
         " (test -e Makefile || ../configure {cross} --disable-tcl CFLAGS={level}) &&"
-        " make speedtest1", "out/speedtest1", "--memdb --verify --size 1",
-        "--host={triple} BUILD_CC=clang-22"),
+        # With this setting, Debian's makefile builds its parser generator for the build machine.
+        " make CROSS_BUILDING=yes speedtest1", "out/speedtest1", "--memdb --verify --size 1",
+        "--host={triple}"),
 }
 
 
