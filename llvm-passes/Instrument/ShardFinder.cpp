@@ -103,8 +103,9 @@ Value *ShardFinder::attach(IRBuilderBase &Builder, Value *ThreadLocalCopy,
   Value *Arguments[] = {ThreadLocalCopy ? ThreadLocalCopy : Null,
                         ThreadPointer ? ThreadPointer : Null};
   // Clang offers preserve_most on i686 too, but that back end crashes on it.
-  return Word->getBitWidth() == 64 ? Runtime.callRarely(Builder, AttachThread, Arguments)
-                                   : Runtime.call(Builder, AttachThread, Arguments);
+  return Word->getBitWidth() == 64
+             ? Runtime.callRarely(Builder, AttachThread, Arguments)
+             : Runtime.call(Builder, AttachThread, Arguments);
 }
 
 static void enterRarePath(IRBuilderBase &Builder, Value *Condition) {
