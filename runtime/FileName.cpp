@@ -5,8 +5,7 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
-extern "C" [[gnu::weak,
-             gnu::visibility("hidden")]] const char __llvm_profile_filename[];
+extern "C" XPGO_OPTIONAL const char __llvm_profile_filename[];
 
 namespace xpgo::runtime {
 

@@ -3,8 +3,7 @@
 #include "Runtime.h"
 
 /// See FileHook.cpp.
-extern "C"
-    [[gnu::weak, gnu::visibility("hidden")]] const bool __xpgo_writes_file;
+extern "C" XPGO_OPTIONAL const bool __xpgo_writes_file;
 
 /// Programs often refer to Interface.cpp weakly, which would not link it.
 extern "C" int __llvm_profile_dump();

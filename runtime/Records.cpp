@@ -26,6 +26,14 @@ namespace xpgo::runtime {
 [[gnu::section("xpgo_targets")]] TargetRecord TargetAnchor = {TargetMagic, 0,
                                                               nullptr};
 
+// gold collects the sections of a group one by one, so it would drop every
+// record. It keeps any data section with "personality" in its name, and through
+// that all of these two. Other linkers drop this one.
+extern "C" [[gnu::visibility("hidden")]] char __start_xpgo_records[],
+    __start_xpgo_targets[];
+[[gnu::section(".data.xpgo_personality")]] char *KeptByGold[] = {
+    __start_xpgo_records, __start_xpgo_targets};
+
 template <typename Entry>
 static Span<const Entry> growFrom(const Entry *Anchor) {
   asm("" : "+r"(Anchor)); // The compiler must not take it for a lone object.

@@ -6,9 +6,7 @@
 using namespace xpgo::format;
 
 /// Instrumented objects define it, except for those of Clang's front end.
-extern "C"
-    [[gnu::weak,
-      gnu::visibility("hidden")]] const uint64_t __llvm_profile_raw_version;
+extern "C" XPGO_OPTIONAL const uint64_t __llvm_profile_raw_version;
 
 namespace xpgo::runtime {
 

@@ -15,6 +15,10 @@
 #include <stdint.h>
 #include <sys/types.h>
 
+/// Declares a symbol whose address is null if nothing defines it. It must not
+/// be hidden too, or gold resolves it to the load address.
+#define XPGO_OPTIONAL [[gnu::weak]]
+
 namespace xpgo::runtime {
 
 constexpr uint64_t alignTo(uint64_t Value, uint64_t Alignment) {

@@ -17,8 +17,7 @@ namespace xpgo::runtime {
 extern "C" {
 extern format::ThreadSlot __xpgo_thread_slots[1 << format::ThreadSlotBits];
 /// Linked only if some object has atomic or relaxed counters.
-[[gnu::weak,
-  gnu::visibility("hidden")]] extern format::Distances __xpgo_shared_distances;
+XPGO_OPTIONAL extern format::Distances __xpgo_shared_distances;
 }
 
 class Threads {

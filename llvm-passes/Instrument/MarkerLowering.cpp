@@ -162,7 +162,9 @@ private:
   }
 
   void countCall(Value *Target, const EmittedRecord &Record, uint32_t Site) {
-    if (!Config.sharesCounters()) {
+    // Past this many, the checks' branches make code generation slow.
+    constexpr uint32_t MaxCachedSites = 500;
+    if (!Config.sharesCounters() && Site < MaxCachedSites) {
       Type *Word = Builder.getIntPtrTy(F.getDataLayout());
       Value *Entry = element(
           Record.Start[format::Caches] + Site * callCacheSize(*F.getParent()),

@@ -133,8 +133,10 @@ private:
       return std::pair(commonEnding(Vote.first, File.Path), Vote.second);
     });
     // A file of another name must have been much the same file.
+    constexpr size_t MinVotes = 3;
     if (!Best || (!commonEnding(Best->first, File.Path) &&
-                  2 * Best->second <= LocalsByPath.at(Best->first).size()))
+                  (Best->second < MinVotes ||
+                   2 * Best->second <= LocalsByPath.at(Best->first).size())))
       return std::nullopt;
     return Best->first;
   }

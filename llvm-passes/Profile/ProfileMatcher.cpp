@@ -121,6 +121,7 @@ private:
         Found.Records.push_back(std::move(Record));
       } else if (Expected<Fingerprint> Print = Fingerprint::of(Record)) {
         Found.Prints.push_back(std::move(*Print));
+        Result.HasFingerprints = true;
       } else {
         Result.FingerprintProblem = ("ignoring the fingerprint of '" + Name +
                                      "': " + toString(Print.takeError()))
@@ -158,20 +159,27 @@ private:
     return Best;
   }
 
-  /// The hash does not cover where the counters went, which depends on the
-  /// target and the flags. A fingerprint does.
-  std::optional<FunctionProfile> solveUnchanged(const Subject &Function,
-                                                const Entry &Found) const {
-    const FlowGraph *Placed = Function.Graph;
+  /// The hash covers neither where the counters went, which depends on the
+  /// target and the flags, nor which block is which. A fingerprint does.
+  std::optional<FunctionProfile> solveUnchanged(size_t Index,
+                                                const Entry &Found) {
+    const Subject &Function = Subjects[Index];
+    const FlowGraph *Placed = nullptr;
+    bool HasMoved = false;
     for (const Fingerprint &Print : Found.Prints) {
       if (Print.RecordHash != static_cast<uint32_t>(Function.Hash) ||
           !Print.Graph.hasSameShape(*Function.Graph))
         continue;
-      Placed = &Print.Graph;
-      if (Placed->hasSameCounters(*Function.Graph))
-        break;
+      if (Found.weight() &&
+          !ProfileTransfer(Print, {}, printOf(Index)).isInPlace())
+        HasMoved = true;
+      else if (!Placed || Print.Graph.hasSameCounters(*Function.Graph))
+        Placed = &Print.Graph;
     }
-    return solveProfile(Found.Records, Function.Hash, *Placed);
+    if (HasMoved && !Placed)
+      return std::nullopt;
+    return solveProfile(Found.Records, Function.Hash,
+                        Placed ? *Placed : *Function.Graph);
   }
 
   void accept(size_t Index, StringRef Name, Version Former) {
@@ -215,7 +223,7 @@ private:
     if (Found.Records.empty() || (!IsCertain && !Found.weight()))
       return;
     if (IsCertain || Found.Prints.empty()) {
-      if (auto Solved = solveUnchanged(Function, Found)) {
+      if (auto Solved = solveUnchanged(Index, Found)) {
         Taken.insert(Found.Name);
         Outcome = {Found.Name == Function.Name ? Fit::Exact : Fit::Matched,
                    Found.Name,

@@ -39,6 +39,7 @@ struct Match {
 struct FileMatch {
   std::vector<Match> Functions; ///< One for each Subject.
   std::vector<Match> Departed;  ///< Local functions that it no longer has.
+  bool HasFingerprints = false;
   std::string FingerprintProblem;
 };
 

@@ -15,10 +15,21 @@ ProfileTransfer::ProfileTransfer(const Fingerprint &Old,
                                  const FunctionProfile &Profile,
                                  const Fingerprint &New)
     : Old(Old), Profile(Profile), New(New) {
-  if (Old.Graph.hasSameShape(New.Graph) && Old.Blocks == New.Blocks)
-    append_range(OldBlocks, seq(New.Graph.NumBlocks));
-  else
+  std::vector<uint32_t> InPlace;
+  if (Old.Graph.hasSameShape(New.Graph))
+    append_range(InPlace, seq(New.Graph.NumBlocks));
+  auto NumAlike = [&](ArrayRef<uint32_t> Partners) {
+    return count_if(zip(New.Blocks, Partners), [&](auto Pair) {
+      auto [Block, Partner] = Pair;
+      return Partner != NoBlock && Block.hash() == Old.Blocks[Partner].hash();
+    });
+  };
+  if (NumAlike(InPlace) != New.Graph.NumBlocks)
     OldBlocks = matchBlocks(Old, New);
+  // Swapping the arms of an `if` keeps the shape, but not what is where.
+  IsInPlace = !InPlace.empty() && NumAlike(InPlace) >= NumAlike(OldBlocks);
+  if (IsInPlace)
+    OldBlocks = std::move(InPlace);
 }
 
 double ProfileTransfer::similarity() const {
@@ -151,10 +162,8 @@ FunctionProfile ProfileTransfer::apply(ArrayRef<double> Expected) const {
     return transferSites(Sites, sitesIn(Old, Kind), sitesIn(New, Kind),
                          OldBlocks);
   };
-  bool IsUnchanged = Old.Graph.hasSameShape(New.Graph) &&
-                     equal(OldBlocks, seq(New.Graph.NumBlocks));
   FunctionProfile Result{
-      IsUnchanged ? Profile.Counts : transferFlow(Expected),
+      IsInPlace ? Profile.Counts : transferFlow(Expected),
       Transfer(Profile.CallSites, &BlockPrint::NumCallSites),
       Transfer(Profile.SizeSites, &BlockPrint::NumSizeSites)};
   Result.Counts.Selects =

@@ -18,6 +18,9 @@ public:
   /// that ran count for more than those that did not.
   double similarity() const;
 
+  /// Whether the graph has its old shape, with each block where it was.
+  bool isInPlace() const { return IsInPlace; }
+
   /// \p Expected is as for estimateFlow.
   FunctionProfile apply(llvm::ArrayRef<double> Expected) const;
 
@@ -28,6 +31,7 @@ private:
   const FunctionProfile &Profile;
   const Fingerprint &New;
   std::vector<uint32_t> OldBlocks; ///< For each block of New.
+  bool IsInPlace;
 };
 
 } // namespace xpgo

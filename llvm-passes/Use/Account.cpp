@@ -61,6 +61,9 @@ void giveAccount(ArrayRef<FunctionFlow> Flows, const FileMatch &Matches,
     remarkOn(Flow.F, Found);
     TallyOf(Found.Outcome).add(Found);
   }
+  // Files in different folders may have one name, so the functions that seem to
+  // be gone could be another file's. They get no warning.
+  Tally Lost = TallyOf(Fit::Lost);
   for (const Match &Found : Matches.Departed)
     TallyOf(Fit::Lost).add(Found);
 
@@ -84,7 +87,6 @@ void giveAccount(ArrayRef<FunctionFlow> Flows, const FileMatch &Matches,
                   "xpgo: " + Matches.FingerprintProblem +
                       "; a function with none loses its profile if it changes; "
                       "train again to replace it");
-  const Tally &Lost = TallyOf(Fit::Lost);
   auto LostWeight = static_cast<double>(Lost.Weight);
   if (Lost.Weight && LostWeight >= ShareOfFile * FileWeight &&
       LostWeight >= ShareOfProfile * static_cast<double>(TotalWeight))

@@ -8,6 +8,8 @@ using namespace llvm;
 
 namespace xpgo {
 
+using Numbering = DenseMap<const Function *, size_t>;
+
 static void scale(FunctionProfile &Profile, double Factor) {
   auto Scale = [&](uint64_t &Count) {
     Count = static_cast<uint64_t>(std::min(static_cast<double>(Count) * Factor,
@@ -24,29 +26,61 @@ static void scale(FunctionProfile &Profile, double Factor) {
   }
 }
 
-void followNewCalls(ArrayRef<FunctionFlow> Flows,
-                    MutableArrayRef<Match> Matches) {
-  DenseMap<const Function *, uint64_t> Calls;
+/// Calls \p Visit with each callee that is defined here, and the caller's
+/// block.
+template <typename Visitor>
+static void forEachCallee(const FunctionFlow &Flow, const Numbering &Numbers,
+                          Visitor Visit) {
+  for (auto [Number, Block] : enumerate(Flow.Blocks))
+    for (const Instruction &I : *Block)
+      if (const auto *Call = dyn_cast<CallBase>(&I))
+        if (auto Callee = Numbers.find(Call->getCalledFunction());
+            Callee != Numbers.end())
+          Visit(Callee->second, Number);
+}
+
+void followNewCalls(ArrayRef<FunctionFlow> Flows, FileMatch &File) {
+  MutableArrayRef<Match> Matches = File.Functions;
+  Numbering Numbers;
+  for (auto [Number, Flow] : enumerate(Flows))
+    Numbers[&Flow.F] = Number;
+  std::vector<uint64_t> Calls(Flows.size());
   for (auto [Flow, Found] : zip(Flows, Matches))
     if (Found.Outcome == Fit::Matched)
-      for (auto [Block, Count] :
-           zip(Flow.Blocks, Found.Profile.Counts.Finished))
-        for (const Instruction &I : *Block)
-          if (const auto *Call = dyn_cast<CallBase>(&I); Call && Count)
-            Calls[Call->getCalledFunction()] =
-                SaturatingAdd(Calls.lookup(Call->getCalledFunction()), Count);
+      forEachCallee(
+          Flow, Numbers,
+          [&, &Counts = Found.Profile.Counts](size_t Callee, size_t Block) {
+            Calls[Callee] =
+                SaturatingAdd(Calls[Callee], Counts.Finished[Block]);
+          });
 
-  for (auto [Flow, Found] : zip(Flows, Matches)) {
-    uint64_t Expected = Calls.lookup(&Flow.F);
+  // xpgo's training build has a record for every function, so one without is
+  // new.
+  SmallVector<size_t> Untrained;
+  for (auto [Number, Found] : enumerate(Matches)) {
+    if (Found.Outcome == Fit::Unknown &&
+        (File.HasFingerprints || Calls[Number]))
+      Untrained.push_back(Number);
     if (!Found.hasProfile() ||
-        Found.Profile.Counts.Entered.front() >= divideCeil(Expected, 2))
+        Found.Profile.Counts.Entered.front() >= divideCeil(Calls[Number], 2))
       continue;
-    if (uint64_t Entries = Found.Profile.Counts.Entered.front())
+    if (uint64_t Entries = Found.Profile.Counts.Entered.front()) {
       scale(Found.Profile,
-            static_cast<double>(Expected) / static_cast<double>(Entries));
-    else
+            static_cast<double>(Calls[Number]) / static_cast<double>(Entries));
+    } else {
       Found.Outcome = Fit::Unknown;
+      Untrained.push_back(Number);
+    }
   }
+  // A cold callee would make its callers cold too.
+  while (!Untrained.empty())
+    forEachCallee(Flows[Untrained.pop_back_val()], Numbers,
+                  [&](size_t Callee, size_t) {
+                    if (!Matches[Callee].hasProfile() || Matches[Callee].Weight)
+                      return;
+                    Matches[Callee].Outcome = Fit::Unknown;
+                    Untrained.push_back(Callee);
+                  });
 }
 
 void distrustColdness(const FlowGraph &Graph, Match &Found,

@@ -8,10 +8,9 @@
 
 namespace xpgo {
 
-/// A changed function may call one that training never or seldom did, or that
-/// was inlined then. Raises such a callee's counts, or drops them if all are 0.
-void followNewCalls(llvm::ArrayRef<FunctionFlow> Flows,
-                    llvm::MutableArrayRef<Match> Matches);
+/// New or changed code may call a function that training never or seldom did,
+/// or that was inlined then. Raises its counts, or drops them if all are zero.
+void followNewCalls(llvm::ArrayRef<FunctionFlow> Flows, FileMatch &File);
 
 /// For partial training: drops the counts of a function that is cold, and
 /// gives each branch that was never taken enough not to be.

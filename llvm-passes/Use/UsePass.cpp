@@ -101,14 +101,15 @@ PreservedAnalyses UsePass::run(Module &M, ModuleAnalysisManager &MAM) {
                                              : ProfileSummary::PSK_Instr);
   auto &Hotness = MAM.getResult<ProfileSummaryAnalysis>(M);
   Hotness.refresh();
-  followNewCalls(Flows, Matches.Functions);
+  followNewCalls(Flows, Matches);
   for (auto [Flow, Found] : zip(Flows, Matches.Functions)) {
     if (Found.hasProfile() && Config.PartialTraining)
       distrustColdness(Flow.Graph, Found,
                        Hotness.getOrCompColdCountThreshold());
     if (Found.hasProfile())
       annotate(Flow, Found.Profile, Hotness, FAM);
-    if (!Found.hasProfile() || Config.PartialTraining)
+    // The switch is process-wide, and LTO back ends share a process.
+    if ((!Found.hasProfile() || Config.PartialTraining) && !Config.AfterLink)
       sparePresumedCold();
     FAM.invalidate(Flow.F, PreservedAnalyses::none());
   }

@@ -20,6 +20,13 @@
 // RUN: linkers="bfd lld"; %{all}
 // RUN: %{cxx} -static-pie first.o second.o main.o -Wl,--gc-sections && %{check}
 
+// gold must keep every record, so it keeps the dead function's too.
+// RUN: for kind in -pie -no-pie "-pie -Wl,--gc-sections" "-static -Wl,--gc-sections"; do \
+// RUN:   %{cxx} -fuse-ld=gold $kind first.o second.o main.o && rm -rf raw && ./a.out && \
+// RUN:   llvm-profdata show --all-functions --counts --ic-targets raw/* | FileCheck %s || exit; done
+// RUN: echo 'int main() {}' | xpgo-clang -xc - -fuse-ld=gold -fprofile-instr-generate && ./a.out
+// RUN: llvm-profdata show default.profraw | grep 'Maximum function count: 1$'
+
 // REDEFINE: %{target} = %{s390x}
 // REDEFINE: %{run} = %{run-s390x}
 // RUN: %{all}
