@@ -28,6 +28,31 @@ macro(_xpgo_find_compiler)
   endforeach()
 endmacro()
 
+# Sets result to whether any configuration that is being generated builds a target with LTO.
+function(_xpgo_uses_lto target result)
+  set(${result} FALSE PARENT_SCOPE)
+  get_target_property(options ${target} COMPILE_OPTIONS)
+  get_target_property(flags ${target} COMPILE_FLAGS)
+  string(TOUPPER "${CMAKE_CONFIGURATION_TYPES};${CMAKE_BUILD_TYPE}" configurations)
+  list(REMOVE_ITEM configurations "")
+  if(NOT configurations)
+    set(configurations NOCONFIG)
+  endif()
+  foreach(configuration IN LISTS configurations)
+    get_property(ipo TARGET ${target} PROPERTY INTERPROCEDURAL_OPTIMIZATION_${configuration})
+    if("${ipo}" STREQUAL "")
+      get_property(ipo TARGET ${target} PROPERTY INTERPROCEDURAL_OPTIMIZATION)
+    endif()
+    foreach(each IN ITEMS C CXX)
+      string(APPEND flags " ${CMAKE_${each}_COMPILER_ARG1} ${CMAKE_${each}_FLAGS}"
+        " ${CMAKE_${each}_FLAGS_${configuration}}")
+    endforeach()
+    if(ipo OR "${flags} ${options}" MATCHES "-flto")
+      set(${result} TRUE PARENT_SCOPE)
+    endif()
+  endforeach()
+endfunction()
+
 # Gives the flags in ARGN to a target's C and C++ files.
 function(_xpgo_compile_with target)
   set(flags ${ARGN})
@@ -35,8 +60,8 @@ function(_xpgo_compile_with target)
     list(APPEND flags "-fplugin=${prefix}/lib/xpgo.so"
       "SHELL:-Xclang \"-fdepfile-entry=${prefix}/lib/xpgo.so\"")
     # Stock's passes would run in the linker.
-    get_target_property(uses_lto ${target} INTERPROCEDURAL_OPTIMIZATION)
-    if(uses_lto OR CMAKE_${language}_FLAGS MATCHES "-flto")
+    _xpgo_uses_lto(${target} uses_lto)
+    if(uses_lto)
       message(FATAL_ERROR "xpgo: '${target}' uses LTO, which needs xpgo's driver; configure a "
         "new build folder with CC=xpgo-clang CXX=xpgo-clang++")
     endif()
@@ -60,7 +85,9 @@ endfunction()
 
 # Copies the target's runtime into the build folder, which may outlive xpgo's cache.
 function(_xpgo_copy_runtime destination)
-  separate_arguments(flags UNIX_COMMAND "${CMAKE_${language}_FLAGS}")
+  string(TOUPPER "${CMAKE_BUILD_TYPE}" configuration)
+  separate_arguments(flags UNIX_COMMAND "${CMAKE_${language}_COMPILER_ARG1} \
+    ${CMAKE_${language}_FLAGS} ${CMAKE_${language}_FLAGS_${configuration}}")
   if(CMAKE_${language}_COMPILER_TARGET)
     list(APPEND flags "--target=${CMAKE_${language}_COMPILER_TARGET}")
   endif()

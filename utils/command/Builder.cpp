@@ -1,21 +1,57 @@
 //===- Builder.cpp - Run the user's build, and check what it did ----------===//
 
 #include "Builder.h"
+#include "Cache.h"
 #include "Messages.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
 
 namespace xpgo {
 
+static std::string statusOf(StringRef Path) {
+  CacheKey Status;
+  Status.addStatusOf(Path);
+  return Status.name();
+}
+
+bool Builder::Product::isUntouched() const {
+  return sys::fs::is_regular_file(Entry.Output) &&
+         statusOf(Entry.Output) == OutputStatus;
+}
+
 std::vector<JournalEntry> Builder::leftovers() const {
   std::vector<JournalEntry> Untouched;
-  copy_if(Earlier, std::back_inserter(Untouched),
-          std::mem_fn(&JournalEntry::outputIsUntouched));
+  for (const Product &Old : Earlier)
+    if (!Old.Entry.IsLink && Old.isUntouched())
+      Untouched.push_back(Old.Entry);
   return Untouched;
 }
 
+std::optional<std::string> Builder::staleLink() const {
+  StringSet<> Left;
+  for (const JournalEntry &Old : leftovers())
+    Left.insert(Old.Output);
+  StringSet<> MadeFromLeft = Left;
+  for (const Product &Old : Earlier)
+    if (Left.contains(Old.Entry.Source))
+      MadeFromLeft.insert(Old.Entry.Output);
+  for (const Product &Old : Earlier)
+    if (Old.Entry.IsLink && Old.isUntouched() &&
+        (!MadeFromLeft.contains(Old.Entry.Output) ||
+         statusOf(Old.Entry.Source) != Old.SourceStatus))
+      return Old.Entry.Output;
+  return std::nullopt;
+}
+
 Error Builder::build(const Command &Flags) {
-  Earlier = std::exchange(Compiled, {});
+  erase_if(Earlier, [](const Product &Old) { return !Old.isUntouched(); });
+  // Only now, since a build may strip or patch what the compiler wrote.
+  for (const JournalEntry &Entry : concat<JournalEntry>(Compiled, Linked))
+    Earlier.push_back({Entry, statusOf(Entry.Source), statusOf(Entry.Output)});
+  Compiled.clear();
+  Linked.clear();
   if (Error Problem = Work.setFlags(Flags))
     return Problem;
   if (Error Failure = Work.runShell("the build", Script)) {
@@ -25,8 +61,11 @@ Error Builder::build(const Command &Flags) {
                 "the build command clean first");
     return Failure;
   }
-  if (Error Problem = Work.journal().entries().moveInto(Compiled))
-    return Problem;
+  Expected<std::vector<JournalEntry>> Entries = Work.journal().entries();
+  if (!Entries)
+    return Entries.takeError();
+  for (const JournalEntry &Entry : *Entries)
+    (Entry.IsLink ? Linked : Compiled).push_back(Entry);
   if (!Compiled.empty())
     return Error::success();
   if (!Earlier.empty())

@@ -17,13 +17,27 @@ public:
 
   /// What the last build compiled.
   llvm::ArrayRef<JournalEntry> compiled() const { return Compiled; }
-  /// What earlier builds made with other flags, and the last one left alone.
+  /// What earlier builds compiled with other flags, and the last one left
+  /// alone.
   std::vector<JournalEntry> leftovers() const;
+  /// A program or library that an earlier build linked and the last one left
+  /// alone, unless it was made from leftovers() and none of its inputs changed.
+  std::optional<std::string> staleLink() const;
 
 private:
+  /// An entry, and the state of its files when the next build began.
+  struct Product {
+    JournalEntry Entry;
+    std::string SourceStatus;
+    std::string OutputStatus;
+
+    bool isUntouched() const;
+  };
+
   const Workspace &Work;
   std::string Script;
-  std::vector<JournalEntry> Earlier;
+  std::vector<Product> Earlier;
+  std::vector<JournalEntry> Linked;
   std::vector<JournalEntry> Compiled;
 };
 

@@ -5,9 +5,11 @@
 #include "Cache.h"
 #include "Merge.h"
 #include "Messages.h"
+#include "Profile/FunctionProfile.h"
 #include "Profile/ProfileFiles.h"
 #include "Shell.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
 #include <chrono>
 
 using namespace llvm;
@@ -41,12 +43,16 @@ public:
       return Problem;
     if (Error Problem = checkFinalBuild(Result.Account))
       return Problem;
+    if (Error Problem = leaveOutTrainingPrograms(Result.Account))
+      return Problem;
     if (Error Problem = Work.saveRemarks(Profile))
       return Problem;
     if (Options.Compare)
       if (Error Problem = time(Result.Optimized))
         return Problem;
     if (Error Problem = mergeProfilesInto({Profile}, Options.Output))
+      return Problem;
+    if (Error Problem = Work.keepProfile(Profile))
       return Problem;
     return Result;
   }
@@ -78,7 +84,16 @@ private:
     if (Error Problem = makeEmptyFolder(Work.rawProfiles()))
       return Problem;
     if (Error Problem = Work.runShell("the training", Options.Train))
-      return Problem;
+      return withNote(std::move(Problem));
+    Expected<std::vector<JournalEntry>> Entries = Work.journal().entries();
+    if (!Entries)
+      return Entries.takeError();
+    for (const JournalEntry &Entry : *Entries)
+      if (!Entry.IsLink)
+        TrainedSources.insert(Entry.Source);
+    if (ContextSensitive)
+      if (Error Problem = checkSecondRound())
+        return Problem;
     if (errorToBool(
             findProfileFiles(Work.rawProfiles(), printWarning).takeError()))
       return noTraining();
@@ -96,11 +111,50 @@ private:
     return Counts->Functions.empty() ? noTraining() : Error::success();
   }
 
-  static Error noTraining() {
+  /// The first round's counts would hide an empty second round in the sum.
+  Error checkSecondRound() const {
+    if (Expected<IndexedProfile> Counts = openProfile(
+            Work.rawProfiles(), IndexedProfile::Check, [](const Twine &) {})) {
+      for (StringRef Name : Counts->names())
+        for (const NamedInstrProfRecord &Record : Counts->records(Name))
+          if (Counts->is(InstrProfKind::ContextSensitive) && weightOf(Record))
+            return Error::success();
+    } else {
+      consumeError(Counts.takeError());
+    }
     return createStringError(
+        "the second round counted nothing; make the build link the program "
+        "again, and with LTO give the link -flto -fuse-ld=lld -O2");
+  }
+
+  /// The training may compile programs of its own, as `make check` does.
+  Error leaveOutTrainingPrograms(Report &Account) {
+    for (const JournalEntry &Entry : Build.compiled())
+      TrainedSources.erase(Entry.Source);
+    for (const JournalEntry &Entry : Build.leftovers())
+      TrainedSources.erase(Entry.Source);
+    if (TrainedSources.empty())
+      return Error::success();
+    std::string Folder = Work.journal().folder();
+    if (Error Problem = writeAtomically(Journal::partialMark(Folder), ""))
+      return Problem;
+    printNote("the account leaves out " + Twine(TrainedSources.size()) +
+              " file(s) that only the training compiled, such as '" +
+              *min_element(TrainedSources.keys()) + "'");
+    return Report::make(Profile, {Folder}).moveInto(Account);
+  }
+
+  Error withNote(Error Failure) const {
+    if (!Options.TrainingNote.empty())
+      printNote(Options.TrainingNote);
+    return Failure;
+  }
+
+  Error noTraining() const {
+    return withNote(createStringError(
         "the training ran no instrumented code; make it run the program that "
         "the build made, not an installed copy; from another machine, copy the "
-        ".profraw files into $XPGO_PROFILE_DIR");
+        ".profraw files into $XPGO_PROFILE_DIR"));
   }
 
   bool optimizes() const {
@@ -111,6 +165,10 @@ private:
     if (!optimizes())
       printWarning("the build does not optimise, so the profile changes "
                    "little; add -O2, or choose a release build");
+    if (std::optional<std::string> Program = Build.staleLink())
+      return createStringError("the last build did not link '" + *Program +
+                               "' again, so it is not optimised; make the "
+                               "build command clean first");
     std::vector<JournalEntry> Old = Build.leftovers();
     if (Old.empty())
       return Error::success();
@@ -131,7 +189,7 @@ private:
     for (double &One : Seconds) {
       Clock::time_point Start = Clock::now();
       if (Error Problem = Work.runShell("the timed run", Options.Train))
-        return Problem;
+        return withNote(std::move(Problem));
       One = std::chrono::duration<double>(Clock::now() - Start).count();
     }
     sort(Seconds);
@@ -141,7 +199,8 @@ private:
   const Workspace &Work;
   const CycleOptions &Options;
   Builder Build;
-  std::string Profile; ///< The sum of the rounds so far.
+  std::string Profile;        ///< The sum of the rounds so far.
+  StringSet<> TrainedSources; ///< Compiled with counters, by either command.
   unsigned Step = 0;
 };
 

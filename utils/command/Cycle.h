@@ -15,6 +15,7 @@ struct CycleOptions {
   unsigned Rounds = 1;  ///< --rounds
   bool Compare = false; ///< --compare
   bool ShowsProgress = true;
+  std::string TrainingNote{}; ///< Printed if the training goes wrong.
 };
 
 /// Elapsed seconds of each run of the training command, fastest first.

@@ -18,6 +18,9 @@ mergeProfiles(llvm::ArrayRef<std::string> Paths);
 llvm::Error mergeProfilesInto(llvm::ArrayRef<std::string> Paths,
                               llvm::StringRef Output);
 
+/// Fails if \p Output holds something other than a profile.
+llvm::Error checkReplaceable(llvm::StringRef Output);
+
 } // namespace xpgo
 
 #endif

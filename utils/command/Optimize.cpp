@@ -2,7 +2,7 @@
 
 #include "Commands.h"
 #include "Cycle.h"
-#include "Messages.h"
+#include "Merge.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Format.h"
 #include "llvm/Support/Path.h"
@@ -20,7 +20,7 @@ static Error checkOutput(StringRef Output) {
     return createStringError("cannot write the profile to '" + Output +
                              "'; give --output a file in a folder that exists "
                              "and that you can write");
-  return Error::success();
+  return checkReplaceable(Output);
 }
 
 static void printComparison(const Timing &Plain, const Timing &Optimized) {
@@ -81,16 +81,14 @@ Error runOptimize(CommandLine &Line) {
   Expected<Workspace> Work = Workspace::open(Line.Install, *For, *Run);
   if (!Work)
     return Work.takeError();
-  Expected<CycleResult> Result =
-      runCycle(*Work, {Build, Train, Output, Rounds, Compare});
-  if (!Result) {
-    if (Run->empty() || StringRef(Train).contains("RUN"))
-      return Result.takeError();
-    Error Failure = Result.takeError();
-    printNote("the training command does not mention $RUN, which runs " +
-              For->Triple.str() + " programs here");
-    return Failure;
-  }
+  CycleOptions Options{Build, Train, Output, Rounds, Compare};
+  if (!Run->empty() && !StringRef(Train).contains("RUN"))
+    Options.TrainingNote =
+        "the training command does not mention $RUN, which runs " +
+        For->Triple.str() + " programs here";
+  Expected<CycleResult> Result = runCycle(*Work, Options);
+  if (!Result)
+    return Result.takeError();
 
   Result->Account.Profile = Output;
   outs() << '\n';

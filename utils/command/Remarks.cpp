@@ -1,6 +1,7 @@
 //===- Remarks.cpp - What the passes said during a build ------------------===//
 
 #include "Remarks.h"
+#include "Journal.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Remarks/Remark.h"
@@ -37,6 +38,12 @@ static std::string unescape(StringRef Scalar) {
       dyn_cast_or_null<yaml::ScalarNode>(Document.begin()->getRoot());
   SmallString<128> Storage;
   return (Quoted ? Quoted->getValue(Storage) : Scalar).str();
+}
+
+std::string Remarks::spelling(StringRef Name) {
+  if (isASCII(Name))
+    return Name.str();
+  return unescape('"' + yaml::escape(Name, /*EscapePrintable=*/false) + '"');
 }
 
 static void add(const remarks::Remark &Remark, Remarks &All) {
@@ -109,6 +116,7 @@ static Expected<std::vector<std::string>> findRecords(const std::string &Path) {
 Expected<Remarks> Remarks::read(ArrayRef<std::string> Paths) {
   Remarks All;
   for (const std::string &Path : Paths) {
+    All.IsPartial |= sys::fs::is_regular_file(Journal::partialMark(Path));
     auto Files = findRecords(Path);
     if (!Files)
       return Files.takeError();

@@ -24,6 +24,12 @@ struct Remarks {
   /// Reads optimisation records in YAML. Folders are searched for them.
   static llvm::Expected<Remarks> read(llvm::ArrayRef<std::string> Paths);
 
+  /// \p Name as a record gives it back: YAML ends it at a byte that is not
+  /// UTF-8.
+  static std::string spelling(llvm::StringRef Name);
+
+  /// The profile is known to hold programs that the build does not make.
+  bool IsPartial = false;
   /// The best fit of each record in any file. Several programs may each have a
   /// `main`, so a record is known by its name and its weight.
   std::map<std::pair<std::string, uint64_t>, Fit> Fits;

@@ -24,11 +24,13 @@ static auto addRows(const IndexedProfile &Profile, const Remarks &Said,
     for (const NamedInstrProfRecord &Record : Profile.records(Name)) {
       FunctionRow Row{Name.str(), readableName(Name),
                       splitPath(Name).first.str(), weightOf(Record)};
-      // A record that no file claims is lost too.
-      if (auto Claim = Said.Fits.find({Row.ProfileName, Row.Weight});
+      // A record that no file claims is lost too, or is another program's.
+      if (auto Claim = Said.Fits.find({Remarks::spelling(Name), Row.Weight});
           Claim != Said.Fits.end()) {
         Row.Outcome = Claim->second;
         Strays.erase(Claim->first);
+      } else if (Said.IsPartial) {
+        continue;
       }
       // Companion records weigh nothing. The second round's count the same
       // work again.

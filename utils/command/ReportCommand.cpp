@@ -35,7 +35,26 @@ static Expected<std::string> buildWith(StringRef Profile, StringRef Script,
     return Problem;
   if (Error Problem = Work->saveRemarks(Copy))
     return Problem;
+  if (Error Problem = Work->keepProfile(Copy))
+    return Problem;
   return Workspace::savedRemarks(Copy);
+}
+
+/// Only an earlier report, in any of its forms, may be replaced.
+static Error checkOutput(StringRef Output) {
+  if (Output == "-" || !sys::fs::is_regular_file(Output))
+    return Error::success();
+  auto Bytes = MemoryBuffer::getFile(Output);
+  if (!Bytes)
+    return createFileError(Output, Bytes.getError());
+  StringRef Text = (*Bytes)->getBuffer();
+  if (Text.empty() || Text.starts_with("Profile '") ||
+      (Text.starts_with("{") && Text.contains("\"total_weight\"")) ||
+      (Text.starts_with("<") && Text.contains("xpgo report")))
+    return Error::success();
+  return createStringError("'" + Output +
+                           "' exists and is not a report; give --output "
+                           "another name, or delete the file");
 }
 
 Error runReport(CommandLine &Line) {
@@ -77,6 +96,9 @@ Error runReport(CommandLine &Line) {
   if (MinApplied.getNumOccurrences() && !NamesBuild)
     return createStringError("--min-applied judges a build of today's sources; "
                              "add --build or --remarks");
+
+  if (Error Problem = checkOutput(Output))
+    return Problem;
 
   std::vector<std::string> RemarkPaths = Records;
   if (Records.empty()) {

@@ -3,12 +3,15 @@
 #include "Workspace.h"
 #include "Cache.h"
 #include "CrossFiles.h"
+#include "Merge.h"
 #include "Shell.h"
+#include "Supervisor.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
 #include <chrono>
+#include <sys/file.h>
 
 using namespace llvm;
 
@@ -48,7 +51,30 @@ Error Workspace::lock() {
     return createStringError("another xpgo is building for " +
                              For.Triple.str() +
                              " in this folder; wait for it to end");
+  if ((Problem = sys::fs::openFileForWrite(path("running"), File)))
+    return createFileError(path("running"), Problem);
+  RunningFile = std::make_unique<raw_fd_ostream>(File, /*shouldClose=*/true);
+  if (flock(File, LOCK_EX) != 0)
+    return createFileError(path("running"), errnoAsErrorCode());
   return Error::success();
+}
+
+Workspace::~Workspace() {
+  if (RunningFile)
+    discardUnfinishedBuild();
+}
+
+/// Makes the objects of a run that did not succeed out of date.
+void Workspace::discardUnfinishedBuild() const {
+  if (sys::fs::exists(path("unfinished")))
+    consumeError(journal().restart());
+}
+
+Error Workspace::keepProfile(StringRef Profile) const {
+  // A copy, since the build's dependency files name the original.
+  if (Error Problem = mergeProfilesInto({Profile.str()}, path("kept.profdata")))
+    return Problem;
+  return errorCodeToError(sys::fs::remove(path("unfinished")));
 }
 
 std::string Workspace::rawPattern() const {
@@ -88,18 +114,28 @@ Error Workspace::prepareEnvironment(StringRef Runner) {
 }
 
 Error Workspace::setFlags(const Command &Flags) const {
-  if (Error Problem = journal().restart())
+  if (Error Problem = joinErrors(writeAtomically(path("unfinished"), ""),
+                                 journal().restart()))
     return Problem;
   // A compiler cache must not answer for the script, which keeps the journal.
   auto Unique = std::chrono::system_clock::now().time_since_epoch().count();
   for (bool ForCXX : {false, true}) {
-    Command Driver{Install.driver(ForCXX), journal().option(),
-                   "--start-no-unused-arguments"};
-    append_range(Driver, concat<const std::string>(For.Flags, Flags));
-    Driver.emplace_back("--end-no-unused-arguments");
-    if (Error Problem = writeAtomically(
-            compiler(ForCXX), "#!/bin/sh\n# Build " + itostr(Unique) +
-                                  "\nexec " + quoteWords(Driver) + " \"$@\"\n"))
+    auto Exec = [&](const Command &More) {
+      Command Driver{Install.driver(ForCXX), journal().option(),
+                     "--start-no-unused-arguments"};
+      append_range(Driver, concat<const std::string>(For.Flags, More));
+      Driver.emplace_back("--end-no-unused-arguments");
+      return "exec " + quoteWords(Driver) + " \"$@\"\n";
+    };
+    std::string Kept = path("kept.profdata");
+    // The system drops the lock however the run ends.
+    std::string Script = "#!/bin/sh\n# Build " + itostr(Unique) + "\n";
+    Script += "/usr/bin/flock -sn 9 9<" + quoteWords({path("running")}) +
+              " || " + Exec(Flags);
+    Script += "test -e " + quoteWords({Kept}) + " && " +
+              Exec({"-fprofile-use=" + Kept});
+    Script += Exec({});
+    if (Error Problem = writeAtomically(compiler(ForCXX), Script))
       return Problem;
     if (std::error_code Problem = sys::fs::setPermissions(
             compiler(ForCXX),
@@ -114,7 +150,7 @@ Error Workspace::runShell(StringRef Step, StringRef Script) const {
   Command Arguments{"/usr/bin/env"};
   append_range(Arguments, Environment);
   append_range(Arguments, Command{"/bin/sh", "-c", Script.str()});
-  int Status = run(Arguments);
+  int Status = runSupervised(Arguments, [&] { discardUnfinishedBuild(); });
   if (Status == 0)
     return Error::success();
   return createStringError(Step + " failed (" +

@@ -11,22 +11,30 @@ namespace xpgo {
 
 /// The cache's folder for the working folder and one target. It holds the
 /// scripts that CC and CXX name. CMake, Meson and configure remember those
-/// paths, so they never change: each step rewrites the scripts instead.
+/// paths, so they never change: each step rewrites the scripts instead. Outside
+/// a run they use the last profile that a run kept, or none.
 class Workspace {
 public:
   /// Fails while another xpgo has it open. \p Runner becomes `$RUN`.
   static llvm::Expected<Workspace>
   open(const Installation &Install, const Target &For, llvm::StringRef Runner);
 
+  Workspace(Workspace &&) = default;
+  ~Workspace();
+
   /// Where the working folder's last build with \p Profile left its remarks.
   static llvm::Expected<std::string> savedRemarks(llvm::StringRef Profile);
 
-  /// Makes CC and CXX add \p Flags, and starts a new journal.
+  /// Makes CC and CXX add \p Flags until this run ends, and starts a new
+  /// journal.
   llvm::Error setFlags(const Command &Flags) const;
   /// Runs \p Script in the shell. Fails with \p Step in its message.
   llvm::Error runShell(llvm::StringRef Step, llvm::StringRef Script) const;
   /// Keeps the journal's remarks, for a later `xpgo report` on \p Profile.
   llvm::Error saveRemarks(llvm::StringRef Profile) const;
+
+  /// Ends a run that succeeded: from now on CC and CXX use \p Profile.
+  llvm::Error keepProfile(llvm::StringRef Profile) const;
 
   Journal journal() const { return Journal(path("journal")); }
   std::string rawProfiles() const { return path("raw"); }
@@ -41,6 +49,7 @@ private:
       : Install(std::move(Install)), For(std::move(For)) {}
 
   llvm::Error lock();
+  void discardUnfinishedBuild() const;
   llvm::Error prepareEnvironment(llvm::StringRef Runner);
   std::string compiler(bool ForCXX) const {
     return path(ForCXX ? "bin/xpgo-step-clang++" : "bin/xpgo-step-clang");
@@ -51,6 +60,8 @@ private:
   std::string Folder;
   Command Environment; ///< NAME=VALUE, on top of this process's.
   std::unique_ptr<llvm::raw_fd_ostream> LockFile;
+  std::unique_ptr<llvm::raw_fd_ostream>
+      RunningFile; ///< The scripts test its lock.
 };
 
 } // namespace xpgo

@@ -14,7 +14,6 @@
 #include "ProfileModes.h"
 #include "RuntimeLibrary.h"
 #include "llvm/Support/Path.h"
-#include <unistd.h>
 
 using namespace llvm;
 using namespace xpgo;
@@ -36,7 +35,8 @@ static void addPlugins(const Installation &Install, const Invocation &Asked,
 }
 
 static Error addProfile(const Invocation &Asked, Command &Added) {
-  if (!Asked.ProfileUse || !(Asked.Compiles || (Asked.Links && Asked.UsesLTO)))
+  if (!Asked.ProfileUse || !(Asked.Compiles || (Asked.Links && Asked.UsesLTO) ||
+                             Asked.linksWithPasses()))
     return Error::success();
   Expected<PreparedProfile> Profile = prepareProfile(*Asked.ProfileUse);
   if (!Profile)
@@ -104,12 +104,8 @@ static void explainFailure(const Invocation &Asked) {
                                                       : Error::success()));
 }
 
-static int become(const Command &Arguments) {
-  std::vector<char *> Pointers;
-  for (const std::string &Argument : Arguments)
-    Pointers.push_back(const_cast<char *>(Argument.c_str()));
-  Pointers.push_back(nullptr);
-  execv(Pointers.front(), Pointers.data());
+static int becomeClang(const Command &Arguments) {
+  become(Arguments);
   return printError(createFileError(Arguments.front(), errnoAsErrorCode()));
 }
 
@@ -126,7 +122,7 @@ int main(int Argc, const char **Argv) {
     Log.reset();
   if (!Asked.hasProfileFlag() && !Log) {
     append_range(Arguments, Given);
-    return become(Arguments);
+    return becomeClang(Arguments);
   }
 
   Command Added;
@@ -135,8 +131,11 @@ int main(int Argc, const char **Argv) {
     if (Error Problem =
             addProfileOptions(Installation(Argv[0]), Asked, Added, Inputs))
       return printError(std::move(Problem));
-  if (Log)
+  if (Log) {
     dependOn(Log->stamp(), Added);
+    // The stamp and the profile are in the cache, which may be deleted.
+    Added.emplace_back("-MP");
+  }
   auto CommandWith = [&](const Command &More) {
     Command All = Arguments;
     append_range(All, Asked.Options);
@@ -148,7 +147,7 @@ int main(int Argc, const char **Argv) {
   };
 
   if (!Log && Asked.For.Flags.empty() && Asked.For.LinkerFlags.empty())
-    return become(CommandWith({}));
+    return becomeClang(CommandWith({}));
   Expected<int> Status =
       Log ? Log->record(Asked, CommandWith) : run(CommandWith({}));
   if (!Status)

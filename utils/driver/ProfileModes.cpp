@@ -2,11 +2,13 @@
 
 #include "ProfileModes.h"
 #include "Cache.h"
+#include "Dependencies.h"
 #include "Messages.h"
 #include "ProfileCache.h"
 #include "clang/Driver/Driver.h"
 #include "clang/Options/Options.h"
 #include "llvm/Option/ArgList.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 using namespace llvm::opt;
@@ -81,6 +83,28 @@ static Error addLinkTimePasses(const Installation &Install,
   return Error::success();
 }
 
+/// What Clang tells the linker about profiles, but only under -flto.
+static Error addLinkTimeProfiles(const Invocation &Asked, const ArgList &Args,
+                                 Command &Added) {
+  auto Add = [&](const Twine &Option) {
+    append_range(Added, Command{"-Xlinker", ("--plugin-opt=" + Option).str()});
+  };
+  if (Asked.UsesSamples)
+    Add("sample-profile=" + Args.getLastArgValue(OPT_fprofile_sample_use_EQ));
+  if (const Arg *Round = secondRound(Args)) {
+    SmallString<128> Pattern(Round->getNumValues() ? Round->getValue() : "");
+    sys::path::append(Pattern, "default_%m.profraw");
+    Add("cs-profile-generate");
+    Add("cs-profile-path=" + Pattern);
+  } else if (Asked.ProfileUse) {
+    Expected<PreparedProfile> Profile = prepareProfile(*Asked.ProfileUse);
+    if (!Profile)
+      return Profile.takeError();
+    Add("cs-profile-path=" + Profile->Path);
+  }
+  return Error::success();
+}
+
 /// The second round instruments in LTO back ends, where only lld runs plugins.
 static void warnIfSecondRoundIsStock(const Invocation &Asked,
                                      const ArgList &Args) {
@@ -117,9 +141,16 @@ Error addModeOptions(const Installation &Install, const Invocation &Asked,
       append_range(Added,
                    Command{"-Xclang", "-mllvm", "-Xclang", "-xpgo=" + Option});
   warnIfSecondRoundIsStock(Asked, Args);
-  if (Asked.Links && Asked.UsesLTO && Asked.UsesLLD)
-    return addLinkTimePasses(Install, Asked, Args, Added);
-  return Error::success();
+  if (Asked.UsesSamples)
+    dependOn(Args.getLastArgValue(OPT_fprofile_sample_use_EQ), Added);
+  if (const Arg *Remapping = Args.getLastArg(OPT_fprofile_remapping_file_EQ))
+    dependOn(Remapping->getValue(), Added);
+  if (!Asked.linksWithPasses())
+    return Error::success();
+  if (!Asked.UsesLTO)
+    if (Error Problem = addLinkTimeProfiles(Asked, Args, Added))
+      return Problem;
+  return addLinkTimePasses(Install, Asked, Args, Added);
 }
 
 } // namespace xpgo

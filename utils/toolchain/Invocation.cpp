@@ -6,6 +6,7 @@
 #include "clang/Options/Options.h"
 #include "llvm/Option/ArgList.h"
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/TargetParser/Host.h"
 
@@ -39,11 +40,12 @@ static Target targetOf(const ArgList &Args) {
   Target For;
   For.Triple = Triple(Triple::normalize(
       Args.getLastArgValue(OPT_target, sys::getDefaultTargetTriple())));
-  for (const Arg *Flag : Args.filtered(
-           OPT_target, OPT_m_Group, OPT_mlittle_endian, OPT_mbig_endian,
-           OPT_fcf_protection_EQ, OPT_gcc_toolchain, OPT_gcc_install_dir_EQ,
-           OPT_gcc_triple_EQ, OPT_isysroot, OPT_resource_dir, OPT_config,
-           OPT_no_default_config, OPT_B))
+  for (const Arg *Flag :
+       Args.filtered(OPT_target, OPT_m_Group, OPT_mlittle_endian,
+                     OPT_mbig_endian, OPT_fcf_protection_EQ, OPT_gcc_toolchain,
+                     OPT_gcc_install_dir_EQ, OPT_gcc_triple_EQ, OPT_isysroot,
+                     OPT_resource_dir, OPT_config, OPT_no_default_config, OPT_B,
+                     OPT_femulated_tls, OPT_fno_emulated_tls))
     render(Args, *Flag, For.Flags);
   // Then the include paths are what stands for a sysroot.
   if (Args.hasArg(OPT_nostdinc, OPT_nostdlibinc) && Args.hasArg(OPT_isystem))
@@ -88,6 +90,21 @@ static void readProfileFlags(const ArgList &Args, Invocation &Asked) {
     }
 }
 
+static bool lldMatchesClang(const ArgList &Args) {
+  StringRef Name = Args.getLastArgValue(OPT_ld_path_EQ,
+                                        Args.getLastArgValue(OPT_fuse_ld_EQ));
+  if (Name.ends_with("lld-22"))
+    return true;
+  // Clang looks beside itself first.
+  SmallString<128> Beside;
+  if (sys::fs::real_path(XPGO_CLANG, Beside))
+    return false;
+  sys::path::remove_filename(Beside);
+  sys::path::append(Beside, "ld.lld");
+  return Name == "lld" || Name == "ld.lld" ? sys::fs::exists(Beside)
+                                           : sys::fs::equivalent(Name, Beside);
+}
+
 static void readPhases(const ArgList &Args, Invocation &Asked) {
   namespace types = clang::driver::types;
   bool HasLinkerInput = Args.hasArg(OPT_l, OPT_Wl_COMMA, OPT_Xlinker);
@@ -107,6 +124,8 @@ static void readPhases(const ArgList &Args, Invocation &Asked) {
           Type != types::TY_INVALID && types::onlyPrecompileType(Type);
       if (IsSource)
         Asked.Sources.push_back(Input.str());
+      else
+        Asked.Objects.push_back(Input.str());
       Asked.GeneratesCode |= IsSource && !IsHeader;
       HasLinkerInput |= !IsHeader;
     }
@@ -131,6 +150,9 @@ static void readPhases(const ArgList &Args, Invocation &Asked) {
       sys::path::filename(Args.getLastArgValue(OPT_fuse_ld_EQ))
           .contains("lld") ||
       sys::path::filename(Args.getLastArgValue(OPT_ld_path_EQ)).contains("lld");
+  Asked.LLDMatchesClang = Asked.UsesLLD &&
+                          Asked.For.Triple.isOSBinFormatELF() &&
+                          lldMatchesClang(Args);
   Asked.IsSilent = Args.hasArg(OPT_w);
 }
 

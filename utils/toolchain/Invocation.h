@@ -17,6 +17,12 @@ struct Invocation {
            ChecksABI;
   }
 
+  /// Whether the linker loads xpgo's passes. lld optimises any bitcode that it
+  /// is given, with or without -flto.
+  bool linksWithPasses() const {
+    return Links && UsesLLD && (UsesLTO || LLDMatchesClang);
+  }
+
   Target For;
   bool Instruments = false;
   std::optional<std::string> ProfileUse; ///< -fprofile-use, -fprofile-instr-use
@@ -29,6 +35,7 @@ struct Invocation {
   std::vector<std::string> Unknown; ///< Options that Clang would refuse.
   bool HasInputs = false;
   std::vector<std::string> Sources; ///< The inputs that Clang compiles.
+  std::vector<std::string> Objects; ///< The other inputs.
   std::string Output;               ///< Empty without -o.
   bool Compiles = false;
   bool GeneratesCode = false;     ///< From at least one of the sources.
@@ -39,7 +46,8 @@ struct Invocation {
   bool LinksLibC = false;
   bool UsesLTO = false;
   bool UsesLLD = false;
-  bool IsSilent = false; ///< -w
+  bool LLDMatchesClang = false; ///< Another version cannot load the passes.
+  bool IsSilent = false;        ///< -w
 
   /// The arguments, split before `--` if there is one. Later options win, so
   /// the driver's own go between the two.

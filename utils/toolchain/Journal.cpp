@@ -15,16 +15,6 @@ namespace xpgo {
 
 static constexpr StringLiteral OptionPrefix = "--xpgo-journal=";
 
-static std::string statusOf(StringRef Path) {
-  CacheKey Status;
-  Status.addStatusOf(Path);
-  return Status.name();
-}
-
-bool JournalEntry::outputIsUntouched() const {
-  return sys::fs::is_regular_file(Output) && statusOf(Output) == OutputStatus;
-}
-
 std::string Journal::option() const { return (OptionPrefix + Folder).str(); }
 
 std::optional<Journal> Journal::takeOption(ArrayRef<const char *> &Arguments) {
@@ -83,14 +73,17 @@ Journal::record(const Invocation &Asked,
   std::string Stem = Folder + "/" + Key.name();
 
   Command More;
-  if (Asked.ProfileUse && Asked.Links && Asked.UsesLTO && Asked.UsesLLD)
+  if (Asked.ProfileUse && Asked.linksWithPasses())
     More = {"-Xlinker",
             "--plugin-opt=opt-remarks-filename=" + Stem + ".opt.ld.yaml",
-            "-Xlinker", "--plugin-opt=opt-remarks-passes=^xpgo-"};
-  if (!Asked.GeneratesCode)
+            "-Xlinker",
+            "--plugin-opt=opt-remarks-passes=^xpgo-",
+            "-Xlinker",
+            "--plugin-opt=opt-remarks-format=yaml"};
+  if (!Asked.GeneratesCode && !Asked.Links)
     return run(CommandWith(More));
   SmallString<0> Remarks;
-  Expected<int> Status = Asked.ProfileUse
+  Expected<int> Status = Asked.ProfileUse && Asked.GeneratesCode
                              ? runForRemarks(CommandWith, More, Remarks)
                              : run(CommandWith(More));
   if (!Status || *Status != 0)
@@ -98,11 +91,18 @@ Journal::record(const Invocation &Asked,
 
   // Paths may hold any byte but zero.
   std::string Fields;
-  for (StringRef Source : Asked.Sources) {
-    std::string Output = outputOf(Asked, Source);
-    for (const std::string &Field : {absolutePath(Source), Output,
-                                     statusOf(Output), utostr(Asked.Optimizes)})
+  auto Add = [&](StringRef Input, bool IsLink) {
+    for (const std::string &Field :
+         {Input.empty() ? "" : absolutePath(Input), outputOf(Asked, Input),
+          utostr(Asked.Optimizes), utostr(IsLink)})
       Fields += Field + '\0';
+  };
+  for (StringRef Source : Asked.Sources)
+    Add(Source, /*IsLink=*/false);
+  if (Asked.Links) {
+    Add("", /*IsLink=*/true);
+    for (StringRef Object : Asked.Objects)
+      Add(Object, /*IsLink=*/true);
   }
   if (Error Problem = joinErrors(writeAtomically(Stem + ".opt.yaml", Remarks),
                                  writeAtomically(Stem + ".entry", Fields)))
@@ -123,7 +123,7 @@ Expected<std::vector<JournalEntry>> Journal::entries() const {
     auto Fields = to_vector(split((*Bytes)->getBuffer(), '\0'));
     for (ArrayRef Rest(Fields); Rest.size() >= 4; Rest = Rest.drop_front(4))
       Entries.push_back(
-          {Rest[0].str(), Rest[1].str(), Rest[2].str(), Rest[3] == "1"});
+          {Rest[0].str(), Rest[1].str(), Rest[2] == "1", Rest[3] == "1"});
   }
   if (Problem)
     return createFileError(Folder, Problem);

@@ -1,7 +1,7 @@
 //===- Journal.h - What the driver compiled during one build --------------===//
 //
 // The xpgo command runs a build that it cannot see into. So it has the driver
-// leave an entry in a folder for each compilation, with its remarks beside it.
+// leave an entry in a folder for each compilation and link, with its remarks.
 //
 //===----------------------------------------------------------------------===//
 
@@ -13,12 +13,10 @@
 namespace xpgo {
 
 struct JournalEntry {
-  std::string Source;
+  std::string Source; ///< For a link, one of its inputs, or empty.
   std::string Output;
-  std::string OutputStatus; ///< Changes when the file is written again.
   bool Optimized = false;
-
-  bool outputIsUntouched() const;
+  bool IsLink = false;
 };
 
 class Journal {
@@ -38,12 +36,17 @@ public:
   /// Holds the optimisation records, as .opt.yaml files.
   const std::string &folder() const { return Folder; }
 
+  /// A file that says that the profile also holds programs outside this build.
+  static std::string partialMark(llvm::StringRef Folder) {
+    return Folder.str() + "/xpgo-partial-build";
+  }
+
   /// Runs the command that \p CommandWith makes, given the journal's own
   /// options, and returns its status.
   llvm::Expected<int>
   record(const Invocation &Asked,
          llvm::function_ref<Command(const Command &)> CommandWith) const;
-  /// One for each source file, in order of path.
+  /// One for each source file and each input of a link, in order of path.
   llvm::Expected<std::vector<JournalEntry>> entries() const;
 
 private:

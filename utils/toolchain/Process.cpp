@@ -5,6 +5,7 @@
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
+#include <unistd.h>
 
 using namespace llvm;
 
@@ -18,6 +19,14 @@ static int execute(const Command &Arguments,
 }
 
 int run(const Command &Arguments) { return execute(Arguments, {}); }
+
+void become(const Command &Arguments) {
+  std::vector<char *> Pointers;
+  for (const std::string &Argument : Arguments)
+    Pointers.push_back(const_cast<char *>(Argument.c_str()));
+  Pointers.push_back(nullptr);
+  execv(Pointers.front(), Pointers.data());
+}
 
 Outcome runQuietly(const Command &Arguments) {
   SmallString<128> Log;

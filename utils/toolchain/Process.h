@@ -22,6 +22,8 @@ struct Outcome {
 /// With this process's standard streams.
 int run(const Command &Arguments);
 Outcome runQuietly(const Command &Arguments);
+/// Replaces this process. Returns only on failure, with errno set.
+void become(const Command &Arguments);
 
 /// \p Path, as seen from the working folder.
 std::string absolutePath(llvm::StringRef Path);

@@ -55,6 +55,21 @@ static const DebianPort *portOf(const Triple &Wanted) {
   return Found;
 }
 
+/// Clang finds Debian's cross packages only under Debian's name for the target.
+static std::optional<std::string> betterSpelling(const Target &For) {
+  const DebianPort *Port = portOf(For.Triple);
+  if (!Port || (For.isHost() && For.Triple.isOSLinux()) ||
+      (For.Triple.hasEnvironment() && !For.Triple.isGNUEnvironment()))
+    return std::nullopt;
+  Triple Debian(Triple::normalize(Port->Triple));
+  if (For.Triple.isOSLinux()
+          ? Debian.getArchName() == For.Triple.getArchName() &&
+                Debian.getEnvironment() == For.Triple.getEnvironment()
+          : !For.Triple.getOSName().empty())
+    return std::nullopt;
+  return ("write Debian's full triple, --target=" + Port->Triple).str();
+}
+
 bool Target::isHost() const {
   return Triple.getArch() == llvm::Triple(sys::getProcessTriple()).getArch();
 }
@@ -62,6 +77,9 @@ bool Target::isHost() const {
 Error Target::checkTrainable() const {
   if (Triple.isOSLinux())
     return Error::success();
+  if (std::optional<std::string> Fix = betterSpelling(*this))
+    return createStringError("the target '" + Triple.str() +
+                             "' names no system; " + *Fix);
   return createStringError("there is no runtime for '" + Triple.str() +
                            "': it needs Linux; train a Linux build, and give "
                            "its profile to -fprofile-use for this target");
@@ -90,6 +108,7 @@ Error Target::checkSysroot() const {
     Fix = ("install it with 'apt install libstdc++-12-dev" +
            (isHost() ? Twine() : "-" + Port->Architecture + "-cross") + "'")
               .str();
+  Fix = betterSpelling(*this).value_or(Fix);
   if (!Sysroot.empty())
     return createStringError("the sysroot '" + Sysroot +
                              "' has no C library for " + Triple.str() +
@@ -117,9 +136,11 @@ Error Target::checkLinker() const {
   std::string Package = "binutils";
   if (!isHost())
     Package += "-" + (Port ? Port->Triple.str() : Triple.str());
-  return createStringError("no linker was found for " + Triple.str() +
-                           "; install one with 'apt install " + Package +
-                           "', or use -fuse-ld=lld");
+  return createStringError(
+      "no linker was found for " + Triple.str() + "; " +
+      betterSpelling(*this).value_or("install one with 'apt install " +
+                                     Package + "'") +
+      ", or use -fuse-ld=lld");
 }
 
 Expected<Command> Target::emulator() const {
