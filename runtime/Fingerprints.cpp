@@ -12,7 +12,8 @@ static raw::Header headerFor(const ShardLayout &Layout) {
   for (const FunctionRecord *Function : Layout.records().all()) {
     if (!Function->FingerprintSize)
       continue;
-    ++Header.NumRecords;
+    Header.NumRecords +=
+        (Function->FingerprintSize - 1) / FingerprintPartSize + 1;
     Header.NumBitmapBytes += Function->FingerprintSize;
     Header.NamesSize += raw::nameEntrySize(Function->NameSize);
   }
@@ -47,20 +48,24 @@ Fingerprints::Fingerprints(const ShardLayout &Layout)
   for (const FunctionRecord *Function : Layout.records().all()) {
     if (!Function->FingerprintSize)
       continue;
-    *Record++ = {Function->NameHash,
-                 Function->FingerprintHash,
-                 Delta,
-                 Delta + Used,
-                 0,
-                 0,
-                 1,
-                 {},
-                 Function->FingerprintSize};
+    uint64_t Hash = Function->FingerprintHash;
+    for (uint32_t Done = 0; Done < Function->FingerprintSize;
+         Done += FingerprintPartSize) {
+      uint32_t Left = Function->FingerprintSize - Done;
+      Record->NameHash = Function->NameHash;
+      Record->Hash = Hash++;
+      Record->Counters = Delta;
+      Record->Bitmap = Delta + Used + Done;
+      Record->NumCounters = 1;
+      Record->NumBitmapBytes =
+          Left < FingerprintPartSize ? Left : FingerprintPartSize;
+      ++Record;
+      Delta -= sizeof(raw::Record);
+    }
     memcpy(Bitmaps + Used, Function->Name + Function->NameSize,
            Function->FingerprintSize);
     Name = raw::writeName(Name, Function->Name, Function->NameSize) +
            Function->NameSize;
-    Delta -= sizeof(raw::Record);
     Used += Function->FingerprintSize;
   }
 }

@@ -1,7 +1,8 @@
 //===- Fingerprints.h - The raw profile that describes a build ------------===//
 //
-// A fingerprint is the bitmap of a record with the function's name, a hash of
-// its own, and one counter that stays zero. The runtime only copies the bytes.
+// A fingerprint is the bitmaps of records with the function's name, hashes of
+// their own, and one counter that stays zero. The runtime only copies the
+// bytes.
 //
 //===----------------------------------------------------------------------===//
 

@@ -128,6 +128,11 @@ constexpr uint64_t leakRecordHash(uint64_t Hash) {
   return Hash ^ 0x0c65616b'73763031;
 }
 
+/// A fingerprint is cut into records of this many bitmap bytes, the most that
+/// llvm-profdata reads back from text. The low bits of their hashes count them.
+constexpr uint32_t FingerprintPartSize = 255;
+constexpr uint32_t FingerprintPartBits = 20;
+
 /// The hash of a record that is only there to name a call's target.
 constexpr uint64_t ForeignRecordHash = 0x0e616d65'6f6e6c79;
 

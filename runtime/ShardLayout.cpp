@@ -10,7 +10,7 @@ extern "C" XPGO_OPTIONAL const uint64_t __llvm_profile_raw_version;
 
 namespace xpgo::runtime {
 
-// Room for other binaries' functions: this many, and one for 8 call sites.
+// Room for other binaries' functions: this many, and one for 32 call sites.
 static constexpr size_t MinForeignTargets = 128;
 static constexpr size_t BytesPerForeignName = 64;
 
@@ -24,7 +24,7 @@ bool ShardLayout::compute() {
         Function->NameSize ? raw::nameEntrySize(Function->NameSize) : 0;
     NumCallSites += Function->NumCallSites;
   }
-  size_t Room = NumCallSites ? MinForeignTargets + NumCallSites / 8 : 0;
+  size_t Room = NumCallSites ? MinForeignTargets + NumCallSites / 32 : 0;
   uint32_t IdSize = Functions.binary().BuildIdSize;
 
   Header.Magic = raw::Magic;

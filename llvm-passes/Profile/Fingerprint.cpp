@@ -2,9 +2,11 @@
 
 #include "Profile/Fingerprint.h"
 #include "Profile/ByteReader.h"
+#include "runtime/Format.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/EndianStream.h"
 #include "llvm/Support/xxhash.h"
+#include <map>
 
 using namespace llvm;
 
@@ -71,8 +73,13 @@ private:
 
 } // namespace
 
+static uint64_t withoutPart(uint64_t Hash) {
+  return Hash & maskTrailingZeros<uint64_t>(format::FingerprintPartBits);
+}
+
 uint64_t fingerprintRecordHash(StringRef Encoded) {
-  return xxh3_64bits(Encoded) & NamedInstrProfRecord::FUNC_HASH_MASK;
+  return withoutPart(xxh3_64bits(Encoded) &
+                     NamedInstrProfRecord::FUNC_HASH_MASK);
 }
 
 static Ending endingOf(ArrayRef<FlowEdge> Edges, const FlowGraph &Graph) {
@@ -231,11 +238,23 @@ Expected<Fingerprint> Fingerprint::decode(StringRef Bytes) {
   return Print;
 }
 
-Expected<Fingerprint> Fingerprint::of(const NamedInstrProfRecord &Record) {
-  StringRef Bytes = toStringRef(Record.BitmapBytes);
-  if (fingerprintRecordHash(Bytes) != Record.Hash)
-    return createStringError("it is damaged");
-  return decode(Bytes);
+std::vector<Expected<Fingerprint>>
+Fingerprint::allIn(ArrayRef<NamedInstrProfRecord> Records) {
+  std::map<uint64_t, StringRef> Parts;
+  for (const NamedInstrProfRecord &Record : Records)
+    if (!Record.BitmapBytes.empty())
+      Parts[Record.Hash] = toStringRef(Record.BitmapBytes);
+  std::map<uint64_t, std::string> Wholes;
+  for (auto [Hash, Bytes] : Parts)
+    Wholes[withoutPart(Hash)] += Bytes;
+
+  std::vector<Expected<Fingerprint>> Prints;
+  Prints.reserve(Wholes.size());
+  for (const auto &[Hash, Bytes] : Wholes)
+    Prints.push_back(fingerprintRecordHash(Bytes) == Hash
+                         ? decode(Bytes)
+                         : createStringError("it is damaged"));
+  return Prints;
 }
 
 } // namespace xpgo

@@ -50,12 +50,12 @@ struct Fingerprint {
 
   std::string encode() const;
   static llvm::Expected<Fingerprint> decode(llvm::StringRef Bytes);
-  /// Decodes a record's bitmap, if it agrees with the record's hash.
-  static llvm::Expected<Fingerprint>
-  of(const llvm::NamedInstrProfRecord &Record);
+  /// Decodes each fingerprint among one function's records, or says why not.
+  static std::vector<llvm::Expected<Fingerprint>>
+  allIn(llvm::ArrayRef<llvm::NamedInstrProfRecord> Records);
 };
 
-/// The hash of the record whose bitmap is \p Encoded. It is a checksum, and
+/// The hash of the first record that holds \p Encoded. It is a checksum, and
 /// keeps different builds' fingerprints apart when profiles are merged.
 uint64_t fingerprintRecordHash(llvm::StringRef Encoded);
 

@@ -111,23 +111,24 @@ private:
 
   /// Only the records from the same round of instrumentation as \p Like.
   Entry read(StringRef Name, const Subject &Like) {
-    Entry Found{Name, {}, {}};
-    for (NamedInstrProfRecord &Record : Profile.records(Name)) {
-      if (Record.Hash == format::ForeignRecordHash ||
-          NamedInstrProfRecord::hasCSFlagInHash(Record.Hash) !=
-              NamedInstrProfRecord::hasCSFlagInHash(Like.Hash))
-        continue;
-      if (Record.BitmapBytes.empty()) {
-        Found.Records.push_back(std::move(Record));
-      } else if (Expected<Fingerprint> Print = Fingerprint::of(Record)) {
+    Entry Found{Name, Profile.records(Name), {}};
+    erase_if(Found.Records, [&](const NamedInstrProfRecord &Record) {
+      return Record.Hash == format::ForeignRecordHash ||
+             NamedInstrProfRecord::hasCSFlagInHash(Record.Hash) !=
+                 NamedInstrProfRecord::hasCSFlagInHash(Like.Hash);
+    });
+    for (Expected<Fingerprint> &Print : Fingerprint::allIn(Found.Records)) {
+      Result.HasFingerprints = true;
+      if (Print)
         Found.Prints.push_back(std::move(*Print));
-        Result.HasFingerprints = true;
-      } else {
+      else
         Result.FingerprintProblem = ("ignoring the fingerprint of '" + Name +
                                      "': " + toString(Print.takeError()))
                                         .str();
-      }
     }
+    erase_if(Found.Records, [](const NamedInstrProfRecord &Record) {
+      return !Record.BitmapBytes.empty();
+    });
     return Found;
   }
 
