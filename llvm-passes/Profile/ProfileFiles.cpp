@@ -20,10 +20,7 @@ static Error unusable(StringRef Path, const Twine &Reason) {
                            "; to make one, " + HowToTrain);
 }
 
-static bool isProfile(StringRef Path) {
-  if (sys::path::filename(Path).starts_with(".") ||
-      !sys::fs::is_regular_file(Path))
-    return false;
+bool looksLikeProfile(StringRef Path) {
   if (is_contained({".profraw", ".profdata", ".proftext"},
                    sys::path::extension(Path)))
     return true;
@@ -37,8 +34,8 @@ static sys::TimePoint<> modified(StringRef Path) {
                                        : Status.getLastModificationTime();
 }
 
-Expected<std::vector<std::string>> findProfileFiles(StringRef Path,
-                                                    WarningHandler Warn) {
+Expected<std::vector<std::string>>
+findProfileFiles(StringRef Path, WarningHandler Warn, StringRef Except) {
   sys::fs::file_status Status;
   if (std::error_code Problem = sys::fs::status(Path, Status))
     return unusable(Path, Problem.message());
@@ -47,7 +44,12 @@ Expected<std::vector<std::string>> findProfileFiles(StringRef Path,
 
   SmallString<128> Merged(Path);
   sys::path::append(Merged, "default.profdata");
-  bool HasMerged = sys::fs::exists(Merged);
+  auto IsWanted = [&](StringRef File) {
+    return sys::fs::is_regular_file(File) &&
+           !sys::path::filename(File).starts_with(".") &&
+           !sys::fs::equivalent(File, Except) && looksLikeProfile(File);
+  };
+  bool HasMerged = IsWanted(Merged);
   std::vector<std::string> Files;
   std::error_code Problem;
   for (sys::fs::recursive_directory_iterator
@@ -57,13 +59,15 @@ Expected<std::vector<std::string>> findProfileFiles(StringRef Path,
     // The working folder, which is the default, may hold a whole project.
     if (Path == "." || HasMerged)
       Entry.no_push();
-    if (isProfile(Entry->path()))
+    if (IsWanted(Entry->path()))
       Files.push_back(Entry->path());
   }
   if (Problem)
     return unusable(Path, Problem.message());
   if (Files.empty())
-    return unusable(Path, "the folder holds no .profraw or .profdata file");
+    return unusable(Path,
+                    Twine("the folder holds no .profraw or .profdata file") +
+                        (Except.empty() ? "" : " other than the output"));
   sort(Files);
   if (!HasMerged)
     return Files;

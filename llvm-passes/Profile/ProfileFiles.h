@@ -9,9 +9,13 @@ namespace xpgo {
 
 using WarningHandler = llvm::function_ref<void(const llvm::Twine &)>;
 
-/// The file at \p Path, or the profiles in that folder, in order of name.
-llvm::Expected<std::vector<std::string>> findProfileFiles(llvm::StringRef Path,
-                                                          WarningHandler Warn);
+/// By its name or its first bytes, so a damaged profile counts too.
+bool looksLikeProfile(llvm::StringRef Path);
+
+/// The file at \p Path, or the profiles in that folder but \p Except, by name.
+llvm::Expected<std::vector<std::string>>
+findProfileFiles(llvm::StringRef Path, WarningHandler Warn,
+                 llvm::StringRef Except = "");
 
 /// Adds \p Files up into a checked, indexed profile. What is damaged is left
 /// out with a warning, unless that leaves nothing. One indexed file comes back

@@ -4,20 +4,18 @@
 #include "Cache.h"
 #include "Commands.h"
 #include "Messages.h"
-#include "Profile/FormatCheck.h"
 #include "Profile/ProfileFiles.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
 namespace xpgo {
 
 Expected<std::unique_ptr<MemoryBuffer>>
-mergeProfiles(ArrayRef<std::string> Paths) {
+mergeProfiles(ArrayRef<std::string> Paths, StringRef Except) {
   std::vector<std::string> Files;
   for (StringRef Path : Paths) {
-    auto Found = findProfileFiles(Path, printWarning);
+    auto Found = findProfileFiles(Path, printWarning, Except);
     if (!Found)
       return Found.takeError();
     append_range(Files, *Found);
@@ -26,18 +24,11 @@ mergeProfiles(ArrayRef<std::string> Paths) {
 }
 
 Error mergeProfilesInto(ArrayRef<std::string> Paths, StringRef Output) {
-  auto Sum = mergeProfiles(Paths);
+  // An earlier output in a folder would hide new runs, or count old ones twice.
+  auto Sum = mergeProfiles(Paths, /*Except=*/Output);
   if (!Sum)
     return Sum.takeError();
   return writeAtomically(Output, (*Sum)->getBuffer());
-}
-
-/// By its name or its first bytes, so a damaged profile counts too.
-static bool looksLikeProfile(StringRef Path) {
-  auto Start = MemoryBuffer::getFileSlice(Path, sizeof(uint64_t), 0);
-  return is_contained({".profraw", ".profdata", ".proftext"},
-                      sys::path::extension(Path)) ||
-         (Start && formatOf((*Start)->getBuffer()) != ProfileFormat::Other);
 }
 
 Error checkReplaceable(StringRef Output) {
@@ -48,54 +39,6 @@ Error checkReplaceable(StringRef Output) {
   return createStringError("'" + Output +
                            "' exists and is not a profile; give --output "
                            "another name, or delete the file");
-}
-
-/// The files in \p Folder that \p Output, which is one of them, is made from.
-static Expected<Command> profilesBeside(StringRef Output, StringRef Folder) {
-  Command Files;
-  std::error_code Problem;
-  for (sys::fs::recursive_directory_iterator
-           Entry(Folder, Problem, /*follow_symlinks=*/false),
-       End;
-       Entry != End && !Problem; Entry.increment(Problem)) {
-    if (Folder == ".")
-      Entry.no_push();
-    StringRef File = Entry->path();
-    if (sys::fs::is_regular_file(File) &&
-        !sys::path::filename(File).starts_with(".") &&
-        !sys::fs::equivalent(File, Output) && looksLikeProfile(File))
-      Files.push_back(File.str());
-  }
-  if (Problem)
-    return createFileError(Folder, Problem);
-  if (Files.empty())
-    return createStringError("'" + Folder +
-                             "' holds no profile but the output; to add to '" +
-                             Output + "', name it as an input");
-  sort(Files);
-  return Files;
-}
-
-/// An earlier output in a folder would hide new runs, or count old ones twice.
-static Expected<Command> withoutOutput(ArrayRef<std::string> Inputs,
-                                       StringRef Output) {
-  Command Paths;
-  for (const std::string &Input : Inputs) {
-    Command Found;
-    if (sys::fs::is_directory(Input))
-      Found = expectedToOptional(findProfileFiles(Input, [](const Twine &) {
-              })).value_or(Command());
-    if (none_of(Found, [&](StringRef File) {
-          return sys::fs::equivalent(File, Output);
-        })) {
-      Paths.push_back(Input);
-      continue;
-    }
-    if (Error Problem = profilesBeside(Output, Input).moveInto(Found))
-      return Problem;
-    append_range(Paths, Found);
-  }
-  return Paths;
 }
 
 Error runMerge(CommandLine &Line) {
@@ -110,10 +53,7 @@ Error runMerge(CommandLine &Line) {
   Line.parse("Add profiles of any format up into one .profdata.");
   if (Error Problem = checkReplaceable(Output))
     return Problem;
-  Expected<Command> Paths = withoutOutput(Inputs, Output);
-  if (!Paths)
-    return Paths.takeError();
-  return mergeProfilesInto(*Paths, Output);
+  return mergeProfilesInto(Inputs, Output);
 }
 
 } // namespace xpgo

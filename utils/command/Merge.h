@@ -12,7 +12,7 @@ namespace xpgo {
 /// The indexed sum of \p Paths, each of which is anything that -fprofile-use
 /// takes. Warnings are printed.
 llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>>
-mergeProfiles(llvm::ArrayRef<std::string> Paths);
+mergeProfiles(llvm::ArrayRef<std::string> Paths, llvm::StringRef Except = "");
 
 /// Writes that sum to \p Output in one step.
 llvm::Error mergeProfilesInto(llvm::ArrayRef<std::string> Paths,
