@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from .cycle import Case, Outcome, go_round
 from .inputs import LUA_SCRIPT
 from .layout import ROOT, WORK
-from .measurement import time_in_turns, time_ratio
+from .measurement import time_in_turns
 from .process import Command, exit_with, require
 from .programs import LUA
 from .targets import TARGETS
@@ -50,8 +50,9 @@ def main() -> int:
     narrate("Result", [])
     print("The instrumented and the optimised Lua gave the plain build's output.")
     show_profile(outcome)
-    print(f"CPU time under qemu: plain {statistics.median(plain):.2f} s, optimised "
-          f"{statistics.median(optimized):.2f} s (ratio {time_ratio(optimized, plain):.2f}).")
+    before, after = statistics.median(plain), statistics.median(optimized)
+    print(f"CPU time under qemu: plain {before:.2f} s, optimised {after:.2f} s "
+          f"(ratio {after / before:.2f}).")
     return 0
 
 
