@@ -24,7 +24,7 @@ def unpack(suite: str, package: str, scratch: Path) -> Path:
            "-o", "Dir::Etc::sourceparts=-", "-o", f"Dir::State::lists={scratch}/lists",
            "-o", f"Dir::Cache={scratch}", "-o", f"APT::Sandbox::User={getpass.getuser()}"]
     run([*apt, "update", "--error-on=any"])
-    run([*apt, "source", "--download-only", package], scratch)
+    run([*apt, "source", "--download-only", "--only-source", package], scratch)
     # apt has checked the files against the signed index, so the uploader's key is not needed.
     run(["dpkg-source", "-q", "--no-check", "-x", *scratch.glob("*.dsc"), "tree"], scratch)
     return scratch / "tree"

@@ -62,6 +62,14 @@ def prepare_sqlite(tree: Path) -> None:
     run(["make", "sqlite3.c"], tree)
 
 
+def prepare_leveldb(tree: Path) -> None:
+    for pattern in ("*/*_test.cc", "util/testutil.cc", "util/env_windows.cc", "db/leveldbutil.cc",
+                    "db/c.cc", "db/dumpfile.cc", "db/repair.cc", "util/histogram.cc"):
+        for unused in tree.glob(pattern):
+            unused.unlink()
+    (tree / "store.cpp").symlink_to(Path(__file__).resolve().with_name("leveldb_store.cpp"))
+
+
 def verification_hash(stdout: bytes) -> bytes:
     """The rest of speedtest1's output is timings."""
     line = re.search(rb"^Verification Hash: .*", stdout, re.MULTILINE)
@@ -107,4 +115,13 @@ ZSTD = Program(
     workloads=(zstd_workload("zstd", 1, "--single-thread"),
                zstd_workload("zstd-2-threads", 2, "-T2", "--block-size=1048576")),
 )
-PROGRAMS = {program.name: program for program in (LUA, SQLITE, ZSTD)}
+LEVELDB = Program(
+    name="leveldb",
+    package="leveldb",
+    patterns=("db/*.cc", "table/*.cc", "util/*.cc", "helpers/memenv/memenv.cc", "store.cpp"),
+    flags=("-I.", "-Iinclude", "-DLEVELDB_PLATFORM_POSIX", "-DNDEBUG"),
+    libraries=("-lstdc++", "-lm", "-pthread"),
+    workloads=(Workload("leveldb", ("50000", "1"), ("200000", "2")),),
+    prepare=prepare_leveldb,
+)
+PROGRAMS = {program.name: program for program in (LUA, SQLITE, ZSTD, LEVELDB)}
