@@ -4,6 +4,7 @@
 #include "Diagnostics.h"
 #include "Instrument/MarkerLowering.h"
 #include "Instrument/Markers.h"
+#include "Instrument/Resolvers.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
 
@@ -44,6 +45,7 @@ PreservedAnalyses LowerPass::run(Module &M, ModuleAnalysisManager &) {
                        Config.Counters.value_or(CounterMode::Thread));
   for (Function *F : Counting)
     lowerMarkers(*F, {Config, Records, Runtime, Finder, Update});
+  prepareResolvers(M, Runtime);
 
   for (GlobalVariable *Name : NameVariables)
     if (Name->use_empty())

@@ -23,6 +23,11 @@ constexpr Prototype AttachThread{"__xpgo_attach",
 constexpr Prototype CountCall{"__llvm_profile_instrument_target",
                               CType::Void,
                               {CType::UInt64, CType::Pointer, CType::UInt32}};
+/// void ()
+constexpr Prototype ProvideThreadPointer{
+    "__xpgo_provide_thread_pointer",
+    CType::Void,
+    {CType::Void, CType::Void, CType::Void}};
 
 /// Reports an error and returns false if \p M is not for Linux.
 bool checkTargetHasRuntime(const llvm::Module &M);
@@ -57,6 +62,8 @@ public:
   llvm::GlobalVariable *sizeRanges() const;
   /// Referring to it links the part that writes the profile file.
   llvm::GlobalVariable *fileHook() const;
+  /// Referring to it fails the link with a runtime that cannot read records.
+  llvm::GlobalVariable *versionCheck() const;
 
 private:
   llvm::FunctionType *typeOf(const Prototype &Callee) const;

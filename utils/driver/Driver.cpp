@@ -71,6 +71,9 @@ static Error addRuntime(const Installation &Install, const Invocation &Asked,
     append_range(Added, Command{"-Xlinker", *Library});
   else
     Inputs.push_back(*Library);
+  // See runtime/StaticStart.cpp.
+  if (Asked.LinksLibC && Asked.LinksStatically)
+    Added.emplace_back("-Wl,--wrap=__libc_start_main");
   // Before version 2.34, glibc kept its thread functions apart.
   if (Asked.LinksLibC && Asked.For.Triple.isGNUEnvironment())
     Added.emplace_back("-lpthread");

@@ -145,6 +145,7 @@ static void readPhases(const ArgList &Args, Invocation &Asked) {
   Asked.LinksRuntime =
       Asked.Links && Asked.Instruments && !Args.hasArg(OPT_noprofilelib);
   Asked.LinksLibC = !Args.hasArg(OPT_nostdlib, OPT_nodefaultlibs, OPT_nolibc);
+  Asked.LinksStatically = Args.hasArg(OPT_static, OPT_static_pie);
   Asked.UsesLTO = enabled(Args, OPT_fno_lto, OPT_flto_EQ);
   Asked.UsesLLD =
       sys::path::filename(Args.getLastArgValue(OPT_fuse_ld_EQ))

@@ -44,6 +44,7 @@ struct Invocation {
   bool Links = false;             ///< A program or a shared library.
   bool LinksRuntime = false;
   bool LinksLibC = false;
+  bool LinksStatically = false;
   bool UsesLTO = false;
   bool UsesLLD = false;
   bool LLDMatchesClang = false; ///< Another version cannot load the passes.
