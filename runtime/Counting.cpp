@@ -16,10 +16,10 @@ const Distances *Runtime::countInSections() {
 
 /// It keeps the site's total. Stock Clang's records have no such section.
 static void countCallInSections(const FunctionRecord &Caller, uint32_t Site) {
-  if (Caller.Magic != RecordMagic)
+  if (!Caller.isCompiledByXpgo())
     return;
   Runtime::countInSections();
-  auto *Sites = reinterpret_cast<CallSite *>(Caller.Start[Values] +
+  auto *Sites = reinterpret_cast<CallSite *>(Caller.start(Values) +
                                              valueLayoutOf(Caller).CallSites);
   ++Sites[Site].Others[0].Count;
 }
@@ -167,7 +167,7 @@ void __llvm_profile_instrument_target(uint64_t Value, void *Record,
   Runtime *Started = Runtime::get();
   if (!Started)
     return countCallInSections(*Caller, Site);
-  if (Caller->Magic != RecordMagic)
+  if (!Caller->isCompiledByXpgo())
     Caller = &Records::standInFor(*static_cast<raw::Record *>(Record));
   if (Site < Caller->NumCallSites)
     Started->countCall(Value, *Caller, Site);

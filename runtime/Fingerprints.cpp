@@ -62,9 +62,9 @@ Fingerprints::Fingerprints(const ShardLayout &Layout)
       ++Record;
       Delta -= sizeof(raw::Record);
     }
-    memcpy(Bitmaps + Used, Function->Name + Function->NameSize,
+    memcpy(Bitmaps + Used, Function->name() + Function->NameSize,
            Function->FingerprintSize);
-    Name = raw::writeName(Name, Function->Name, Function->NameSize) +
+    Name = raw::writeName(Name, Function->name(), Function->NameSize) +
            Function->NameSize;
     Used += Function->FingerprintSize;
   }

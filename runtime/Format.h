@@ -17,8 +17,10 @@
 
 namespace xpgo::format {
 
-/// Changes whenever objects and runtime must be rebuilt together.
-constexpr uint64_t RecordMagic = 0x7870676f'66756e01;
+/// Changes with the meaning of a FunctionRecord.
+constexpr uint64_t RecordMagic = 0x7870676f'66756e02;
+/// Of the records of release 0.1.0, whose places are addresses.
+constexpr uint64_t AbsoluteRecordMagic = 0x7870676f'66756e01;
 constexpr uint32_t TargetMagic = 0x78746701;
 
 /// A shard's Caches are in memory; its other regions are in the profile.
@@ -28,6 +30,14 @@ constexpr Region ProfileRegions[] = {Counters, Values, Bitmaps};
 struct Distances {
   uintptr_t To[NumRegions];
 };
+
+/// Adds a distance that the linker filled in.
+inline uintptr_t addLinkedDistance(const void *From, uintptr_t Distance) {
+#ifdef __mips64
+  Distance = static_cast<int32_t>(Distance); // GNU ld leaves out the sign.
+#endif
+  return reinterpret_cast<uintptr_t>(From) + Distance;
+}
 
 /// One record of the profile, in the section `xpgo_records`: a function's main
 /// record, or its leak record, whose size sites hold leak counters.
@@ -45,9 +55,27 @@ struct alignas(8) FunctionRecord {
   uint16_t NumSizeSites;
   uint32_t SharedByThreads;
   uint32_t Unused;
-  const char *Name;         ///< The fingerprint follows it.
-  const uint32_t *LeakKeys; ///< Ascending, one for each leak counter.
-  char *Start[NumRegions];  ///< Null for a region that it does not use.
+  // Places are relative to the record, so that the loader need not touch it.
+  uintptr_t NamePlace;
+  uintptr_t LeakKeysPlace;
+  uintptr_t Places[NumRegions]; ///< 0 for a region that it does not use.
+
+  bool isCompiledByXpgo() const {
+    return Magic == RecordMagic || Magic == AbsoluteRecordMagic;
+  }
+  uintptr_t locate(uintptr_t Place) const {
+    return Magic == RecordMagic ? addLinkedDistance(this, Place) : Place;
+  }
+  /// The fingerprint follows it.
+  const char *name() const {
+    return reinterpret_cast<const char *>(locate(NamePlace));
+  }
+  /// Ascending, one for each leak counter.
+  const uint32_t *leakKeys() const {
+    return reinterpret_cast<const uint32_t *>(locate(LeakKeysPlace));
+  }
+  bool uses(Region Part) const { return Places[Part] != 0; }
+  uintptr_t start(Region Part) const { return locate(Places[Part]); }
 };
 
 /// A function that an indirect call may reach, in the section `xpgo_targets`.

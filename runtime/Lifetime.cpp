@@ -73,7 +73,7 @@ void Runtime::open() {
 
 void Runtime::offerToPeers() {
   __xpgo_peer.FindOwnTarget = [](uintptr_t Address) {
-    return get() ? get()->Functions.findOwn(Address) : nullptr;
+    return get() ? get()->Functions.findForPeer(Address) : nullptr;
   };
   __xpgo_peer.ForgetTargets = [] {
     if (get())

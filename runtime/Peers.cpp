@@ -3,7 +3,7 @@
 #include "Peers.h"
 #include "Binaries.h"
 
-// Its type is the version of Peer and of FunctionRecord.
+// Its type is the version of Peer and of the records that peers are given.
 asm(R"(
   .pushsection .note.xpgo, "a", %note
   .balign 4

@@ -34,6 +34,17 @@ extern "C" [[gnu::visibility("hidden")]] char __start_xpgo_records[],
 [[gnu::section(".data.xpgo_personality")]] char *KeptByGold[] = {
     __start_xpgo_records, __start_xpgo_targets};
 
+/// Records refer to it, so that a runtime too old to read them does not link.
+extern "C" const uint32_t __xpgo_reads_relative_records = 0;
+
+static bool isEntry(const FunctionRecord &Candidate) {
+  return Candidate.isCompiledByXpgo();
+}
+
+static bool isEntry(const TargetRecord &Candidate) {
+  return Candidate.Magic == TargetMagic;
+}
+
 template <typename Entry>
 static Span<const Entry> growFrom(const Entry *Anchor) {
   asm("" : "+r"(Anchor)); // The compiler must not take it for a lone object.
@@ -41,7 +52,7 @@ static Span<const Entry> growFrom(const Entry *Anchor) {
   auto IsEntry = [&](const Entry *Candidate) {
     return reinterpret_cast<const char *>(Candidate) >= Binary.SegmentBegin &&
            reinterpret_cast<const char *>(Candidate + 1) <= Binary.SegmentEnd &&
-           Candidate->Magic == Anchor->Magic;
+           isEntry(*Candidate);
   };
   Span<const Entry> Section{Anchor, Anchor + 1};
   while (IsEntry(Section.Begin - 1))
@@ -66,9 +77,9 @@ void Records::measureOwnSections() {
     uintptr_t Begin = UINTPTR_MAX;
     uintptr_t End = 0;
     for (const FunctionRecord &Function : Own) {
-      auto Start = reinterpret_cast<uintptr_t>(Function.Start[Part]);
-      if (!Start)
+      if (!Function.uses(Region(Part)))
         continue;
+      uintptr_t Start = Function.start(Region(Part));
       uintptr_t Stop = Start + sizeIn(Region(Part), Function);
       Begin = Start < Begin ? Start : Begin;
       End = Stop > End ? Stop : End;
@@ -92,16 +103,14 @@ void Records::makeStandIns() {
   for (raw::Record &Record : Stock) {
     auto Place = [&](Region Part, uintptr_t Relative) {
       const RegionExtent &Extent = Extents[Part];
-      ptrdiff_t Offset = reinterpret_cast<const char *>(&Record) + Relative -
-                         Extent.StockSection.Begin;
-      StandIn->Start[Part] =
-          reinterpret_cast<char *>(Extent.Begin + Extent.OwnSize + Offset);
+      uintptr_t Offset = addLinkedDistance(&Record, Relative) -
+                         reinterpret_cast<uintptr_t>(Extent.StockSection.Begin);
+      StandIn->Places[Part] = Extent.Begin + Extent.OwnSize + Offset;
     };
     auto Append = [&](Region Part) {
       RegionExtent &Extent = Extents[Part];
       if (size_t Size = sizeIn(Part, *StandIn)) {
-        StandIn->Start[Part] =
-            reinterpret_cast<char *>(Extent.Begin + Extent.Size);
+        StandIn->Places[Part] = Extent.Begin + Extent.Size;
         Extent.Size += Size;
       }
     };
@@ -123,7 +132,7 @@ void Records::makeStandIns() {
 /// Shell sort: qsort may call malloc. Linkers rarely leave it any work.
 static void sortByValues(const FunctionRecord **List, size_t Size) {
   auto Precedes = [](const FunctionRecord *Left, const FunctionRecord *Right) {
-    return Left->Start[Values] < Right->Start[Values];
+    return Left->start(Values) < Right->start(Values);
   };
   size_t Sorted = 1;
   while (Sorted < Size && Precedes(List[Sorted - 1], List[Sorted]))
@@ -149,8 +158,7 @@ void Records::putInOrder() {
                                            {StandIns, StandIns + Stock.size()}};
     for (Span<const FunctionRecord> Group : Groups)
       for (const FunctionRecord &Function : Group)
-        if (&Function != &RecordAnchor &&
-            (Function.Start[Values] != nullptr) == WithValues)
+        if (&Function != &RecordAnchor && Function.uses(Values) == WithValues)
           List[Size++] = &Function;
   };
   Take(/*WithValues=*/true);

@@ -72,10 +72,10 @@ void ShardLayout::computeSignature() {
     Add(uint64_t{Function->NumBitmapBytes} << 32 |
         uint64_t{Function->NumCallSites} << 16 | Function->NumSizeSites);
     for (unsigned Part = 0; Part < NumRegions; ++Part)
-      if (Function->Start[Part])
+      if (Function->uses(Region(Part)))
         Add(offsetOf(*Function, Region(Part)));
     for (uint32_t Index = 0; Index < Function->NumLeakCounters; ++Index)
-      Add(Function->LeakKeys[Index]);
+      Add(Function->leakKeys()[Index]);
     Mix(Sum);
   }
 }
@@ -120,8 +120,8 @@ static void writeValueData(const FunctionRecord &Function, char *Data) {
                 Function.NumLeakCounters ? 0 : SizeSite::NumRanges);
   auto *Next = reinterpret_cast<Pair *>(Data + Layout.SizeSites);
   for (uint32_t Index = 0; Index < Function.NumLeakCounters; ++Index) {
-    Next++->Value = Function.LeakKeys[Index];
-    ++SiteSizes[Function.LeakKeys[Index] / LeakKeysPerSite];
+    Next++->Value = Function.leakKeys()[Index];
+    ++SiteSizes[Function.leakKeys()[Index] / LeakKeysPerSite];
   }
   if (!Function.NumLeakCounters)
     for (uint32_t Site = 0; Site < Function.NumSizeSites; ++Site)
@@ -154,8 +154,8 @@ void ShardLayout::writeRecords(char *Shard) const {
     Records[Index++] = Record;
 
     if (uint32_t NameSize = Function->NameSize)
-      Name = raw::writeName(Name, Function->Name, NameSize) + NameSize;
-    if (Function->Start[Values]) {
+      Name = raw::writeName(Name, Function->name(), NameSize) + NameSize;
+    if (Function->uses(Values)) {
       char *Data = Shard + offsetOf(*Function, Values);
       // Stretched over any gap that the linker left.
       if (PreviousData)

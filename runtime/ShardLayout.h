@@ -50,8 +50,8 @@ public:
   size_t offsetOf(format::Region Part) const { return Offsets[Part]; }
   size_t offsetOf(const format::FunctionRecord &Function,
                   format::Region Part) const {
-    return Offsets[Part] + (reinterpret_cast<uintptr_t>(Function.Start[Part]) -
-                            Functions.extent(Part).Begin);
+    return Offsets[Part] +
+           (Function.start(Part) - Functions.extent(Part).Begin);
   }
   format::Distances distancesTo(const char *Shard, const char *Caches) const;
 

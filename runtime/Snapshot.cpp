@@ -14,7 +14,7 @@ static void forEachRun(Counts Shard, Visitor Visit) {
   Visit(reinterpret_cast<uint64_t *>(Shard.bytes() + Layout.offsetOf(Counters)),
         Layout.header().NumCounters + Layout.header().NumBitmapBytes / 8, 1);
   for (const FunctionRecord *Function : Layout.records().all()) {
-    if (!Function->Start[Values])
+    if (!Function->uses(Values))
       break;
     Visit(reinterpret_cast<uint64_t *>(&Shard.callSite(*Function, 0)),
           Function->NumCallSites * sizeof(CallSite) / 8, 1);

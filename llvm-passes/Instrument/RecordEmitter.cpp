@@ -13,6 +13,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Instrument/RecordEmitter.h"
+#include "Instrument/RuntimeInterface.h"
 #include "Profile/Fingerprint.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/IRBuilder.h"
@@ -56,7 +57,8 @@ struct Group {
 class RecordEmitter {
 public:
   RecordEmitter(Module &M, const Options &Config)
-      : M(M), Builder(M.getContext()), Config(Config) {}
+      : M(M), Builder(M.getContext()), Config(Config),
+        VersionCheck(RuntimeInterface(M).versionCheck()) {}
 
   EmittedRecords emit(ArrayRef<RecordShape> Shapes) {
     for (Group &Together : formGroups(Shapes)) {
@@ -167,15 +169,30 @@ private:
   }
 
   Constant *addressOf(Constant *Base, uint64_t Offset) {
-    if (!Base)
-      return ConstantPointerNull::get(Builder.getPtrTy());
     return cast<Constant>(
         Builder.CreateConstInBoundsGEP1_64(Builder.getInt8Ty(), Base, Offset));
   }
 
   /// A format::FunctionRecord.
+  StructType *descriptorType() {
+    SmallVector<Type *, 19> Fields(4, Builder.getInt64Ty());
+    Fields.append(5, Builder.getInt32Ty());
+    Fields.append(2, Builder.getInt16Ty());
+    Fields.append(2, Builder.getInt32Ty());
+    Fields.append(2 + format::NumRegions,
+                  Builder.getIntPtrTy(M.getDataLayout()));
+    return StructType::get(M.getContext(), Fields);
+  }
+
   Constant *descriptorOf(const Group &Together, const RecordShape &Shape) {
     LLVMContext &Context = M.getContext();
+    const EmittedRecord &Record = Records[Shape.key()];
+    Type *Word = Builder.getIntPtrTy(M.getDataLayout());
+    auto PlaceOf = [&](Constant *Address) {
+      return ConstantExpr::getSub(
+          ConstantExpr::getPtrToInt(Address, Word),
+          ConstantExpr::getPtrToInt(Record.Descriptor, Word));
+    };
     Constant *Keys = nullptr;
     if (Shape.holdsLeaks())
       Keys = defineConstant(Together, "keys",
@@ -187,7 +204,7 @@ private:
                              Context, (Shape.Name + Shape.Fingerprint).str(),
                              /*AddNull=*/false));
 
-    SmallVector<Constant *, 16> Fields{
+    SmallVector<Constant *, 19> Fields{
         Builder.getInt64(format::RecordMagic),
         Builder.getInt64(IndexedInstrProf::ComputeHash(Shape.Name)),
         Builder.getInt64(Shape.Hash),
@@ -201,29 +218,30 @@ private:
         Builder.getInt16(Shape.NumSizeSites),
         Builder.getInt32(Config.sharesCounters()),
         Builder.getInt32(0),
-        Names[Shape.Name],
-        addressOf(Keys, 0)};
-    for (const Location &Start : Records[Shape.key()].Start)
-      Fields.push_back(addressOf(Start.Block, Start.Offset));
-    return ConstantStruct::getAnon(Fields);
+        PlaceOf(Names[Shape.Name]),
+        PlaceOf(Keys ? Keys : VersionCheck)};
+    for (const Location &Start : Record.Start)
+      Fields.push_back(Start.Block
+                           ? PlaceOf(addressOf(Start.Block, Start.Offset))
+                           : Constant::getNullValue(Word));
+    return ConstantStruct::get(descriptorType(), Fields);
   }
 
   void describe(const Group &Together) {
-    SmallVector<Constant *> Descriptors;
-    for (const RecordShape *Shape : Together.Members)
-      Descriptors.push_back(descriptorOf(Together, *Shape));
-    Type *Descriptor = Descriptors.front()->getType();
-    GlobalVariable *Table = defineInSection(
-        Together, "records",
-        ConstantArray::get(ArrayType::get(Descriptor, Descriptors.size()),
-                           Descriptors));
+    Type *Descriptor = descriptorType();
+    auto *TableType = ArrayType::get(Descriptor, Together.Members.size());
+    GlobalVariable *Table =
+        defineInSection(Together, "records", PoisonValue::get(TableType));
     Unreferenced.push_back(Table);
+    SmallVector<Constant *> Descriptors;
     for (auto [Index, Shape] : enumerate(Together.Members)) {
       EmittedRecord &Record = Records[Shape->key()];
       Record.Shape = Shape;
       Record.Descriptor = addressOf(
           Table, Index * M.getDataLayout().getTypeAllocSize(Descriptor));
+      Descriptors.push_back(descriptorOf(Together, *Shape));
     }
+    Table->setInitializer(ConstantArray::get(TableType, Descriptors));
   }
 
   /// A format::TargetRecord. It goes with the function's own COMDAT, since the
@@ -248,6 +266,7 @@ private:
   Module &M;
   IRBuilder<> Builder;
   const Options &Config;
+  Constant *VersionCheck;
   EmittedRecords Records;
   StringMap<Constant *> Names;
   SmallVector<GlobalValue *> Unreferenced;

@@ -7,6 +7,11 @@
 // RUN: env LLVM_PROFILE_FILE=profile ./program && env LLVM_PROFILE_FILE=profile ./program
 // RUN: %{stored} profile inStock=800 inAtomic=400 inLibraryCode=400 inStock:callback=800 \
 // RUN:   inAtomic:callback=400 inLibraryCode:callback=400 call:inStock=800
+
+// On mips64, GNU ld fills in their distances without a sign.
+// RUN: clang-22 %{mips64} -O1 -fprofile-generate -I%{inputs} -DPART=inStock -c %s -o stock.o
+// RUN: %{instrument} %{mips64} %s stock.o -DinAtomic=inStock -DinLibraryCode=inStock -o program
+// RUN: %{run-mips64} ./program && %{stored} profiles inStock=800 inStock:callback=800
 #include "case.h"
 #include <sys/wait.h>
 #include <unistd.h>
