@@ -10,6 +10,7 @@
 #include "Journal.h"
 #include "Messages.h"
 #include "Probes.h"
+#include "Profile/TextFile.h"
 #include "ProfileCache.h"
 #include "ProfileModes.h"
 #include "RuntimeLibrary.h"
@@ -18,26 +19,19 @@
 using namespace llvm;
 using namespace xpgo;
 
-static void addPassOption(Command &Added, const std::string &Option) {
-  // Plain -mllvm would also reach a linker, which may not know the option.
-  append_range(Added,
-               Command{"-Xclang", "-mllvm", "-Xclang", "-xpgo=" + Option});
-}
-
 /// The plugin serves source files. The passes serve IR, as under -save-temps.
-static void addPlugins(const Installation &Install, const Invocation &Asked,
-                       Command &Added) {
+static void addPlugins(const Installation &Install, Command &Added) {
   append_range(Added, Command{"-fplugin=" + Install.plugin(),
                               "-fplugin=" + Install.passes(),
                               "-fpass-plugin=" + Install.passes()});
-  for (const std::string &Option : Asked.PluginOptions)
-    addPassOption(Added, Option);
 }
 
-static Error addProfile(const Invocation &Asked, Command &Added) {
+/// Returns the path that Clang is given, if any.
+static Expected<std::string> addProfile(const Invocation &Asked,
+                                        Command &Added) {
   if (!Asked.ProfileUse || !(Asked.Compiles || (Asked.Links && Asked.UsesLTO) ||
                              Asked.linksWithPasses()))
-    return Error::success();
+    return "";
   Expected<PreparedProfile> Profile = prepareProfile(*Asked.ProfileUse);
   if (!Profile)
     return Profile.takeError();
@@ -49,7 +43,7 @@ static Error addProfile(const Invocation &Asked, Command &Added) {
   // A probe's main is not the program's, and a warning could fail the probe.
   if (isProbe(Asked))
     Added.emplace_back("-fno-profile-instr-use");
-  return Error::success();
+  return Profile->Path;
 }
 
 static Error addRuntime(const Installation &Install, const Invocation &Asked,
@@ -83,16 +77,21 @@ static Error addRuntime(const Installation &Install, const Invocation &Asked,
 static Error addProfileOptions(const Installation &Install,
                                const Invocation &Asked, Command &Added,
                                Command &Inputs) {
-  addPlugins(Install, Asked, Added);
+  addPlugins(Install, Added);
   // A build gives the same flags to its assembly files, which use none of them.
   if (!Asked.Compiles && !Asked.Links)
     Added.emplace_back("-Qunused-arguments");
+  // The plugin checks too, but Clang crashes on some lists before it can.
+  if (Asked.Instruments && Asked.Compiles)
+    for (StringRef List : Asked.ProfileLists)
+      if (Error Problem = checkProfileList(List))
+        return Problem;
   if (Asked.Instruments && isProbe(Asked))
     Added.push_back("-fprofile-list=" + Install.emptyProfileList());
-  if (Error Problem = addModeOptions(Install, Asked, Added))
-    return Problem;
-  if (Error Problem = addProfile(Asked, Added))
-    return Problem;
+  Expected<std::string> Profile = addProfile(Asked, Added);
+  if (!Profile)
+    return Profile.takeError();
+  addModeOptions(Install, Asked, *Profile, Added);
   if (Error Problem = dependOnPlugins(Install, Asked, Added))
     return Problem;
   return addRuntime(Install, Asked, Added, Inputs);

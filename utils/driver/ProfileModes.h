@@ -8,9 +8,13 @@
 
 namespace xpgo {
 
-/// Adds the options that the requested modes need, or refuses one of them.
-llvm::Error addModeOptions(const Installation &Install, const Invocation &Asked,
-                           Command &Added);
+/// Adds the options that the requested modes need. \p Profile is the one that
+/// was prepared for -fprofile-use, if any.
+void addModeOptions(const Installation &Install, const Invocation &Asked,
+                    llvm::StringRef Profile, Command &Added);
+
+/// Gives \p Option to xpgo's passes in the compiler.
+void addPassOption(Command &Added, const std::string &Option);
 
 } // namespace xpgo
 

@@ -30,6 +30,13 @@ static const Arg *enabled(const ArgList &Args, ID Off, Ids... On) {
   return Last && !Last->getOption().matches(Off) ? Last : nullptr;
 }
 
+/// Nothing if there is no flag, and empty if it has no value.
+static std::optional<std::string> valueOf(const Arg *Flag) {
+  if (!Flag)
+    return std::nullopt;
+  return Flag->getNumValues() ? Flag->getValue() : "";
+}
+
 static void render(const ArgList &Args, const Arg &Flag, Command &Out) {
   ArgStringList Rendered;
   Flag.render(Args, Rendered);
@@ -62,13 +69,18 @@ static Target targetOf(const ArgList &Args) {
 }
 
 static void readProfileFlags(const ArgList &Args, Invocation &Asked) {
+  Asked.SecondRound =
+      valueOf(enabled(Args, OPT_fno_profile_generate, OPT_fcs_profile_generate,
+                      OPT_fcs_profile_generate_EQ));
+  Asked.FrontEndOutput = valueOf(enabled(Args, OPT_fno_profile_instr_generate,
+                                         OPT_fprofile_instr_generate,
+                                         OPT_fprofile_instr_generate_EQ));
+  Asked.UpdatesAtomically =
+      Args.getLastArgValue(OPT_fprofile_update_EQ).ends_with("atomic");
   Asked.Instruments =
+      Asked.SecondRound || Asked.FrontEndOutput ||
       enabled(Args, OPT_fno_profile_generate, OPT_fprofile_generate,
               OPT_fprofile_generate_EQ) ||
-      enabled(Args, OPT_fno_profile_generate, OPT_fcs_profile_generate,
-              OPT_fcs_profile_generate_EQ) ||
-      enabled(Args, OPT_fno_profile_instr_generate, OPT_fprofile_instr_generate,
-              OPT_fprofile_instr_generate_EQ) ||
       Args.hasArg(OPT_fprofile_generate_cold_function_coverage,
                   OPT_fprofile_generate_cold_function_coverage_EQ,
                   OPT_fcreate_profile);
@@ -77,8 +89,10 @@ static void readProfileFlags(const ArgList &Args, Invocation &Asked) {
                   OPT_fprofile_instr_use, OPT_fprofile_instr_use_EQ))
     Asked.ProfileUse =
         Use->getNumValues() && *Use->getValue() ? Use->getValue() : ".";
-  Asked.UsesSamples =
-      enabled(Args, OPT_fno_profile_sample_use, OPT_fprofile_sample_use_EQ);
+  Asked.SampleUse = valueOf(
+      enabled(Args, OPT_fno_profile_sample_use, OPT_fprofile_sample_use_EQ));
+  Asked.Remapping = valueOf(Args.getLastArg(OPT_fprofile_remapping_file_EQ));
+  Asked.ProfileLists = Args.getAllArgValues(OPT_fprofile_list_EQ);
   Asked.UsesGcov = Args.hasArg(OPT_coverage) ||
                    enabled(Args, OPT_fno_profile_arcs, OPT_fprofile_arcs);
   for (StringRef Value : Args.getAllArgValues(OPT_Xclang))
@@ -137,7 +151,8 @@ static void readPhases(const ArgList &Args, Invocation &Asked) {
   Asked.Compiles = !Asked.Sources.empty();
   Asked.GeneratesCode &= !StopsEarly;
   const Arg *Level = Args.getLastArg(OPT_O_Group);
-  Asked.Optimizes = Level && !Level->getOption().matches(OPT_O0);
+  Asked.RefusesToOptimize = Level && Level->getOption().matches(OPT_O0);
+  Asked.Optimizes = Level && !Asked.RefusesToOptimize;
   Asked.WritesLineMarkers =
       Args.hasArg(OPT_E) && !Args.hasArg(OPT_P, OPT_M, OPT_MM, OPT_dM);
   Asked.Links = HasLinkerInput && !StopsEarly &&
@@ -147,6 +162,7 @@ static void readPhases(const ArgList &Args, Invocation &Asked) {
   Asked.LinksLibC = !Args.hasArg(OPT_nostdlib, OPT_nodefaultlibs, OPT_nolibc);
   Asked.LinksStatically = Args.hasArg(OPT_static, OPT_static_pie);
   Asked.UsesLTO = enabled(Args, OPT_fno_lto, OPT_flto_EQ);
+  Asked.IsLTOBackEnd = Args.hasArg(OPT_fthinlto_index_EQ);
   Asked.UsesLLD =
       sys::path::filename(Args.getLastArgValue(OPT_fuse_ld_EQ))
           .contains("lld") ||

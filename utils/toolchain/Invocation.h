@@ -13,7 +13,7 @@ struct Invocation {
   static Invocation parse(llvm::ArrayRef<const char *> Arguments);
 
   bool hasProfileFlag() const {
-    return Instruments || ProfileUse || UsesSamples || PassesProfileFlag ||
+    return Instruments || ProfileUse || SampleUse || PassesProfileFlag ||
            ChecksABI;
   }
 
@@ -26,10 +26,17 @@ struct Invocation {
   Target For;
   bool Instruments = false;
   std::optional<std::string> ProfileUse; ///< -fprofile-use, -fprofile-instr-use
-  bool UsesSamples = false;              ///< -fprofile-sample-use
-  bool PassesProfileFlag = false;        ///< -Xclang -fprofile-instrument...
-  bool ChecksABI = false;                ///< -fplugin-arg-xpgo-check-abi
-  bool UsesGcov = false;                 ///< --coverage, -fprofile-arcs
+  std::optional<std::string> SampleUse;  ///< -fprofile-sample-use
+  std::optional<std::string> Remapping;  ///< -fprofile-remapping-file
+  /// The folder of -fcs-profile-generate, and the file of
+  /// -fprofile-instr-generate. Empty if the flag names none.
+  std::optional<std::string> SecondRound;
+  std::optional<std::string> FrontEndOutput;
+  std::vector<std::string> ProfileLists;  ///< -fprofile-list
+  bool UpdatesAtomically = false;         ///< -fprofile-update
+  bool PassesProfileFlag = false;         ///< -Xclang -fprofile-instrument...
+  bool ChecksABI = false;                 ///< -fplugin-arg-xpgo-check-abi
+  bool UsesGcov = false;                  ///< --coverage, -fprofile-arcs
   std::vector<std::string> PluginOptions; ///< -fplugin-arg-xpgo-
 
   std::vector<std::string> Unknown; ///< Options that Clang would refuse.
@@ -40,12 +47,14 @@ struct Invocation {
   bool Compiles = false;
   bool GeneratesCode = false;     ///< From at least one of the sources.
   bool Optimizes = false;         ///< Above -O0.
+  bool RefusesToOptimize = false; ///< -O0. A link with no -O optimises.
   bool WritesLineMarkers = false; ///< -E, without -P
   bool Links = false;             ///< A program or a shared library.
   bool LinksRuntime = false;
   bool LinksLibC = false;
   bool LinksStatically = false;
   bool UsesLTO = false;
+  bool IsLTOBackEnd = false; ///< -fthinlto-index
   bool UsesLLD = false;
   bool LLDMatchesClang = false; ///< Another version cannot load the passes.
   bool IsSilent = false;        ///< -w
