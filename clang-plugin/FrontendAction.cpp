@@ -1,51 +1,27 @@
 //===- FrontendAction.cpp - xpgo.so, the Clang plugin ---------------------===//
 
 #include "ClangABI.h"
+#include "FallbackGuard.h"
 #include "Options.h"
 #include "Pipeline.h"
+#include "Profile/TextFile.h"
+#include "Samples/SampledFunctions.h"
+#include "UniqueStems.h"
 #include "clang/AST/ASTConsumer.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendPluginRegistry.h"
-#include "llvm/Support/CommandLine.h"
-#include "llvm/Target/RegisterTargetPassConfigCallback.h"
-#include "llvm/Target/TargetMachine.h"
 
 using namespace clang;
 
 namespace xpgo {
 namespace {
 
-void requirePasses() {
-  if (!llvm::cl::getRegisteredOptions().contains("xpgo"))
-    llvm::reportFatalUsageError(
-        "xpgo: Clang does not run xpgo.so on IR input or under -save-temps; "
-        "use xpgo-clang, or add -fpass-plugin= with the path of "
-        "xpgo-passes.so");
+void reportError(const CompilerInstance &Compiler, llvm::Error Problem) {
+  DiagnosticsEngine &Diagnostics = Compiler.getDiagnostics();
+  Diagnostics.Report(
+      Diagnostics.getCustomDiagID(DiagnosticsEngine::Error, "xpgo: %0"))
+      << toString(std::move(Problem));
 }
-
-/// Clang runs no frontend action on IR input, which includes the optimising
-/// step of -save-temps. It does come here, on its way to machine code.
-class FallbackGuard {
-public:
-  static FallbackGuard Instance;
-
-  void disarm() { Armed = false; }
-
-private:
-  void check(const llvm::TargetMachine &Machine) const {
-    const auto &Asked = Machine.getPGOOption();
-    if (Armed && Asked &&
-        (Asked->Action != llvm::PGOOptions::NoAction ||
-         Asked->CSAction != llvm::PGOOptions::NoCSAction))
-      requirePasses();
-  }
-
-  bool Armed = true;
-  llvm::RegisterTargetPassConfigCallback Registration{
-      [this](llvm::TargetMachine &Machine, auto &, auto *) { check(Machine); }};
-};
-
-FallbackGuard FallbackGuard::Instance;
 
 class Scheduler : public ASTConsumer {
 public:
@@ -68,6 +44,15 @@ public:
           scheduleRecording(Builder, ABI, Lasting);
           schedulePasses(Builder, Arguments);
         });
+    if (!CodeGen.SampleProfileFile.empty() &&
+        !CodeGen.UniqueInternalLinkageNames)
+      CodeGen.PassBuilderCallbacks.emplace_back(
+          [Stems =
+               askClangForUniqueStems(Context)](llvm::PassBuilder &Builder) {
+            scheduleFirst(Builder, [Stems](llvm::Module &M) {
+              recordUniqueStems(M, Stems);
+            });
+          });
   }
 
 private:
@@ -83,10 +68,7 @@ class Action : public PluginASTAction {
     Arguments = Given;
     if (llvm::Error Problem =
             parseOptions(Arguments, OptionSource::Plugin).moveInto(Config)) {
-      DiagnosticsEngine &Diagnostics = Compiler.getDiagnostics();
-      Diagnostics.Report(
-          Diagnostics.getCustomDiagID(DiagnosticsEngine::Error, "xpgo: %0"))
-          << toString(std::move(Problem));
+      reportError(Compiler, std::move(Problem));
       return false;
     }
     return true;
@@ -94,11 +76,15 @@ class Action : public PluginASTAction {
 
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
                                                  StringRef) override {
-    FallbackGuard::Instance.disarm();
+    disarmFallbackGuard();
     const CodeGenOptions &CodeGen = Compiler.getCodeGenOpts();
     // The guard cannot tell that a later step lowers front-end counters.
     if (CodeGen.hasProfileClangInstr() && !CodeGen.SaveTempsFilePrefix.empty())
       requirePasses();
+    if (CodeGen.hasProfileInstr())
+      for (StringRef List : Compiler.getLangOpts().ProfileListFiles)
+        if (llvm::Error Problem = checkProfileList(List))
+          reportError(Compiler, std::move(Problem));
     if (!Config.CheckABI && !CodeGen.hasProfileInstr() &&
         CodeGen.ProfileInstrumentUsePath.empty() &&
         CodeGen.SampleProfileFile.empty())

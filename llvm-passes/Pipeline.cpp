@@ -8,6 +8,7 @@
 #include "Instrument/PrepareMarkersPass.h"
 #include "Instrument/RuntimeInterface.h"
 #include "Samples/SampleUsePass.h"
+#include "SecondRoundNotice.h"
 #include "StockPipeline.h"
 #include "StockSwitches.h"
 #include "Use/PromoteCallsPass.h"
@@ -67,6 +68,8 @@ public:
     checkSwitches(M);
     Options Config = optionsFor(M);
     Config.ContextSensitive = Host.CSAction == PGOOptions::CSIRInstr;
+    if (Config.ContextSensitive)
+      withdrawSecondRoundNotice(M);
     if (Config.ContextSensitive || !std::exchange(Instrumented, true))
       Passes.addPass(InstrumentPass(Config));
   }
@@ -76,6 +79,8 @@ public:
     Switches.record(M);
     defineProfileKind(M, /*ContextSensitive=*/true);
     defineProfileName(M, optionsFor(M).Output);
+    if (Phase != ThinOrFullLTOPhase::None && !isAfterLink())
+      postSecondRoundNotice(M);
   }
 
   void prepareMarkers(Module &M, ModulePassManager &Passes) {
@@ -223,10 +228,15 @@ void schedulePasses(PassBuilder &Builder,
 
 void scheduleRecording(PassBuilder &Builder, const TargetABI &ABI,
                        const std::vector<std::string> &Arguments) {
-  ChosenPasses Record([=](Module &M, ModulePassManager &) {
+  scheduleFirst(Builder, [=](Module &M) {
     ABI.record(M);
     recordOptions(M, Arguments);
   });
+}
+
+void scheduleFirst(PassBuilder &Builder,
+                   const std::function<void(Module &)> &Step) {
+  ChosenPasses Record([=](Module &M, ModulePassManager &) { Step(M); });
   Builder.registerPipelineStartEPCallback(
       [=](ModulePassManager &Passes, OptimizationLevel) {
         Passes.addPass(ChosenPasses(Record));

@@ -4,10 +4,12 @@
 #define XPGO_PIPELINE_H
 
 #include "TargetABI.h"
+#include <functional>
 #include <string>
 #include <vector>
 
 namespace llvm {
+class Module;
 class PassBuilder;
 } // namespace llvm
 
@@ -21,6 +23,9 @@ void schedulePasses(llvm::PassBuilder &Builder,
 /// Starts the pipelines by recording in the module what only Clang knows.
 void scheduleRecording(llvm::PassBuilder &Builder, const TargetABI &ABI,
                        const std::vector<std::string> &Arguments);
+
+void scheduleFirst(llvm::PassBuilder &Builder,
+                   const std::function<void(llvm::Module &)> &Step);
 
 } // namespace xpgo
 

@@ -10,8 +10,8 @@
 // 2. Errors are mostly local, so searches are short. They share a budget.
 // 3. Send what is left to an exit, or draw it from the entry, along two trees.
 //
-// The budget makes the cost O(E log E). LLVM's applyFlowInference finds a best
-// solution, but its time grows with the square of the graph or worse.
+// The budget makes the cost O(E log E). The price is that the result need not
+// be the cheapest of all, which LLVM's applyFlowInference would find.
 //
 //===----------------------------------------------------------------------===//
 

@@ -13,7 +13,6 @@
 #include "Profile/NameMatcher.h"
 #include "Profile/FunctionNames.h"
 #include "runtime/Format.h"
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/ProfileData/SymbolRemappingReader.h"
 #include "llvm/Support/Path.h"
 #include <unordered_map>
@@ -73,9 +72,8 @@ public:
     Profile.forEachFunction([&](StringRef Name, ArrayRef<uint64_t> Hashes) {
       consider(Name, Hashes);
     });
-    std::optional<StringRef> FormerPath = formerPath();
-    if (FormerPath)
-      File.Departed = std::move(LocalsByPath[*FormerPath]);
+    std::optional<StringRef> FormerPath =
+        hasKeptPath() ? File.Path : findFormerPath(Profile);
     for (auto [Function, Offered] : zip(File.Strangers, Candidates)) {
       chooseNamesake(Function, Offered, FormerPath);
       if (Shape &Same = ByHash[Function.Hash];
@@ -92,12 +90,23 @@ private:
     SmallVector<StringRef, 2> Names;
   };
 
+  bool isUnclaimed(StringRef Name, ArrayRef<uint64_t> Hashes) const {
+    return !File.Present.contains(Name) &&
+           Hashes != ArrayRef(format::ForeignRecordHash);
+  }
+
+  static bool isLocalTo(StringRef Path, StringRef Name) {
+    return !Path.empty() && Name.starts_with(Path) &&
+           splitPath(Name).first == Path;
+  }
+
+  /// This runs on every name in the profile. It keeps nothing about other
+  /// files: a table of them would outgrow the processor's caches.
   void consider(StringRef Name, ArrayRef<uint64_t> Hashes) {
-    if (File.Present.contains(Name) ||
-        Hashes == ArrayRef(format::ForeignRecordHash))
+    if (!isUnclaimed(Name, Hashes))
       return;
-    if (StringRef Path = splitPath(Name).first; !Path.empty())
-      LocalsByPath[Path].push_back(Name);
+    if (isLocalTo(File.Path, Name))
+      File.Departed.push_back(Name);
     for (uint64_t Hash : Hashes)
       if (auto Same = ByHash.find(Hash);
           Same != ByHash.end() && Same->second.Names.size() <= MaxSameShape)
@@ -118,11 +127,15 @@ private:
         Offer(Same->second, /*IsRemapped=*/true);
   }
 
-  std::optional<StringRef> formerPath() const {
-    if (LocalsByPath.contains(File.Path) ||
-        any_of(File.Present.keys(),
-               [](StringRef Name) { return !splitPath(Name).first.empty(); }))
-      return File.Path;
+  bool hasKeptPath() const {
+    return !File.Departed.empty() ||
+           any_of(File.Present.keys(), [](StringRef Name) {
+             return !splitPath(Name).first.empty();
+           });
+  }
+
+  /// Also lists the functions that have departed from there.
+  std::optional<StringRef> findFormerPath(const IndexedProfile &Profile) {
     DenseMap<StringRef, size_t> Votes;
     for (const auto &Offered : Candidates)
       for (const Candidate &Each : Offered)
@@ -132,12 +145,21 @@ private:
     const auto *Best = soleBest(Votes, [&](const auto &Vote) {
       return std::pair(commonEnding(Vote.first, File.Path), Vote.second);
     });
+    if (!Best)
+      return std::nullopt;
     // A file of another name must have been much the same file.
     constexpr size_t MinVotes = 3;
-    if (!Best || (!commonEnding(Best->first, File.Path) &&
-                  (Best->second < MinVotes ||
-                   2 * Best->second <= LocalsByPath.at(Best->first).size())))
+    bool IsRenamed = !commonEnding(Best->first, File.Path);
+    if (IsRenamed && Best->second < MinVotes)
       return std::nullopt;
+    std::vector<StringRef> Locals;
+    Profile.forEachFunction([&](StringRef Name, ArrayRef<uint64_t> Hashes) {
+      if (isLocalTo(Best->first, Name) && isUnclaimed(Name, Hashes))
+        Locals.push_back(Name);
+    });
+    if (IsRenamed && 2 * Best->second <= Locals.size())
+      return std::nullopt;
+    File.Departed = std::move(Locals);
     return Best->first;
   }
 
@@ -173,7 +195,6 @@ private:
   StringMap<Indices> ByPlainName;
   DenseMap<SymbolRemappingReader::Key, Indices> ByRemappedName;
   std::unordered_map<uint64_t, Shape> ByHash;
-  DenseMap<StringRef, std::vector<StringRef>> LocalsByPath;
 };
 
 } // namespace
@@ -181,29 +202,6 @@ private:
 void matchNames(const IndexedProfile &Profile, SymbolRemappingReader *Remapping,
                 FileNames &File) {
   NameMatcher(Remapping, File).match(Profile);
-}
-
-Expected<std::shared_ptr<SymbolRemappingReader>> readRemapping(StringRef Path) {
-  auto Bytes = MemoryBuffer::getFile(Path);
-  if (!Bytes)
-    return createStringError("cannot read remapping file '" + Path +
-                             "': " + Bytes.getError().message());
-  // LLVM's reader takes only spaces for white space.
-  StringRef Text = (*Bytes)->getBuffer();
-  Text.consume_front("\xef\xbb\xbf");
-  // The reader keeps pointers into the text.
-  struct ReaderWithText : SymbolRemappingReader {
-    std::string Text;
-  };
-  auto Reader = std::make_shared<ReaderWithText>();
-  std::string &Tidy = Reader->Text;
-  for (StringRef Line : split(Text, '\n'))
-    (Tidy += Line.trim()) += '\n';
-  replace(Tidy, '\t', ' ');
-
-  if (Error Problem = Reader->read(*MemoryBuffer::getMemBuffer(Tidy, Path)))
-    return Problem;
-  return Reader;
 }
 
 } // namespace xpgo

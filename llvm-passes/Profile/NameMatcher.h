@@ -34,13 +34,10 @@ struct FileNames {
   std::vector<llvm::StringRef> Departed;
 };
 
-/// Fills in \p File, in one pass over the profile's names.
+/// Fills in \p File, in one pass over the profile's names, or two if it has
+/// moved.
 void matchNames(const IndexedProfile &Profile,
                 llvm::SymbolRemappingReader *Remapping, FileNames &File);
-
-/// Reads a file for -fprofile-remapping-file.
-llvm::Expected<std::shared_ptr<llvm::SymbolRemappingReader>>
-readRemapping(llvm::StringRef Path);
 
 } // namespace xpgo
 

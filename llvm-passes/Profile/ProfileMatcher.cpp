@@ -15,6 +15,7 @@
 #include "Profile/BranchHabits.h"
 #include "Profile/ProfileTransfer.h"
 #include "runtime/Format.h"
+#include <map>
 #include <unordered_map>
 
 using namespace llvm;
@@ -34,7 +35,7 @@ namespace {
 
 /// The function as one training build had it.
 struct Version {
-  Fingerprint Print;
+  const Fingerprint *Print;
   FunctionProfile Profile;
   uint64_t Weight;
 };
@@ -56,7 +57,7 @@ struct Entry {
     for (const NamedInstrProfRecord &Record : Records)
       if (static_cast<uint32_t>(Record.Hash) == Print.RecordHash)
         if (auto Solved = solveProfile(Records, Record.Hash, Print.Graph))
-          return Version{Print, std::move(*Solved), weightOf(Record)};
+          return Version{&Print, std::move(*Solved), weightOf(Record)};
     return std::nullopt;
   }
 };
@@ -77,7 +78,7 @@ public:
     FileNames File{Path, {}, {}, {}};
     SmallVector<size_t> StrangerIndices;
     for (auto [Index, Function] : enumerate(Subjects)) {
-      Entry Own = read(Function.Name, Function);
+      const Entry &Own = entryOf(Function.Name);
       if (Own.Records.empty()) {
         File.Strangers.push_back({Function.Name, Function.Hash});
         StrangerIndices.push_back(Index);
@@ -101,21 +102,25 @@ private:
       for (auto [Index, Function] : zip(StrangerIndices, File.Strangers))
         if (Function.IsCertain == IsCertain && !Function.Namesake.empty() &&
             !Taken.contains(Function.Namesake))
-          tryName(Index, read(Function.Namesake, Subjects[Index]), IsCertain);
+          tryName(Index, entryOf(Function.Namesake), IsCertain);
     findRenamed(StrangerIndices, File);
     for (StringRef Name : File.Departed)
       if (!Taken.contains(Name))
         Result.Departed.push_back(
-            {Fit::Lost, Name, read(Name, Subjects.front()).weight(), {}});
+            {Fit::Lost, Name, entryOf(Name).weight(), {}});
   }
 
-  /// Only the records from the same round of instrumentation as \p Like.
-  Entry read(StringRef Name, const Subject &Like) {
-    Entry Found{Name, Profile.records(Name), {}};
+  /// Only the records from the subjects' round of instrumentation.
+  const Entry &entryOf(StringRef Name) {
+    auto [Place, IsNew] = Entries.try_emplace(Name);
+    Entry &Found = Place->second;
+    if (!IsNew)
+      return Found;
+    Found = {Name, Profile.records(Name), {}};
     erase_if(Found.Records, [&](const NamedInstrProfRecord &Record) {
       return Record.Hash == format::ForeignRecordHash ||
              NamedInstrProfRecord::hasCSFlagInHash(Record.Hash) !=
-                 NamedInstrProfRecord::hasCSFlagInHash(Like.Hash);
+                 NamedInstrProfRecord::hasCSFlagInHash(Subjects.front().Hash);
     });
     for (Expected<Fingerprint> &Print : Fingerprint::allIn(Found.Records)) {
       Result.HasFingerprints = true;
@@ -138,6 +143,11 @@ private:
     return *Prints[Index];
   }
 
+  const ProfileTransfer &transferOf(const Fingerprint &Old, size_t Index) {
+    return Transfers.try_emplace({&Old, Index}, Old, printOf(Index))
+        .first->second;
+  }
+
   /// Of several builds' versions, the nearest; one that ran beats one that did
   /// not.
   std::optional<Likeness> nearestVersion(size_t Index, const Entry &Found,
@@ -151,9 +161,8 @@ private:
       std::optional<Version> Former = Found.solve(Print);
       if (!Former)
         continue;
-      Likeness Each{
-          ProfileTransfer(Print, Former->Profile, printOf(Index)).similarity(),
-          std::move(*Former)};
+      Likeness Each{transferOf(Print, Index).similarity(Former->Profile),
+                    std::move(*Former)};
       if (Each.Similarity >= Needed && (!Best || RankOf(*Best) < RankOf(Each)))
         Best = std::move(Each);
     }
@@ -171,8 +180,7 @@ private:
       if (Print.RecordHash != static_cast<uint32_t>(Function.Hash) ||
           !Print.Graph.hasSameShape(*Function.Graph))
         continue;
-      if (Found.weight() &&
-          !ProfileTransfer(Print, {}, printOf(Index)).isInPlace())
+      if (Found.weight() && !transferOf(Print, Index).isInPlace())
         HasMoved = true;
       else if (!Placed || Print.Graph.hasSameCounters(*Function.Graph))
         Placed = &Print.Graph;
@@ -194,7 +202,7 @@ private:
       return;
     BranchHabits Habits;
     for (const auto &[Index, Former] : Changed)
-      Habits.learn(Former.Print, Former.Profile.Counts);
+      Habits.learn(*Former.Print, Former.Profile.Counts);
     for (auto [Index, Found] : enumerate(Result.Functions))
       if (Found.Weight && !Found.Profile.Counts.Edges.empty())
         Habits.learn(printOf(Index), Found.Profile.Counts);
@@ -202,7 +210,7 @@ private:
          concat<const Match>(Result.Functions, Result.Departed)) {
       if (Found.Outcome != Fit::Lost || !Found.Weight)
         continue;
-      Entry Lost = read(Found.ProfileName, Subjects.front());
+      const Entry &Lost = entryOf(Found.ProfileName);
       for (const Fingerprint &Print : Lost.Prints)
         if (std::optional<Version> Former = Lost.solve(Print))
           Habits.learn(Print, Former->Profile.Counts);
@@ -212,8 +220,7 @@ private:
       std::vector<double> Expected = Subjects[Index].ExpectFlow();
       Habits.advise(printOf(Index), Expected);
       Result.Functions[Index].Profile =
-          ProfileTransfer(Former.Print, Former.Profile, printOf(Index))
-              .apply(Expected);
+          transferOf(*Former.Print, Index).apply(Former.Profile, Expected);
     }
   }
 
@@ -261,7 +268,7 @@ private:
     BySize Departed;
     for (StringRef Name : File.Departed)
       if (!Taken.contains(Name))
-        if (Entry Found = read(Name, Subjects.front());
+        if (const Entry &Found = entryOf(Name);
             Found.weight() && !Found.Prints.empty())
           Departed.emplace_back(Found.Prints.front().Graph.NumBlocks, Name);
     sort(Departed);
@@ -281,8 +288,7 @@ private:
       addSimilarSizes(Departed, Size, Names);
       for (StringRef Name : Names)
         if (!Taken.contains(Name))
-          if (auto Nearest = nearestVersion(Index, read(Name, Subjects[Index]),
-                                            ForOtherName))
+          if (auto Nearest = nearestVersion(Index, entryOf(Name), ForOtherName))
             Claims.push_back({Index, Name, std::move(*Nearest)});
     }
 
@@ -324,6 +330,8 @@ private:
   const IndexedProfile &Profile;
   ArrayRef<Subject> Subjects;
   std::vector<std::optional<Fingerprint>> Prints;
+  StringMap<Entry> Entries;
+  std::map<std::pair<const Fingerprint *, size_t>, ProfileTransfer> Transfers;
   DenseSet<StringRef> Taken;
   std::vector<std::pair<size_t, Version>> Changed;
   FileMatch Result;

@@ -11,10 +11,8 @@ using namespace llvm;
 
 namespace xpgo {
 
-ProfileTransfer::ProfileTransfer(const Fingerprint &Old,
-                                 const FunctionProfile &Profile,
-                                 const Fingerprint &New)
-    : Old(Old), Profile(Profile), New(New) {
+ProfileTransfer::ProfileTransfer(const Fingerprint &Old, const Fingerprint &New)
+    : Old(Old), New(New) {
   std::vector<uint32_t> InPlace;
   if (Old.Graph.hasSameShape(New.Graph))
     append_range(InPlace, seq(New.Graph.NumBlocks));
@@ -32,7 +30,7 @@ ProfileTransfer::ProfileTransfer(const Fingerprint &Old,
     OldBlocks = std::move(InPlace);
 }
 
-double ProfileTransfer::similarity() const {
+double ProfileTransfer::similarity(const FunctionProfile &Profile) const {
   auto Importance = [&](uint32_t OldBlock) {
     return 1 +
            std::log2(1 + static_cast<double>(Profile.Counts.Entered[OldBlock]));
@@ -56,7 +54,8 @@ double ProfileTransfer::similarity() const {
   return Kept / All;
 }
 
-FlowCounts ProfileTransfer::transferFlow(ArrayRef<double> Expected) const {
+FlowCounts ProfileTransfer::transferFlow(const FunctionProfile &Profile,
+                                         ArrayRef<double> Expected) const {
   Adjacency OldLinks(Old.Graph);
   Adjacency NewLinks(New.Graph);
   FlowHints Hints(New.Graph);
@@ -157,13 +156,14 @@ static SiteCounts selectsIn(const FlowGraph &Graph) {
   return Counts;
 }
 
-FunctionProfile ProfileTransfer::apply(ArrayRef<double> Expected) const {
+FunctionProfile ProfileTransfer::apply(const FunctionProfile &Profile,
+                                       ArrayRef<double> Expected) const {
   auto Transfer = [&](ArrayRef<ValueSite> Sites, uint32_t BlockPrint::*Kind) {
     return transferSites(Sites, sitesIn(Old, Kind), sitesIn(New, Kind),
                          OldBlocks);
   };
   FunctionProfile Result{
-      IsInPlace ? Profile.Counts : transferFlow(Expected),
+      IsInPlace ? Profile.Counts : transferFlow(Profile, Expected),
       Transfer(Profile.CallSites, &BlockPrint::NumCallSites),
       Transfer(Profile.SizeSites, &BlockPrint::NumSizeSites)};
   Result.Counts.Selects =

@@ -10,25 +10,25 @@ namespace xpgo {
 
 class ProfileTransfer {
 public:
-  /// Matches the blocks. \p Profile is the one solved on \p Old.
-  ProfileTransfer(const Fingerprint &Old, const FunctionProfile &Profile,
-                  const Fingerprint &New);
+  /// Matches the blocks. Each Profile below is one that was solved on \p Old.
+  ProfileTransfer(const Fingerprint &Old, const Fingerprint &New);
 
   /// From 0 for an unrelated function to 1 for one that is unchanged. Blocks
   /// that ran count for more than those that did not.
-  double similarity() const;
+  double similarity(const FunctionProfile &Profile) const;
 
   /// Whether the graph has its old shape, with each block where it was.
   bool isInPlace() const { return IsInPlace; }
 
   /// \p Expected is as for estimateFlow.
-  FunctionProfile apply(llvm::ArrayRef<double> Expected) const;
+  FunctionProfile apply(const FunctionProfile &Profile,
+                        llvm::ArrayRef<double> Expected) const;
 
 private:
-  FlowCounts transferFlow(llvm::ArrayRef<double> Expected) const;
+  FlowCounts transferFlow(const FunctionProfile &Profile,
+                          llvm::ArrayRef<double> Expected) const;
 
   const Fingerprint &Old;
-  const FunctionProfile &Profile;
   const Fingerprint &New;
   std::vector<uint32_t> OldBlocks; ///< For each block of New.
   bool IsInPlace;

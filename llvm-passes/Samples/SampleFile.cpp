@@ -7,6 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Samples/SampleFile.h"
+#include "Profile/TextFile.h"
 #include "llvm/ProfileData/SampleProfWriter.h"
 #include "llvm/Support/LineIterator.h"
 #include "llvm/Support/VirtualFileSystem.h"
@@ -16,27 +17,21 @@ using namespace llvm::sampleprof;
 
 namespace xpgo {
 
-static bool isText(StringRef Bytes) { return !Bytes.contains('\0'); }
-
 Expected<std::unique_ptr<MemoryBuffer>> readTidied(StringRef Path) {
   auto Bytes = MemoryBuffer::getFile(Path);
   if (!Bytes)
     return createStringError("cannot read the sample profile '" + Path +
                              "': " + Bytes.getError().message());
-  if (!isText((*Bytes)->getBuffer()))
-    return std::move(*Bytes);
-  std::string Text;
-  for (line_iterator Line(**Bytes, /*SkipBlanks=*/false); !Line.is_at_eof();
-       ++Line)
-    Text.append(Line->rtrim()).push_back('\n');
-  return MemoryBuffer::getMemBufferCopy(Text, Path);
+  if (std::optional<std::string> Text = tidyText((*Bytes)->getBuffer()))
+    return MemoryBuffer::getMemBufferCopy(*Text, Path);
+  return std::move(*Bytes);
 }
 
 /// LLVM knows text by its first line, and gives no number if that one is bad.
 static Error explain(MemoryBufferRef Bytes, std::error_code Problem) {
   StringRef Path = Bytes.getBufferIdentifier();
   if (Problem != sampleprof_error::unrecognized_format ||
-      !isText(Bytes.getBuffer()))
+      Bytes.getBuffer().contains('\0'))
     return createStringError("'" + Path + "' is not a valid sample profile (" +
                              Problem.message() +
                              "); make it again with llvm-profgen");
@@ -61,7 +56,15 @@ Expected<SampleFile> SampleFile::read(MemoryBufferRef Bytes,
     return explain(Bytes, Problem);
   SampleFile File;
   File.Reader = std::move(*Reader);
+  File.Context = &Context;
+  if (For && File.Reader->getFormat() == SPF_Ext_Binary)
+    File.Source = Bytes;
   return File;
+}
+
+Error SampleFile::readAllRecords() {
+  return Source ? read(*Source, *Context, nullptr).moveInto(*this)
+                : Error::success();
 }
 
 static void listNames(const FunctionSamples &Samples,

@@ -8,7 +8,7 @@
 
 namespace xpgo {
 
-/// A file's bytes. Text loses its trailing spaces and carriage returns.
+/// A file's bytes. Text is tidied.
 llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>>
 readTidied(llvm::StringRef Path);
 
@@ -21,8 +21,14 @@ public:
                                          llvm::LLVMContext &Context,
                                          const llvm::Module *For);
 
+  /// Reads the records that were left out. What names() gave is then invalid.
+  llvm::Error readAllRecords();
+
   /// In records, in call targets and of inlined functions. Some repeat.
   std::vector<llvm::sampleprof::FunctionId> names() const;
+  const llvm::sampleprof::SampleProfileMap &records() const {
+    return Reader->getProfiles();
+  }
   bool hasOnlyHashes() const { return Reader->useMD5(); }
 
   llvm::Error writeRenamed(const SampleNames &Names,
@@ -30,6 +36,9 @@ public:
 
 private:
   std::unique_ptr<llvm::sampleprof::SampleProfileReader> Reader;
+  /// To read the rest from. Nothing once all is read.
+  std::optional<llvm::MemoryBufferRef> Source;
+  llvm::LLVMContext *Context = nullptr;
 };
 
 } // namespace xpgo

@@ -1,19 +1,17 @@
 //===- SampleNames.cpp - Make a sample profile's names meet a module's ----===//
 //
-// `static int f(int)` is `f`, or `_ZL1fi.__uniq.N` with unique names, where N
-// hashes its file's path. ThinLTO may add `.llvm.N` to either.
-//
 // 1. A function takes the names that are surely its own: its symbol, with or
 //    without the suffix that its file gives.
 // 2. One that found none looks among the other names for its stem, the part
 //    before the suffixes. It takes one only if there is no rival on either
 //    side.
 //
-// An MD5 profile has no stems, so it stops after the first step.
+// Of an MD5 profile, only the names that were guessed have stems.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Samples/SampleNames.h"
+#include "Samples/Spelling.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
@@ -26,33 +24,6 @@ using sampleprof::FunctionId;
 
 namespace xpgo {
 namespace {
-
-struct Spelling {
-  explicit Spelling(StringRef Name)
-      : Whole(Name), Unpromoted(Name.substr(0, Name.rfind(".llvm."))),
-        Stem(Unpromoted.substr(0, Unpromoted.find(".__uniq."))),
-        Unique(Unpromoted.drop_front(Stem.size())) {}
-
-  bool isLocal() const { return Stem != Whole; }
-
-  /// The same for all the names that are surely one function's.
-  StringRef identity() const { return Unique.empty() ? Whole : Unpromoted; }
-
-  /// Clang mangles a C function's name before it makes it unique.
-  StringRef stemInC() const {
-    StringRef Rest = Stem;
-    size_t Length = 0;
-    if (Unique.empty() || !Rest.consume_front("_ZL") ||
-        Rest.consumeInteger(10, Length) || !Length || Length > Rest.size())
-      return Stem;
-    return Rest.take_front(Length);
-  }
-
-  StringRef Whole;
-  StringRef Unpromoted;
-  StringRef Stem;
-  StringRef Unique;
-};
 
 class Matcher {
 public:
@@ -103,7 +74,11 @@ private:
   }
 
   bool claim(StringRef Name, const SampledFunction &F, bool IsSure) {
-    uint64_t Hash = MD5Hash(Name);
+    return claim(MD5Hash(Name), Name, F, IsSure);
+  }
+
+  bool claim(uint64_t Hash, StringRef Name, const SampledFunction &F,
+             bool IsSure) {
     if (!Hashes.contains(Hash))
       return false;
     Claim &Wanted = Claims[Hash];
@@ -118,6 +93,8 @@ private:
     Spelling Own(F.Symbol);
     bool Found = claim(Own.Whole, F, true);
     Found |= claim(Own.Unpromoted, F, true);
+    if (F.Hash)
+      Found |= claim(F.Hash, utostr(F.Hash), F, true);
     if (!F.IsLocal)
       return Found;
     Found |= claim((Own.Stem + F.FileSuffix).str(), F, true);
@@ -143,13 +120,8 @@ private:
   }
 
   void claimByStem(const SampledFunction &F) {
-    Spelling Own(F.Symbol);
     SmallVector<Spelling> Candidates(namesWithStemOf(F));
-    // All that can be tried in an MD5 profile.
-    Candidates.emplace_back(F.IsC ? Own.stemInC() : Own.Stem);
-    erase_if(Candidates, [&](const Spelling &Name) {
-      return !Hashes.contains(MD5Hash(Name.Whole)) || !mayBe(Name, F);
-    });
+    erase_if(Candidates, [&](const Spelling &Name) { return !mayBe(Name, F); });
     std::set<StringRef> Identities;
     for (const Spelling &Name : Candidates)
       Identities.insert(Name.identity());
@@ -157,19 +129,20 @@ private:
       if (Identities.size() == 1)
         claim(Name.Whole, F, false);
       else if (Name.Whole == F.LoaderName)
-        hide(Name.Whole);
+        hide(MD5Hash(Name.Whole), Name.Whole);
     }
     if (Identities.size() > 1)
       Result.Ambiguities.push_back(
           {{Identities.begin(), Identities.end()}, {F.Symbol.str()}});
   }
 
-  void hide(StringRef Name) {
-    Result.Renamed[MD5Hash(Name)] = (Name + ".ambiguous").str();
+  void hide(uint64_t Hash, StringRef Name) {
+    Result.Renamed[Hash] = (Name + ".ambiguous").str();
   }
 
   void settle(uint64_t Hash, const Claim &Wanted) {
     StringRef LoaderName = Wanted.By.front()->LoaderName;
+    Result.Owners[Hash] = Wanted.By.front()->Symbol;
     if (Wanted.IsSure && Wanted.Name == LoaderName)
       return;
     // The loader gives a record to every function that it knows by that name.
@@ -178,7 +151,8 @@ private:
       Rivals.insert(Readers[F->LoaderName].begin(),
                     Readers[F->LoaderName].end());
     if (Rivals.size() > 1) {
-      hide(Wanted.Name);
+      Result.Owners.pop_back();
+      hide(Hash, Wanted.Name);
       Result.Ambiguities.push_back(
           {{Wanted.Name}, {Rivals.begin(), Rivals.end()}});
     } else if (Wanted.Name != LoaderName) {

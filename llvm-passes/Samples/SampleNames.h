@@ -5,6 +5,7 @@
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/MapVector.h"
 #include "llvm/ProfileData/FunctionId.h"
 #include <string>
 #include <vector>
@@ -20,6 +21,9 @@ struct SampledFunction {
   llvm::StringRef Symbol;
   llvm::StringRef LoaderName; ///< What LLVM's loader will look for.
   std::string FileSuffix;     ///< The `.__uniq.N` that its file gives.
+  std::string Path;           ///< Its file, as debug information has it.
+  llvm::StringRef UniqueStem; ///< Of a C function that has a plain name.
+  uint64_t Hash = 0;          ///< Its name in an MD5 profile, if that is known.
   bool IsLocal = false;
   bool IsC = false;
 };
@@ -32,10 +36,13 @@ struct SampleNames {
 
   /// By the hash of the name in the profile. Other names stand.
   llvm::DenseMap<uint64_t, std::string> Renamed;
+  /// The symbol that each name of the profile turned out to be, by its hash.
+  llvm::MapVector<uint64_t, llvm::StringRef> Owners;
   std::vector<Ambiguity> Ambiguities;
 };
 
-/// \p Remapping may be null.
+/// A name comes before its own hash, if \p Names has both. \p Remapping may be
+/// null.
 SampleNames matchSampleNames(llvm::ArrayRef<llvm::sampleprof::FunctionId> Names,
                              llvm::ArrayRef<SampledFunction> Functions,
                              llvm::SymbolRemappingReader *Remapping);

@@ -2,14 +2,11 @@
 
 #include "Samples/SampleUsePass.h"
 #include "Diagnostics.h"
-#include "Profile/NameMatcher.h"
+#include "Samples/HashedNames.h"
 #include "Samples/SampleFile.h"
-#include "llvm/ADT/SetVector.h"
+#include "Samples/SampledFunctions.h"
 #include "llvm/Analysis/IndirectCallVisitor.h"
 #include "llvm/Analysis/ProfileSummaryInfo.h"
-#include "llvm/BinaryFormat/Dwarf.h"
-#include "llvm/IR/DebugInfoMetadata.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/ProfileData/InstrProf.h"
 #include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/VirtualFileSystem.h"
@@ -19,63 +16,6 @@ using namespace llvm;
 using namespace llvm::sampleprof;
 
 namespace xpgo {
-
-static bool isC(const DISubprogram *Source) {
-  if (!Source || !Source->getUnit())
-    return false;
-  DISourceLanguageName Language = Source->getUnit()->getSourceLanguage();
-  return Language.hasVersionedName()
-             ? Language.getName() == dwarf::DW_LNAME_C
-             : dwarf::isC(dwarf::SourceLanguage(Language.getName()));
-}
-
-/// A link mixes files, and makes external functions local and the reverse.
-/// After one, only debug information tells what a function was.
-static SampledFunction describe(StringRef Symbol, const DISubprogram *Source,
-                                const Module &M, bool AfterLink) {
-  SampledFunction Described;
-  Described.Symbol = Symbol;
-  Described.LoaderName = FunctionSamples::getCanonicalFnName(Symbol);
-  Described.IsC = isC(Source);
-  Described.IsLocal = Symbol.contains(FunctionSamples::UniqSuffix) ||
-                      Symbol.contains(FunctionSamples::LLVMSuffix) ||
-                      (Source && Source->isLocalToUnit());
-  StringRef Unique = Symbol.substr(Symbol.find(FunctionSamples::UniqSuffix));
-  Described.FileSuffix =
-      !Unique.empty() ? Unique.split(FunctionSamples::LLVMSuffix).first.str()
-                      : getUniqueInternalLinkagePostfix(
-                            AfterLink && Source && Source->getUnit()
-                                ? Source->getUnit()->getFilename()
-                                : StringRef(M.getSourceFileName()));
-  return Described;
-}
-
-static std::vector<SampledFunction> functionsOf(const Module &M,
-                                                bool AfterLink) {
-  std::vector<SampledFunction> Functions;
-  SetVector<const DISubprogram *> Inlined;
-  DenseSet<const DISubprogram *> Whole;
-  for (const Function &F : M) {
-    if (!F.hasName() || F.isIntrinsic())
-      continue;
-    SampledFunction &Added = Functions.emplace_back(
-        describe(F.getName(), F.getSubprogram(), M, AfterLink));
-    Added.IsLocal |= F.hasLocalLinkage() && !AfterLink;
-    Whole.insert(F.getSubprogram());
-    for (const Instruction &I : instructions(F))
-      for (const DILocation *Place = I.getDebugLoc(); Place;
-           Place = Place->getInlinedAt())
-        Inlined.insert(Place->getScope()->getSubprogram());
-  }
-  for (const DISubprogram *Source : Inlined) {
-    StringRef Symbol = Source->getLinkageName().empty()
-                           ? Source->getName()
-                           : Source->getLinkageName();
-    if (!Whole.contains(Source) && !Symbol.empty())
-      Functions.push_back(describe(Symbol, Source, M, AfterLink));
-  }
-  return Functions;
-}
 
 /// The hashes by which \p F asks ThinLTO for functions that were inlined into
 /// it, or that it often calls indirectly.
@@ -122,19 +62,18 @@ static void reportAmbiguities(const Module &M, const SampleNames &Names) {
 
 /// LLVM's writer seeks in its output, so that has to be a file.
 static Expected<std::unique_ptr<MemoryBuffer>>
-rename(MemoryBufferRef Bytes, const SampleNames &Names, LLVMContext &Context) {
+rename(MemoryBufferRef Bytes, SampleFile &Profile, const SampleNames &Names) {
   if (Names.Renamed.empty())
     return MemoryBuffer::getMemBuffer(Bytes);
-  Expected<SampleFile> Whole = SampleFile::read(Bytes, Context, nullptr);
-  if (!Whole)
-    return Whole.takeError();
+  if (Error Problem = Profile.readAllRecords())
+    return Problem;
   SmallString<128> Path;
   if (std::error_code Problem =
           sys::fs::createTemporaryFile("xpgo", "prof", Path))
     return createStringError("cannot make a temporary file (" +
                              Problem.message() + "); set TMPDIR");
   FileRemover Remover(Path);
-  if (Error Problem = Whole->writeRenamed(Names, Path))
+  if (Error Problem = Profile.writeRenamed(Names, Path))
     return Problem;
   return errorOrToExpected(MemoryBuffer::getFile(Path));
 }
@@ -147,21 +86,21 @@ Error SampleUsePass::apply(Module &M, ModuleAnalysisManager &MAM) const {
   if (!Profile)
     return Profile.takeError();
 
-  std::shared_ptr<SymbolRemappingReader> Remapping;
-  if (!Config.Remapping.empty()) {
-    if (Error Problem = readRemapping(Config.Remapping).moveInto(Remapping))
+  std::unique_ptr<RemappingFile> Remapping;
+  if (!Config.Remapping.empty())
+    if (Error Problem =
+            RemappingFile::open(Config.Remapping).moveInto(Remapping))
       return Problem;
-    if (Profile->hasOnlyHashes())
-      reportWarning(M, "xpgo: '" + Config.Remapping +
-                           "' cannot apply to the MD5 names in '" +
-                           Config.Profile + "'; make it without --use-md5");
-  }
 
-  std::vector<FunctionId> InProfile = Profile->names();
-  SampleNames Names = matchSampleNames(
-      InProfile, functionsOf(M, Config.AfterLink), Remapping.get());
-  reportAmbiguities(M, Names);
-  auto Renamed = rename(*Bytes, Names, M.getContext());
+  Expected<SampleNames> Names =
+      Profile->hasOnlyHashes()
+          ? matchHashedNames(M, *Profile, Remapping.get(), Config)
+          : matchSampleNames(Profile->names(), functionsOf(M, Config.AfterLink),
+                             Remapping.get());
+  if (!Names)
+    return Names.takeError();
+  reportAmbiguities(M, *Names);
+  auto Renamed = rename(*Bytes, *Profile, *Names);
   if (!Renamed)
     return Renamed.takeError();
 
@@ -173,7 +112,7 @@ Error SampleUsePass::apply(Module &M, ModuleAnalysisManager &MAM) const {
                           /*UseFlattenedProfile=*/!Optimizes)
       .run(M, MAM);
   if (Phase == ThinOrFullLTOPhase::ThinLTOPreLink)
-    importOtherSpellings(M, InProfile,
+    importOtherSpellings(M, Profile->names(),
                          MAM.getResult<ProfileSummaryAnalysis>(M));
   return Error::success();
 }

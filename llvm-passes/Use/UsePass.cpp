@@ -4,13 +4,13 @@
 #include "BlockPrints.h"
 #include "Diagnostics.h"
 #include "Profile/ProfileFiles.h"
+#include "Profile/RemappingFile.h"
 #include "Use/Account.h"
 #include "Use/Annotate.h"
 #include "Use/Untrained.h"
 #include "llvm/Analysis/BlockFrequencyInfo.h"
 #include "llvm/Analysis/BranchProbabilityInfo.h"
 #include "llvm/Analysis/ProfileSummaryInfo.h"
-#include "llvm/ProfileData/SymbolRemappingReader.h"
 
 using namespace llvm;
 
@@ -68,9 +68,10 @@ PreservedAnalyses UsePass::run(Module &M, ModuleAnalysisManager &MAM) {
     reportError(M, toString(std::move(Problem)));
     return PreservedAnalyses::all();
   }
-  std::shared_ptr<SymbolRemappingReader> Remapping;
+  std::unique_ptr<RemappingFile> Remapping;
   if (!Config.Remapping.empty()) {
-    if (Error Problem = readRemapping(Config.Remapping).moveInto(Remapping)) {
+    if (Error Problem =
+            RemappingFile::open(Config.Remapping).moveInto(Remapping)) {
       reportError(M, toString(std::move(Problem)));
       return PreservedAnalyses::all();
     }

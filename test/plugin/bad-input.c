@@ -25,6 +25,23 @@
 // RUN: not %{clang-plugin} -fprofile-generate -save-temps -c %s 2>&1 | FileCheck %s --check-prefix=IR
 // IR: use xpgo-clang, or add -fpass-plugin=
 
+// Front-end counters that are still to be lowered, likewise.
+// RUN: clang-22 -fprofile-instr-generate -S -emit-llvm -Xclang -disable-llvm-passes %s -o marked.ll
+// RUN: %{clang-plugin} -fprofile-instr-generate -c marked.ll 2>&1 | FileCheck %s --check-prefix=MARKED
+// MARKED: warning: 'marked.ll' has Clang's own counters, {{.*}}add -fpass-plugin=
+// RUN: %{clang-plugin} -fprofile-instr-generate -fpass-plugin=%{build}/lib/xpgo-passes.so -c marked.ll \
+// RUN:   2>&1 | count 0
+// RUN: llvm-readelf -S marked.o | grep xpgo_counters
+// RUN: %{clang-plugin} -c input.ll 2>&1 | count 0
+
+// Clang would instrument the wrong functions, or crash.
+// RUN: printf '\nfun:other\rfun:main\r' > returns.list && printf '\xef\xbb\xbffun:main\n' > marked.list
+// RUN: echo fun:main | iconv -t utf-16 > wide.list
+// RUN: not %{clang-plugin} -fprofile-generate -fprofile-list=returns.list -c %s 2>&1 \
+// RUN:   | grep 'error: xpgo: returns.list:2: .*save it with LF or CRLF'
+// RUN: for list in marked wide; do not xpgo-clang -fprofile-generate -fprofile-list=$list.list -c %s 2>&1 \
+// RUN:   | grep "error: $list.list:1: .*save it as UTF-8" || exit; done
+
 // RUN: not %{opt} -passes='xpgo-lower<colour=red>' input.ll -disable-output 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=PARAMETER
 // PARAMETER: xpgo-lower: error: unknown option 'colour'

@@ -11,6 +11,10 @@
 // CHECK: define {{.*}} @_ZN5after4workEl({{.*}} !prof [[COUNT:![0-9]+]]
 // CHECK: [[COUNT]] = !{!"function_entry_count", i64 9}
 
+// RUN: printf '# Renames\rname 6before 5after\rtype i l\r' > returns
+// RUN: %{use} -fprofile-remapping-file=returns | FileCheck %s
+// RUN: iconv -t utf-16 'my renames' > wide && %{use} -fprofile-remapping-file=wide | FileCheck %s
+
 // RUN: printf 'type i l\n\nname 6before\n' > broken
 // RUN: not %{use} -fprofile-remapping-file=broken 2>&1 | FileCheck %s --check-prefix=BROKEN
 // BROKEN: error: xpgo: broken:3: Expected 'kind mangled_name mangled_name'

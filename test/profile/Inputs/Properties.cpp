@@ -69,8 +69,8 @@ struct Accuracy {
 
 static FlowCounts carry(const RandomFunction &F, const Fingerprint &To) {
   FunctionProfile Profile{F.Truth, {}, {}};
-  return ProfileTransfer(F.Print, Profile, To)
-      .apply(std::vector<double>(To.Graph.Edges.size(), 1))
+  return ProfileTransfer(F.Print, To)
+      .apply(Profile, std::vector<double>(To.Graph.Edges.size(), 1))
       .Counts;
 }
 
@@ -119,8 +119,8 @@ static void fingerprints(Random &Dice) {
     if (Record.Counts.empty())
       continue;
     FunctionProfile Solved = *solveProfile(Record, 1, Print->Graph);
-    ProfileTransfer(*Print, Solved, F.Print)
-        .apply(std::vector<double>(F.Print.Graph.Edges.size(), 1));
+    ProfileTransfer(*Print, F.Print)
+        .apply(Solved, std::vector<double>(F.Print.Graph.Edges.size(), 1));
   }
 }
 
