@@ -20,12 +20,30 @@ TIMING_ROUNDS = 7
 PORTABLE = ("-O0", "-DZSTD_NO_INTRINSICS", "-DDYNAMIC_BMI2=0", "-DXXH_FORCE_MEMORY_ACCESS=0")
 # Blocks under 128 KiB are not split, which zstd does by a hash of native-endian words.
 SMALL_BLOCKS = "--zstd=wlog=16"
-BY_TARGET = r"MEM_\w+|XXH_swap\d+|ZSTD_count(Leading|Trailing)Zeros64|ZSTD_cpuid\w*"
-# The main thread polls its workers, and a worker's hash salt depends on the jobs that it got.
-BY_TIMING = (r"(zstdmt_compress|pool|fileio_asyncio)\.c:\w+|(ZSTDMT|POOL|AIO)_\w+|setOutBuffer|"
-             r"(ERR|ZSTD)_isError|ZSTD_(toFlushNow|compressStream2|setBufferExpectations|"
-             r"checkBufferStability|VecMask_next)")
-NOT_COMPARABLE = re.compile(rf"(^|:)({BY_TARGET}|{BY_TIMING})$")
+# What zstd's source makes depend on the target: each is called on one side of a test.
+BY_TARGET = (
+    r"MEM_swap(32|64)|MEM_write16|XXH_swap64",  # Byte order, in mem.h and xxhash.h.
+    r"ZSTD_count(Leading|Trailing)Zeros64",  # Byte order, in ZSTD_NbCommonBytes.
+    r"ZSTD_cpuid_bmi2",  # Only after x86's BMI1 is found, in ZSTD_cpuSupportsBmi2.
+)
+# What it makes depend on the threads' timing.
+BY_TIMING = (
+    # FIO_compressZstdFrame goes round until a worker has room for its input...
+    r"setOutBuffer|AIO_ReadPool_consumeBytes|ZSTD_(toFlushNow|compressStream2|isError)",
+    r"ZSTD_(setBufferExpectations|checkBufferStability)|POOL_tryAdd",
+    r"(zstd_compress|zstdmt_compress|zstd_common)\.c:ERR_isError",
+    r"ZSTDMT_(toFlushNow|compressStream_generic|createCompressionJob|flushProduced)",
+    # ...and writes whatever output is ready, in as many pieces.
+    r"AIO_WritePool_(enqueueAndReacquireWriteJob|executeWriteJob)|AIO_fwriteSparse",
+    r"AIO_IOPool_(acquireJob|enqueueJob|releaseIoJob|(un)?lockJobsMutex|threadPoolActive)",
+    r"POOL_add(_internal)?|isQueueFull",
+    # AIO_ReadPool_getNextCompletedJob looks again after each wait.
+    r"AIO_ReadPool_(findNextWaitingOffsetCompletedJob_locked|numReadsInFlight)",
+    # ZSTDMT_getBuffer allocates unless a finished job has given a buffer back.
+    r"zstdmt_compress\.c:ZSTD_custom(Malloc|Free)",
+    # ZSTD_advanceHashSalt mixes in the jobs that a context had, which moves false matches.
+    r"ZSTD_VecMask_next",
+)
 
 
 def covered(program: Program, target: Target, folder: Path, compiler: str, *flags: str) -> Build:
@@ -63,9 +81,24 @@ def check_lua(folder: Path) -> str:
     return f"same export ({len(actual)} bytes); {cost(stock, own, workload)}"
 
 
-def function_counts(build: Build) -> dict[str, int]:
-    lcov = export(build, (SMALL_BLOCKS, *ZSTD.workloads[1].training), "-format=lcov")
+def function_counts(build: Build, arguments: Sequence[Argument]) -> dict[str, int]:
+    lcov = export(build, (SMALL_BLOCKS, *arguments), "-format=lcov")
     return {name: int(count) for count, name in re.findall(r"^FNDA:(\d+),(.*)", lcov, re.MULTILINE)}
+
+
+def compare_counts(stock: Build, builds: Sequence[Build], arguments: Sequence[Argument],
+                   left_out: Sequence[str]) -> str:
+    counts = function_counts(stock, arguments)
+    expected = {name: count for name, count in counts.items()
+                if not re.fullmatch(rf"(.*:)?({'|'.join(left_out)})", name)}
+    for build in builds:
+        actual = function_counts(build, arguments)
+        wrong = [f"{name}: {actual.get(name)}, not {count}" for name, count in expected.items()
+                 if actual.get(name) != count]
+        if wrong:
+            raise Failure("\n".join([f"on {build.target.name}:", *wrong]))
+    return (f"same counts for {len(expected)} of {len(counts)} functions, and "
+            f"{sum(map(bool, expected.values()))} of {sum(map(bool, counts.values()))} that ran")
 
 
 def check_zstd_counts(folder: Path) -> str:
@@ -73,16 +106,9 @@ def check_zstd_counts(folder: Path) -> str:
     builds = [covered(ZSTD, TARGETS[name], folder / name, DRIVER, *PORTABLE)
               for name in MAIN_CROSS_TARGETS]
     make([stock, *builds])
-    expected = {name: count for name, count in function_counts(stock).items()
-                if not NOT_COMPARABLE.search(name)}
-    for build in builds:
-        actual = function_counts(build)
-        wrong = [f"{name}: {actual.get(name)}, not {count}" for name, count in expected.items()
-                 if actual.get(name) != count]
-        if wrong:
-            raise Failure("\n".join([f"on {build.target.name}:", *wrong]))
-    return (f"same counts for {len(expected)} functions, of which "
-            f"{sum(map(bool, expected.values()))} ran")
+    one, two = (workload.training for workload in ZSTD.workloads)
+    return (f"two threads: {compare_counts(stock, builds, two, BY_TARGET + BY_TIMING)}; "
+            f"one: {compare_counts(stock, builds, ('--no-asyncio', *one), BY_TARGET)}")
 
 
 def check_zstd_cost(folder: Path) -> str:
