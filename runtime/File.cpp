@@ -17,6 +17,15 @@ FileIdentity FileIdentity::of(const char *Path) {
   return {Found.st_dev, Found.st_ino};
 }
 
+DescriptorPath::DescriptorPath(int Descriptor) {
+  char *End = Text + strlen(Text);
+  for (int Left = Descriptor; Left >= 10; Left /= 10)
+    ++End;
+  do
+    *End-- = static_cast<char>('0' + Descriptor % 10);
+  while (Descriptor /= 10);
+}
+
 static void makeFolders(char *Path) {
   for (char *Slash = Path; (Slash = strchr(Slash + 1, '/'));) {
     *Slash = '\0';
@@ -25,14 +34,29 @@ static void makeFolders(char *Path) {
   }
 }
 
+/// In the nearest folder that exists, so that a kill leaves no empty one.
+static int openDraft(char *Path, mode_t Rights) {
+  char *Slash = strrchr(Path, '/');
+  if (!Slash)
+    return -1;
+  *Slash = '\0';
+  int Descriptor =
+      open(*Path ? Path : "/", O_TMPFILE | O_RDWR | O_CLOEXEC, Rights);
+  if (Descriptor < 0 && errno == ENOENT)
+    Descriptor = openDraft(Path, Rights);
+  *Slash = '/';
+  return Descriptor;
+}
+
 File::File(char *Path, Mode Use) {
   // Non-blocking, or a pipe with no reader would hang the program.
   int Flags = (Use == Update ? O_RDWR : O_WRONLY | O_APPEND) | O_CREAT |
               O_CLOEXEC | O_NOCTTY | O_NONBLOCK |
               (isPrivileged() ? O_NOFOLLOW : 0);
   mode_t Rights = isPrivileged() ? 0644 : 0666;
-  Descriptor = open(Path, Flags, Rights);
-  if (!isOpen() && errno == ENOENT) {
+  Descriptor =
+      Use == Draft ? openDraft(Path, Rights) : open(Path, Flags, Rights);
+  if (!isOpen() && Use != Draft && errno == ENOENT) {
     makeFolders(Path);
     Descriptor = open(Path, Flags, Rights);
   }
@@ -63,6 +87,17 @@ File::Status File::status() const {
           !isPrivileged() ||
               (Found.st_uid == geteuid() && Found.st_uid != getuid() &&
                !(Found.st_mode & (S_IWGRP | S_IWOTH)))};
+}
+
+void File::publish(char *Path) const {
+  DescriptorPath Link(Descriptor);
+  auto Name = [&] {
+    return linkat(AT_FDCWD, Link.text(), AT_FDCWD, Path, AT_SYMLINK_FOLLOW);
+  };
+  if (Name() != 0 && errno == ENOENT) {
+    makeFolders(Path);
+    Name();
+  }
 }
 
 /// Repeats \p Step, which is told how much is done, until all is.

@@ -16,11 +16,25 @@ struct FileIdentity {
   bool operator==(const FileIdentity &) const = default;
 };
 
+/// The name by which an open file can be reached again.
+class DescriptorPath {
+public:
+  explicit DescriptorPath(int Descriptor);
+  const char *text() const { return Text; }
+
+private:
+  char Text[32] = "/proc/self/fd/";
+};
+
 /// An open file. Its methods set errno when they fail, and must be called
 /// Undisturbed.
 class File {
 public:
-  enum Mode : uint8_t { Update, Append };
+  enum Mode : uint8_t {
+    Update,
+    Append,
+    Draft, ///< A new file to update, which has no name until publish().
+  };
 
   /// Creates the file and its folders if need be. \p Path is restored.
   File(char *Path, Mode Use);
@@ -38,6 +52,8 @@ public:
 
   bool isOpen() const { return Descriptor >= 0; }
   Status status() const;
+  /// Gives a Draft its name, unless that is taken.
+  void publish(char *Path) const;
   bool read(uint64_t Offset, void *Bytes, size_t Size) const;
   bool write(uint64_t Offset, const void *Bytes, size_t Size) const;
   bool append(const void *Bytes, size_t Size) const;

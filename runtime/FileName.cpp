@@ -61,6 +61,7 @@ void FileName::expandSpecifiers(const ShardLayout &Layout) {
       // %Nm allows N files, to spread writers out; shards need only the first.
       Path.appendNumber(Layout.signature());
       Path.append("_0");
+      HasSignature = true;
       break;
     case 'b':
       for (uint32_t Byte = 0; Byte < Layout.records().binary().BuildIdSize;
@@ -82,7 +83,7 @@ void FileName::expandSpecifiers(const ShardLayout &Layout) {
 }
 
 void FileName::expand(const ShardLayout &Layout) {
-  Continuous = false;
+  Continuous = HasSignature = false;
   FolderSize = 0;
   Path.clear();
   expandSpecifiers(Layout);

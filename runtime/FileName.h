@@ -42,6 +42,8 @@ public:
   PathText &path() { return Path; }
   /// As the user spelled it: relative if the pattern is.
   const char *spelling() const { return Path.text() + FolderSize; }
+  /// Whether no other build comes to the same name.
+  bool isOfThisBuild() const { return HasSignature; }
   bool isContinuous() const { return Continuous; }
 
 private:
@@ -53,6 +55,7 @@ private:
   size_t FolderSize = 0;
   unsigned Sibling = 0;
   bool Continuous = false;
+  bool HasSignature = false;
 };
 
 } // namespace xpgo::runtime

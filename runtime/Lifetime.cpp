@@ -1,6 +1,7 @@
 //===- Lifetime.cpp - Loading, forking and ending -------------------------===//
 
 #include "Runtime.h"
+#include "StockRuntimes.h"
 
 /// See FileHook.cpp.
 extern "C" XPGO_OPTIONAL const bool __xpgo_writes_file;
@@ -47,12 +48,18 @@ void Runtime::open() {
   Exclusive Held(*this);
   WritesFile = &__xpgo_writes_file != nullptr;
   File.choose(nullptr);
-  if (WritesFile && !Layout.records().binary().IsProgram)
-    if (void *Left = File.takeLeftRuntime())
-      static_cast<Runtime *>(Left)->destroy();
+  bool IsLibrary = !Layout.records().binary().IsProgram;
+  void *Left = WritesFile && IsLibrary ? File.takeLeftRuntime() : nullptr;
+  if (Left)
+    destroyEarlierLoads(Left);
 
   // The first shard is taken now, before the program can shut itself in.
   Shard *First = Shards.add(Shard::create(Layout, fileForShards()));
+  // Searching is slow. A file that has this build's counts would have told.
+  if (IsLibrary && !Left && (!First || First->Baseline.isEmpty()))
+    destroyEarlierLoads(nullptr);
+  if (WritesFile && !File.name().isOfThisBuild())
+    askStockRuntimesToAppend();
   if (First)
     prepareToWrite(First->Caches, Layout.records().extent(format::Caches).Size);
   if (First && &__xpgo_shared_distances) {
@@ -121,21 +128,36 @@ void Runtime::restartInChild() {
 }
 
 /// A library's destructor cannot tell dlclose from exit, when other threads and
-/// destructors still count. So it unmaps nothing, and leaves word in the file
-/// for the library's next load, which knows that this one is gone.
+/// destructors still count. So it unmaps nothing, and leaves word, in memory
+/// and in the file, for the library's next load, which knows that this one is
+/// gone.
 void Runtime::finish() {
+  Undisturbed Quiet;
   bool IsLibrary = !Layout.records().binary().IsProgram;
   if (IsLibrary) {
-    Undisturbed Quiet;
     Owners.stop();
     leavePeers();
-    ExitingThreads.waitUntilGone();
   }
-  Exclusive Held(*this);
-  if (fileForShards())
-    save();
-  if (!IsLibrary)
-    return;
+  bool HasOtherThreads = false;
+  {
+    Exclusive Held(*this);
+    if (fileForShards())
+      save();
+    if (!IsLibrary)
+      return;
+    leaveWord();
+    for (Shard &Each : Shards)
+      HasOtherThreads |= Each.Use == Shard::Running && !Threads::isQuiet(Each);
+  }
+  // libc may have picked up an ending thread's destructor just before it was
+  // withdrawn. Nothing shows that until the thread gets there.
+  if (HasOtherThreads)
+    letOthersRun();
+  ExitingThreads.waitUntilGone();
+}
+
+void Runtime::leaveWord() {
+  Remains.raise(Layout.signature(), this);
   for (Shard &Each : Shards) {
     if (Each.IsInFile) {
       Each.Contents.tag().LeftRuntime = reinterpret_cast<uintptr_t>(this);
@@ -145,7 +167,15 @@ void Runtime::finish() {
   }
 }
 
+/// \p Reported is what the file says, which a search may have destroyed since.
+void Runtime::destroyEarlierLoads(void *Reported) const {
+  auto Destroy = [](void *Left) { static_cast<Runtime *>(Left)->destroy(); };
+  if (!Landmark::visitAll(Layout.signature(), Destroy) && Reported)
+    Destroy(Reported);
+}
+
 void Runtime::destroy() {
+  Remains.destroy();
   for (Shard *Next = Shards.takeAll(); Shard *Each = Next;) {
     Next = Each->Next;
     Each->destroy();

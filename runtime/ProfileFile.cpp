@@ -25,7 +25,9 @@ static uint64_t chooseBudget(uint64_t ShardSize) {
 }
 
 bool ProfileFile::choose(const char *Pattern) {
-  FileIdentity Before = FileIdentity::of(Name.path().text());
+  FileIdentity Before;
+  if (*Name.path().text())
+    Before = FileIdentity::of(Name.path().text());
   Name.choose(Pattern, Layout);
   if (!Budget)
     Budget = chooseBudget(Layout.size());
@@ -36,9 +38,7 @@ bool ProfileFile::choose(const char *Pattern) {
 
 bool ProfileFile::choose(int Descriptor) {
   // Opened anew, it has locks and a position of its own.
-  PathText Link;
-  Link.append("/proc/self/fd/");
-  Link.appendNumber(Descriptor);
+  DescriptorPath Link(Descriptor);
   bool IsOther = choose(Link.text());
   Opened = FileIdentity::of(Link.text());
   return IsOther;
@@ -74,6 +74,8 @@ template <typename Action> bool ProfileFile::withFile(Action Act) {
   for (bool Moved = false;;) {
     if (!checkName())
       return false;
+    if (!FileIdentity::of(Name.path().text()).Inode)
+      createWhole();
     ShardFile Open(Name.path().text(), Layout);
     // It was deleted while we waited for the lock.
     if (Open.state() == ShardFile::Ready && Open.about().IsDeleted &&
@@ -102,6 +104,23 @@ bool ProfileFile::introduceBuild(ShardFile &Open) const {
   Piece Added;
   return !Profile.bytes() ||
          Open.extend(Profile.bytes(), Profile.size(), Added);
+}
+
+bool ProfileFile::addEmptyShard(ShardFile &Open, Piece &Added) const {
+  Counts Empty = Counts::makeEmpty(Layout);
+  bool Done = Empty && Open.extend(Empty.bytes(), Layout.size(), Added);
+  Empty.destroy();
+  return Done;
+}
+
+/// A file's first profile cannot grow in place without a moment when a reader
+/// finds it cut short. It has to only where this fails.
+void ProfileFile::createWhole() {
+  ShardFile Draft(Name.path().text(), Layout, File::Draft);
+  Piece Added;
+  if (Draft.state() == ShardFile::Ready && introduceBuild(Draft) &&
+      addEmptyShard(Draft, Added))
+    Draft.publish(Name.path().text());
 }
 
 /// Leaves \p Address as it was if it fails.
@@ -154,10 +173,7 @@ bool ProfileFile::takeFrom(ShardFile &Open, char *Address, MappedShard &Taken) {
     uint64_t Needed = Open.about().Size + 2 * Layout.size();
     if (HasShard && Needed > Budget)
       return false;
-    Counts Empty = Counts::makeEmpty(Layout);
-    bool Extended = Empty && Open.extend(Empty.bytes(), Layout.size(), Found);
-    Empty.destroy();
-    if (!Extended || !Open.tryLock(Found.lockByte()))
+    if (!addEmptyShard(Open, Found) || !Open.tryLock(Found.lockByte()))
       return false;
   }
   Open.letOthersIn();

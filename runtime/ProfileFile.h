@@ -57,6 +57,8 @@ public:
 private:
   template <typename Action> bool withFile(Action Act);
   bool introduceBuild(ShardFile &Open) const;
+  bool addEmptyShard(ShardFile &Open, Piece &Added) const;
+  void createWhole();
   bool mapPiece(ShardFile &Open, const Piece &Found, char *Address,
                 MappedShard &Taken);
   bool takeFrom(ShardFile &Open, char *Address, MappedShard &Taken);

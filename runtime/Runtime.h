@@ -11,6 +11,7 @@
 #ifndef XPGO_RUNTIME_RUNTIME_H
 #define XPGO_RUNTIME_RUNTIME_H
 
+#include "Mappings.h"
 #include "Peers.h"
 #include "Targets.h"
 #include "Threads.h"
@@ -80,6 +81,8 @@ private:
   static void offerToPeers();
   void forgetTargets();
   void restartInChild();
+  void leaveWord();
+  void destroyEarlierLoads(void *Reported) const;
   void destroy();
 
   // Counting.cpp
@@ -99,6 +102,7 @@ private:
   bool addUnsavedToFile();
   bool save();
   template <typename Name> void changeFile(Name Chosen);
+  void leaveFile(Shard &Leaving);
   void returnToFile(Shard &InMemory);
 
   static Runtime *Instance;
@@ -116,6 +120,8 @@ private:
   Counts Unsaved;
   /// What this process has put in the file for good since the last reset.
   Counts Saved;
+  /// Left by a library's destructor, for its next load.
+  Landmark Remains;
   bool WritesFile = false;
   bool IsDumped = false;
   /// The program has called for a reset, dump or new name, and may again.

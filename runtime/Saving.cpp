@@ -98,11 +98,17 @@ bool Runtime::write() {
   return Done;
 }
 
+void Runtime::leaveFile(Shard &Leaving) {
+  if (Leaving.IsInFile && Leaving.moveToMemory(File) &&
+      Threads::isQuiet(Leaving))
+    Leaving.forgetFile();
+}
+
 void Runtime::stopWriting() {
   Exclusive Held(*this);
   IsControlled = IsDumped = true;
   for (Shard &Each : Shards)
-    Each.moveToMemory(File);
+    leaveFile(Each);
 }
 
 bool Runtime::dump() {
@@ -163,7 +169,7 @@ template <typename Name> void Runtime::changeFile(Name Chosen) {
   Exclusive Held(*this);
   IsControlled = true;
   for (Shard &Each : Shards)
-    Each.moveToMemory(File);
+    leaveFile(Each);
   if (WritesFile)
     File.deleteIfUnused();
   if (File.choose(Chosen))

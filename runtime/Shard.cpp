@@ -106,6 +106,12 @@ bool Shard::moveToMemory(ProfileFile &File) {
   return !IsInFile;
 }
 
+void Shard::forgetFile() const {
+  Counts Copy = Contents.copy();
+  if (Copy && !moveMapping(Copy.bytes(), Layout->size(), Contents.bytes()))
+    Copy.destroy();
+}
+
 bool Shard::moveToFile(ProfileFile &File) {
   MappedShard Mapped = File.take(Contents.bytes());
   if (!Mapped.Contents)

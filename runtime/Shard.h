@@ -31,6 +31,9 @@ struct Shard {
   bool peek(Counts &Sum) const;
   /// Keeps the new counts, and takes them out of the file.
   bool moveToMemory(ProfileFile &File);
+  /// After that, truncating the file would still take the pages away. This
+  /// replaces them. No other thread may be using it.
+  void forgetFile() const;
   /// Drops the new counts. No other thread may be using it.
   bool moveToFile(ProfileFile &File);
   /// The same, and it no longer shares anything with the parent of a fork.

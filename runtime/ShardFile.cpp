@@ -7,8 +7,8 @@ namespace xpgo::runtime {
 
 static constexpr uint64_t DirectoryByte = 0;
 
-ShardFile::ShardFile(char *Path, const ShardLayout &Layout)
-    : File(Path, Update), Layout(Layout) {
+ShardFile::ShardFile(char *Path, const ShardLayout &Layout, Mode Use)
+    : File(Path, Use), Layout(Layout) {
   if (!isOpen())
     return;
   About = status();

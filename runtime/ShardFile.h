@@ -33,7 +33,7 @@ public:
     Alien,      ///< Readers would reject it, or a shard added to it.
   };
 
-  ShardFile(char *Path, const ShardLayout &Layout);
+  ShardFile(char *Path, const ShardLayout &Layout, Mode Use = Update);
   /// Closing would not do: a mapping keeps the lock.
   ~ShardFile() { letOthersIn(); }
   /// Ends searching and extending.

@@ -48,6 +48,8 @@ bool Snapshot::take(Counts Source) {
   const auto *Last = reinterpret_cast<const uint64_t *>(Source.bytes());
   forEachRun(Source, [&](const uint64_t *Word, size_t Length, size_t Stride) {
     for (; Length; --Length, Word += Stride) {
+      // The shard is not in any cache, and hardware stops at a page's end.
+      __builtin_prefetch(Word + 256);
       if (uint64_t Count = *Word) {
         Out = pack(pack(Out, Word - Last), Count);
         Last = Word;

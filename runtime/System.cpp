@@ -2,7 +2,6 @@
 
 #include "System.h"
 #include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/auxv.h>
@@ -47,38 +46,6 @@ void prepareToWrite(void *Memory, size_t Size) {
   madvise(static_cast<char *>(Memory) - IntoPage, Size + IntoPage,
           PopulateWrite);
   errno = Errno;
-}
-
-bool mapsDeletedFile(const void *Mapping) {
-  int Maps = open("/proc/self/maps", O_RDONLY | O_CLOEXEC);
-  if (Maps < 0)
-    return false;
-  // A line starts with the address in hexadecimal, and ends with this.
-  uint64_t Deleted = 0;
-  for (const char *Letter = "deleted)"; *Letter; ++Letter)
-    Deleted = Deleted << 8 | *Letter;
-  uintptr_t Start = 0;
-  uint64_t Ending = 0;
-  bool InStart = true;
-  bool Found = false;
-  uint8_t Text[256];
-  for (ssize_t Size; !Found && (Size = read(Maps, Text, sizeof(Text))) > 0;) {
-    for (const uint8_t *Next = Text; Next < Text + Size; ++Next) {
-      if (*Next == '\n') {
-        Found |=
-            Start == reinterpret_cast<uintptr_t>(Mapping) && Ending == Deleted;
-        Start = 0;
-        InStart = true;
-        continue;
-      }
-      InStart &= *Next != '-';
-      if (InStart)
-        Start = Start * 16 + (*Next <= '9' ? *Next - '0' : *Next - 'a' + 10);
-      Ending = Ending << 8 | *Next;
-    }
-  }
-  close(Maps);
-  return Found;
 }
 
 pid_t threadId() { return static_cast<pid_t>(syscall(SYS_gettid)); }
@@ -213,11 +180,15 @@ void Lock::release() {
   sem_post(&Free);
 }
 
-void Visitors::waitUntilGone() const {
+void letOthersRun() {
   // Sleeping, since a yield would not let a thread of lower priority run.
   constexpr timespec Pause = {0, 50'000};
+  nanosleep(&Pause, nullptr);
+}
+
+void Visitors::waitUntilGone() const {
   while (__atomic_load_n(&Count, __ATOMIC_SEQ_CST))
-    nanosleep(&Pause, nullptr);
+    letOthersRun();
 }
 
 } // namespace xpgo::runtime

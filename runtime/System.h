@@ -38,9 +38,6 @@ bool moveMapping(void *Mapping, size_t Size, void *Address);
 /// Takes in one call the page faults that writing would take one by one.
 void prepareToWrite(void *Memory, size_t Size);
 
-/// False if it cannot be known, as inside a chroot.
-bool mapsDeletedFile(const void *Mapping);
-
 template <typename T> T *allocate(size_t Count = 1) {
   return static_cast<T *>(allocate(Count * sizeof(T)));
 }
@@ -91,6 +88,8 @@ private:
 };
 
 bool isCaller(const pthread_t &Thread);
+
+void letOthersRun();
 
 /// Counts the threads that are running code which may be about to be unloaded.
 class Visitors {

@@ -2,6 +2,7 @@
 
 #include "Profile/ProfileFiles.h"
 #include "Profile/FormatCheck.h"
+#include "Profile/ProfileCopy.h"
 #include "Profile/ProfileSum.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Parallel.h"
@@ -80,13 +81,6 @@ findProfileFiles(StringRef Path, WarningHandler Warn, StringRef Except) {
     Warn("using '" + Merged + "', though '" + *Newer +
          "' is newer; delete the first to use the raw profiles");
   return std::vector{Merged.str().str()};
-}
-
-/// Reads a copy, since a running program may be writing to the file.
-static Expected<std::unique_ptr<MemoryBuffer>> readCopy(StringRef Path) {
-  return errorOrToExpected(MemoryBuffer::getFile(
-      Path, /*IsText=*/false, /*RequiresNullTerminator=*/true,
-      /*IsVolatile=*/true));
 }
 
 Expected<std::unique_ptr<MemoryBuffer>>

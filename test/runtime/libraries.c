@@ -14,6 +14,15 @@
 // RUN: %{stored} shared.profraw first=12000 other=12000 first:=12000
 // RUN: test $(wc -c < shared.profraw) -lt 1000000
 
+// Nor does memory grow when the profile cannot be mapped or written, or is taken after each use.
+// RUN: clang-22 -shared -fPIC %S/Inputs/file_system.c -o file_system.so
+// RUN: clang-22 -I%{inputs} -DNUM_LOADS=70 %s -o plain
+// RUN: for fault in no-mappings no-locks; do rm -r profiles && \
+// RUN:   env LD_PRELOAD=./file_system.so FAULT=$fault ./plain && \
+// RUN:   %{stored} profiles first=2800 other=2800 || exit 1; done
+// RUN: env LD_PRELOAD=./file_system.so FAULT=read-only ./plain 2> /dev/null
+// RUN: env LLVM_PROFILE_FILE=taken.profraw ./plain
+
 // Many are loaded at once, and unloaded out of order.
 // RUN: for copy in $(seq 0 99); do cp first.so $copy.so; done
 // RUN: rm -r profiles && ./instrumented many
@@ -29,6 +38,10 @@ KEEP void NAME(Callback *Target) { Target(); }
 #include <dlfcn.h>
 #include <pthread.h>
 #include <stdio.h>
+
+#ifndef NUM_LOADS
+#define NUM_LOADS 300
+#endif
 
 enum { NumThreads = 4 };
 static pthread_barrier_t Together;
@@ -90,9 +103,10 @@ int main(int Argc, char **Argv) {
     return useMany(), 0;
   pthread_barrier_init(&Together, 0, NumThreads);
   long Settled = 0;
-  REPEAT(300) {
+  REPEAT(NUM_LOADS) {
     use("./first.so", "first", Round % 4 == 0);
     use("./other.so", "other", Round % 4 == 0);
+    remove("taken.profraw");
     if (Round == 50)
       Settled = virtualPages();
   }

@@ -4,6 +4,9 @@
 //   memory=N  the Nth request for memory fails
 //   full=N    a file cannot grow past N bytes
 //   kill=N    the process dies at its Nth change to a file; a write gets as far as half its pages
+//   early=N   the first read to cover the page at offset N came before anything was written there
+//
+// With NO_DRAFTS set too, it has no files without a name.
 #define _GNU_SOURCE
 #include <errno.h>
 #include <fcntl.h>
@@ -41,6 +44,8 @@ static size_t fitting(off_t Offset, size_t Size) {
 int open64(const char *Path, int Flags, ...) {
   if (fault("read-only") && (Flags & O_ACCMODE) != O_RDONLY)
     return fail(EROFS);
+  if (getenv("NO_DRAFTS") && (Flags & O_TMPFILE) == O_TMPFILE)
+    return fail(EOPNOTSUPP);
   return syscall(SYS_openat, AT_FDCWD, Path, Flags, 0666);
 }
 
@@ -62,6 +67,17 @@ void *mmap64(void *Address, size_t Size, int Access, int Flags, int File, off_t 
       __atomic_add_fetch(&Requests, 1, __ATOMIC_RELAXED) == atoi(fault("memory=")))
     return (void *)(long)fail(ENOMEM);
   return (void *)syscall(SYS_mmap, Address, Size, Access, Flags, File, Offset);
+}
+
+ssize_t pread(int File, void *Bytes, size_t Size, off_t Offset) {
+  static int WasEarly;
+  ssize_t Read = syscall(SYS_pread64, File, Bytes, Size, Offset);
+  off_t Page = fault("early=") ? atol(fault("early=")) - Offset : -1;
+  if (Page >= 0 && Page + getpagesize() <= Read && !WasEarly++) {
+    memset((char *)Bytes + Page, 0, getpagesize());
+    close(creat("was-early", 0666));
+  }
+  return Read;
 }
 
 ssize_t pwrite64(int File, const void *Bytes, size_t Size, off_t Offset) {

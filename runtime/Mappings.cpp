@@ -1,0 +1,121 @@
+//===- Mappings.cpp - What the kernel lists as mapped in this process -----===//
+
+#include "Mappings.h"
+#include <fcntl.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+namespace xpgo::runtime {
+namespace {
+
+/// "START-END PERMISSIONS OFFSET DEVICE INODE PATH". A long one loses its
+/// middle.
+class Line {
+public:
+  void append(char Letter) {
+    constexpr size_t Tail = 32;
+    if (Size + 1 == sizeof(Text)) {
+      memmove(Text + Size - 2 * Tail, Text + Size - Tail, Tail);
+      Size -= Tail;
+    }
+    Text[Size++] = Letter;
+    Text[Size] = '\0';
+  }
+  void clear() { Size = 0; }
+
+  uintptr_t start() const { return numberAt(Text); }
+  uintptr_t end() const { return numberAt(strchr(Text, '-') + 1); }
+  bool contains(const char *Part) const { return strstr(Text, Part); }
+  bool endsWith(const char *Part) const {
+    return Size >= strlen(Part) && !strcmp(Text + Size - strlen(Part), Part);
+  }
+
+private:
+  static uintptr_t numberAt(const char *Digit) {
+    uintptr_t Number = 0;
+    for (; *Digit >= '0'; ++Digit)
+      Number = Number * 16 + (*Digit <= '9' ? *Digit - '0' : *Digit - 'a' + 10);
+    return Number;
+  }
+
+  char Text[160] = "";
+  size_t Size = 0;
+};
+
+struct LandmarkPage {
+  static constexpr uint64_t ExpectedMagic = 0x7870676f'6c656601;
+  uint64_t Magic;
+  uint64_t Key;
+  void *Pointer;
+};
+
+} // namespace
+
+template <typename Visitor> static bool forEachMapping(Visitor Visit) {
+  int Maps = open("/proc/self/maps", O_RDONLY | O_CLOEXEC);
+  if (Maps < 0)
+    return false;
+  Line Current;
+  char Text[1024];
+  for (ssize_t Size; (Size = read(Maps, Text, sizeof(Text))) > 0;) {
+    for (const char *Next = Text; Next < Text + Size; ++Next) {
+      if (*Next != '\n') {
+        Current.append(*Next);
+        continue;
+      }
+      Visit(Current);
+      Current.clear();
+    }
+  }
+  close(Maps);
+  return true;
+}
+
+bool mapsDeletedFile(const void *Mapping) {
+  bool Found = false;
+  forEachMapping([&](const Line &Each) {
+    Found |= Each.start() == reinterpret_cast<uintptr_t>(Mapping) &&
+             Each.endsWith(" (deleted)");
+  });
+  return Found;
+}
+
+void Landmark::raise(uint64_t Key, void *Pointer) {
+  void *Mapped = mmap(nullptr, pageSize(), PROT_READ | PROT_WRITE,
+                      MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  if (Mapped == MAP_FAILED)
+    return;
+  Page = Mapped;
+  *static_cast<LandmarkPage *>(Page) = {LandmarkPage::ExpectedMagic, Key,
+                                        Pointer};
+  mprotect(Page, pageSize(), PROT_READ);
+}
+
+void Landmark::destroy() {
+  release(Page, pageSize());
+  Page = nullptr;
+}
+
+bool Landmark::visitAll(uint64_t Key, void (*Visit)(void *)) {
+  // Any further ones wait for the next search.
+  constexpr size_t MaxFound = 16;
+  void *Found[MaxFound];
+  size_t NumFound = 0;
+  uintptr_t Last = 0; // A line can come twice while other threads map memory.
+  bool IsListed = forEachMapping([&](const Line &Each) {
+    if (!Each.endsWith(" /dev/zero (deleted)") || !Each.contains(" r--s ") ||
+        Each.end() - Each.start() != pageSize() || Each.start() <= Last)
+      return;
+    Last = Each.start();
+    const auto *Page = reinterpret_cast<const LandmarkPage *>(Last);
+    if (Page->Magic == LandmarkPage::ExpectedMagic && Page->Key == Key &&
+        NumFound < MaxFound)
+      Found[NumFound++] = Page->Pointer;
+  });
+  while (NumFound)
+    Visit(Found[--NumFound]);
+  return IsListed;
+}
+
+} // namespace xpgo::runtime

@@ -1,0 +1,31 @@
+//===- Mappings.h - What the kernel lists as mapped in this process -------===//
+
+#ifndef XPGO_RUNTIME_MAPPINGS_H
+#define XPGO_RUNTIME_MAPPINGS_H
+
+#include "System.h"
+
+namespace xpgo::runtime {
+
+/// False if it cannot be known, as inside a chroot.
+bool mapsDeletedFile(const void *Mapping);
+
+/// A pointer that code with no memory of it can find again, by a key. It is in
+/// a page of a kind that stands out in the list: shared, read-only, and of no
+/// file.
+class Landmark {
+public:
+  /// It does nothing if there is no memory.
+  void raise(uint64_t Key, void *Pointer);
+  void destroy();
+
+  /// Returns false if there is no list. \p Visit may destroy the landmark.
+  static bool visitAll(uint64_t Key, void (*Visit)(void *Pointer));
+
+private:
+  void *Page = nullptr;
+};
+
+} // namespace xpgo::runtime
+
+#endif
