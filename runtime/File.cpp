@@ -121,9 +121,14 @@ bool File::read(uint64_t Offset, void *Bytes, size_t Size) const {
 }
 
 bool File::write(uint64_t Offset, const void *Bytes, size_t Size) const {
+  // The kernel caches a file in units as large as the writes that made it, and
+  // works through a whole unit for each page that a later run maps to write.
+  constexpr size_t Unit = 64 << 10;
   auto Step = [&](size_t Done) {
+    size_t Room = Unit - (Offset + Done) % Unit;
     return pwrite(Descriptor, static_cast<const char *>(Bytes) + Done,
-                  Size - Done, static_cast<off_t>(Offset + Done));
+                  Size - Done < Room ? Size - Done : Room,
+                  static_cast<off_t>(Offset + Done));
   };
   return transfer(Size, Step) || failWrite();
 }

@@ -73,17 +73,23 @@ static size_t sizeIn(Region Part, const FunctionRecord &Function) {
 }
 
 void Records::measureOwnSections() {
-  for (unsigned Part = 0; Part < NumRegions; ++Part) {
+  struct {
     uintptr_t Begin = UINTPTR_MAX;
     uintptr_t End = 0;
-    for (const FunctionRecord &Function : Own) {
+  } Bounds[NumRegions];
+  for (const FunctionRecord &Function : Own) {
+    for (unsigned Part = 0; Part < NumRegions; ++Part) {
       if (!Function.uses(Region(Part)))
         continue;
+      auto &[Begin, End] = Bounds[Part];
       uintptr_t Start = Function.start(Region(Part));
       uintptr_t Stop = Start + sizeIn(Region(Part), Function);
       Begin = Start < Begin ? Start : Begin;
       End = Stop > End ? Stop : End;
     }
+  }
+  for (unsigned Part = 0; Part < NumRegions; ++Part) {
+    auto [Begin, End] = Bounds[Part];
     // Any address but null will do for a region with no section.
     RegionExtent &Extent = Extents[Part];
     Extent.Begin = End ? Begin : 8;
