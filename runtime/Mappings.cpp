@@ -25,10 +25,12 @@ public:
   void clear() { Size = 0; }
 
   uintptr_t start() const { return numberAt(Text); }
-  uintptr_t end() const { return numberAt(strchr(Text, '-') + 1); }
-  bool contains(const char *Part) const { return strstr(Text, Part); }
   bool endsWith(const char *Part) const {
     return Size >= strlen(Part) && !strcmp(Text + Size - strlen(Part), Part);
+  }
+  bool isAnonymousShared(const char *Permissions, size_t Bytes) const {
+    return endsWith(" /dev/zero (deleted)") && strstr(Text, Permissions) &&
+           numberAt(strchr(Text, '-') + 1) - start() == Bytes;
   }
 
 private:
@@ -81,6 +83,19 @@ bool mapsDeletedFile(const void *Mapping) {
   return Found;
 }
 
+bool isFirstToComplain() {
+  // The mark is a mapping of a kind and size that nothing has a use for. It is
+  // not a Landmark, which another thread could be destroying as it is read.
+  size_t Size = 3 * pageSize();
+  bool IsMarked = false;
+  forEachMapping([&](const Line &Each) {
+    IsMarked |= Each.isAnonymousShared(" ---s ", Size);
+  });
+  if (!IsMarked)
+    mmap(nullptr, Size, PROT_NONE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  return !IsMarked;
+}
+
 void Landmark::raise(uint64_t Key, void *Pointer) {
   void *Mapped = mmap(nullptr, pageSize(), PROT_READ | PROT_WRITE,
                       MAP_SHARED | MAP_ANONYMOUS, -1, 0);
@@ -97,21 +112,27 @@ void Landmark::destroy() {
   Page = nullptr;
 }
 
+template <typename Visitor>
+static bool forEachLandmark(uint64_t Key, Visitor Visit) {
+  uintptr_t Last = 0; // A line can come twice while other threads map memory.
+  return forEachMapping([&](const Line &Each) {
+    if (!Each.isAnonymousShared(" r--s ", pageSize()) || Each.start() <= Last)
+      return;
+    Last = Each.start();
+    const auto *Page = reinterpret_cast<const LandmarkPage *>(Last);
+    if (Page->Magic == LandmarkPage::ExpectedMagic && Page->Key == Key)
+      Visit(Page->Pointer);
+  });
+}
+
 bool Landmark::visitAll(uint64_t Key, void (*Visit)(void *)) {
   // Any further ones wait for the next search.
   constexpr size_t MaxFound = 16;
   void *Found[MaxFound];
   size_t NumFound = 0;
-  uintptr_t Last = 0; // A line can come twice while other threads map memory.
-  bool IsListed = forEachMapping([&](const Line &Each) {
-    if (!Each.endsWith(" /dev/zero (deleted)") || !Each.contains(" r--s ") ||
-        Each.end() - Each.start() != pageSize() || Each.start() <= Last)
-      return;
-    Last = Each.start();
-    const auto *Page = reinterpret_cast<const LandmarkPage *>(Last);
-    if (Page->Magic == LandmarkPage::ExpectedMagic && Page->Key == Key &&
-        NumFound < MaxFound)
-      Found[NumFound++] = Page->Pointer;
+  bool IsListed = forEachLandmark(Key, [&](void *Pointer) {
+    if (NumFound < MaxFound)
+      Found[NumFound++] = Pointer;
   });
   while (NumFound)
     Visit(Found[--NumFound]);

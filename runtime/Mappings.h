@@ -10,6 +10,10 @@ namespace xpgo::runtime {
 /// False if it cannot be known, as inside a chroot.
 bool mapsDeletedFile(const void *Mapping);
 
+/// True once in a process, whichever of its runtimes ask, and whether or not
+/// the first is still loaded. Always true if it cannot be known.
+bool isFirstToComplain();
+
 /// A pointer that code with no memory of it can find again, by a key. It is in
 /// a page of a kind that stands out in the list: shared, read-only, and of no
 /// file.
@@ -19,7 +23,8 @@ public:
   void raise(uint64_t Key, void *Pointer);
   void destroy();
 
-  /// Returns false if there is no list. \p Visit may destroy the landmark.
+  /// Returns false if there is no list. \p Visit may destroy the landmark. It
+  /// is for constructors, which the loader runs one at a time.
   static bool visitAll(uint64_t Key, void (*Visit)(void *Pointer));
 
 private:

@@ -2,6 +2,7 @@
 
 #include "ProfileFile.h"
 #include "Fingerprints.h"
+#include "Mappings.h"
 #include <errno.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -50,7 +51,7 @@ void ProfileFile::afterFork() {
 }
 
 void ProfileFile::complain(int Error) {
-  if (!HasComplained)
+  if (!HasComplained && isFirstToComplain())
     warn("cannot write the profile ", Name.spelling(),
          "; set LLVM_PROFILE_FILE to a file that can be written", Error);
   HasComplained = true;

@@ -20,7 +20,7 @@
 // RUN: for fault in no-mappings no-locks; do rm -r profiles && \
 // RUN:   env LD_PRELOAD=./file_system.so FAULT=$fault ./plain && \
 // RUN:   %{stored} profiles first=2800 other=2800 || exit 1; done
-// RUN: env LD_PRELOAD=./file_system.so FAULT=read-only ./plain 2> /dev/null
+// RUN: env LD_PRELOAD=./file_system.so FAULT=read-only ./plain 2> said && count 1 < said
 // RUN: env LLVM_PROFILE_FILE=taken.profraw ./plain
 
 // Many are loaded at once, and unloaded out of order.
