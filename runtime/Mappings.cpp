@@ -91,9 +91,12 @@ bool isFirstToComplain() {
   forEachMapping([&](const Line &Each) {
     IsMarked |= Each.isAnonymousShared(" ---s ", Size);
   });
-  if (!IsMarked)
-    mmap(nullptr, Size, PROT_NONE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-  return !IsMarked;
+  if (IsMarked)
+    return false;
+  // Without the mark, the worst is another complaint.
+  [[maybe_unused]] void *Mark =
+      mmap(nullptr, Size, PROT_NONE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  return true;
 }
 
 void Landmark::raise(uint64_t Key, void *Pointer) {

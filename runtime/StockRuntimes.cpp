@@ -24,8 +24,8 @@ void askStockRuntimesToAppend() {
     return;
   for (size_t Index = 0; Index < Count; ++Index)
     Longer[Index] = environ[Index];
-  Longer[Count] =
-      static_cast<char *>(memcpy(Longer + Count + 2, Setting, sizeof(Setting)));
+  Longer[Count] = reinterpret_cast<char *>(Longer + Count + 2);
+  memcpy(Longer[Count], Setting, sizeof(Setting));
   __atomic_store_n(&environ, Longer, __ATOMIC_RELEASE);
 }
 
