@@ -19,7 +19,7 @@ namespace xpgo::format {
 
 /// Changes with the meaning of a FunctionRecord.
 constexpr uint64_t RecordMagic = 0x7870676f'66756e02;
-/// Of the records of release 0.1.0, whose places are addresses.
+/// Of records whose places are addresses: some targets', and all of 0.1.0's.
 constexpr uint64_t AbsoluteRecordMagic = 0x7870676f'66756e01;
 constexpr uint32_t TargetMagic = 0x78746701;
 
@@ -30,14 +30,6 @@ constexpr Region ProfileRegions[] = {Counters, Values, Bitmaps};
 struct Distances {
   uintptr_t To[NumRegions];
 };
-
-/// Adds a distance that the linker filled in.
-inline uintptr_t addLinkedDistance(const void *From, uintptr_t Distance) {
-#ifdef __mips64
-  Distance = static_cast<int32_t>(Distance); // GNU ld leaves out the sign.
-#endif
-  return reinterpret_cast<uintptr_t>(From) + Distance;
-}
 
 /// One record of the profile, in the section `xpgo_records`: a function's main
 /// record, or its leak record, whose size sites hold leak counters.
@@ -64,7 +56,8 @@ struct alignas(8) FunctionRecord {
     return Magic == RecordMagic || Magic == AbsoluteRecordMagic;
   }
   uintptr_t locate(uintptr_t Place) const {
-    return Magic == RecordMagic ? addLinkedDistance(this, Place) : Place;
+    return Place +
+           (Magic == RecordMagic ? reinterpret_cast<uintptr_t>(this) : 0);
   }
   /// The fingerprint follows it.
   const char *name() const {

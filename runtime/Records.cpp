@@ -97,6 +97,13 @@ void Records::measureOwnSections() {
   }
 }
 
+static uintptr_t addLinkedDistance(const void *From, uintptr_t Distance) {
+#ifdef __mips64
+  Distance = static_cast<int32_t>(Distance); // GNU ld leaves out the sign.
+#endif
+  return reinterpret_cast<uintptr_t>(From) + Distance;
+}
+
 void Records::makeStandIns() {
   Extents[Counters].StockSection = {__start___llvm_prf_cnts,
                                     __stop___llvm_prf_cnts};

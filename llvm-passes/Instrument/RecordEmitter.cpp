@@ -45,6 +45,11 @@ Location EmittedRecord::sizeSite(uint32_t Site) const {
          Site * sizeof(format::SizeSite);
 }
 
+/// These two have no sound relocation for a distance of 64 bits.
+static bool canBeRelative(const Triple &Target) {
+  return !Target.isVE() && !Target.isMIPS64();
+}
+
 namespace {
 
 struct Group {
@@ -188,10 +193,11 @@ private:
     LLVMContext &Context = M.getContext();
     const EmittedRecord &Record = Records[Shape.key()];
     Type *Word = Builder.getIntPtrTy(M.getDataLayout());
+    bool IsRelative = canBeRelative(M.getTargetTriple());
     auto PlaceOf = [&](Constant *Address) {
-      return ConstantExpr::getSub(
-          ConstantExpr::getPtrToInt(Address, Word),
-          ConstantExpr::getPtrToInt(Record.Descriptor, Word));
+      Constant *Place = ConstantExpr::getPtrToInt(Address, Word);
+      Constant *Base = ConstantExpr::getPtrToInt(Record.Descriptor, Word);
+      return IsRelative ? ConstantExpr::getSub(Place, Base) : Place;
     };
     Constant *Keys = nullptr;
     if (Shape.holdsLeaks())
@@ -205,7 +211,8 @@ private:
                              /*AddNull=*/false));
 
     SmallVector<Constant *, 19> Fields{
-        Builder.getInt64(format::RecordMagic),
+        Builder.getInt64(IsRelative ? format::RecordMagic
+                                    : format::AbsoluteRecordMagic),
         Builder.getInt64(IndexedInstrProf::ComputeHash(Shape.Name)),
         Builder.getInt64(Shape.Hash),
         Builder.getInt64(fingerprintRecordHash(Shape.Fingerprint)),

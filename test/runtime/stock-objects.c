@@ -10,7 +10,8 @@
 
 // On mips64, GNU ld fills in their distances without a sign.
 // RUN: clang-22 %{mips64} -O1 -fprofile-generate -I%{inputs} -DPART=inStock -c %s -o stock.o
-// RUN: %{instrument} %{mips64} %s stock.o -DinAtomic=inStock -DinLibraryCode=inStock -o program
+// RUN: %{instrument} %{mips64} %s stock.o -DinAtomic=inStock -DinLibraryCode=inStock -o program \
+// RUN:   -fno-integrated-as
 // RUN: %{run-mips64} ./program && %{stored} profiles inStock=800 inStock:callback=800
 #include "case.h"
 #include <sys/wait.h>
