@@ -45,29 +45,58 @@ bool addTarget(CallSite &Site, uint32_t Id, uint64_t Calls) {
   return true;
 }
 
-void countOwnCall(CallSite &Site, Inherited &Extra, uint32_t Id,
-                  CallCache &Cache, uintptr_t Address) {
-  Pair *Counted = Id ? findTarget(Site, Id) : &lighterOther(Site);
-  if (!Counted) {
-    unsigned Slot = lightestSlot(Site, Extra);
-    Counted = &Site.Targets[Slot];
-    for (CallCache::Entry &Entry : Cache.Entries)
-      if (Entry.Count == &Counted->Count)
-        Entry.Target = 0;
-    if (Counted->Count) // Writing would cost a page.
-      Extra.Weights[Slot] += Counted->Count;
-    replace(Site, *Counted, Id);
-  }
-  ++Counted->Count;
+/// Tries another hash after every few collisions. One under which the hot
+/// targets stay apart is so kept the longest.
+static void noteCollision(CallCache &Cache) {
+  constexpr uint32_t Patience = 32;
+  if (++Cache.NumCollisions < Patience)
+    return;
+  Cache.NumCollisions = 0;
+  Cache.Multiplier = (Cache.Multiplier + 1) * HashMultiplier;
+}
 
+static uint8_t countOffsetOf(const CallSite &Site, const Pair &Counted) {
+  static_assert(sizeof(CallSite) <= UINT8_MAX);
+  return reinterpret_cast<const char *>(&Counted.Count) -
+         reinterpret_cast<const char *>(&Site);
+}
+
+static void remember(volatile CallCache &Cache, uintptr_t Address,
+                     CallSite &Site, uint8_t CountOffset) {
+  unsigned Entry = hashAddress(Address, CallCache::IndexBits, Cache.Multiplier);
+  Cache.Site = &Site;
   // A signal handler may read or write the entry between any two of these.
-  volatile CallCache::Entry &Entry =
-      Cache.Entries[hashAddress(Address, CallCache::IndexBits)];
-  Entry.Target = 0;
-  Entry.Count = &Counted->Count;
-  Entry.Target = Address;
-  if (Entry.Count != &Counted->Count)
-    Entry.Target = 0;
+  Cache.Targets[Entry] = 0;
+  Cache.CountOffsets[Entry] = CountOffset;
+  Cache.Targets[Entry] = Address;
+  if (Cache.CountOffsets[Entry] != CountOffset)
+    Cache.Targets[Entry] = 0;
+}
+
+static Pair &evictOwn(CallSite &Site, Inherited &Extra, uint32_t Id,
+                      CallCache *Cache) {
+  unsigned Lightest = lightestSlot(Site, Extra);
+  Pair &Slot = Site.Targets[Lightest];
+  uint8_t Stale = countOffsetOf(Site, Slot);
+  for (unsigned Entry = 0; Cache && Entry < CallCache::NumEntries; ++Entry)
+    if (Cache->CountOffsets[Entry] == Stale)
+      Cache->Targets[Entry] = 0;
+  if (Slot.Count) // Writing would cost a page.
+    Extra.Weights[Lightest] += Slot.Count;
+  replace(Site, Slot, Id);
+  return Slot;
+}
+
+void countOwnCall(CallSite &Site, Inherited &Extra, uint32_t Id,
+                  CallCache *Cache, uintptr_t Address) {
+  Pair *Known = Id ? findTarget(Site, Id) : &lighterOther(Site);
+  Pair &Counted = Known ? *Known : evictOwn(Site, Extra, Id, Cache);
+  ++Counted.Count;
+  if (!Cache)
+    return;
+  if (Known)
+    noteCollision(*Cache);
+  remember(*Cache, Address, Site, countOffsetOf(Site, Counted));
 }
 
 using Half = uint32_t __attribute__((may_alias));

@@ -80,7 +80,8 @@ struct TargetRecord {
 
 //===----------------------------------------------------------------------===//
 // Finding a shard from position-independent code, which avoids thread-local
-// storage: a table of slots, indexed by a hash of the thread pointer.
+// storage: a table of slots, indexed by a hash of the thread pointer. One more
+// slot is tried first, and saves the thread that holds it the hashing.
 //===----------------------------------------------------------------------===//
 
 struct ThreadSlot {
@@ -89,10 +90,12 @@ struct ThreadSlot {
 };
 
 constexpr uint32_t ThreadSlotBits = 10;
+constexpr uint32_t FirstThreadSlot = 1 << ThreadSlotBits;
 constexpr uint32_t HashMultiplier = 0x9e3779b1;
 
-constexpr uint32_t hashAddress(uint64_t Address, uint32_t Bits) {
-  return (static_cast<uint32_t>(Address) * HashMultiplier) >> (32 - Bits);
+constexpr uint32_t hashAddress(uint64_t Address, uint32_t Bits,
+                               uint32_t Multiplier = HashMultiplier) {
+  return (static_cast<uint32_t>(Address) * Multiplier) >> (32 - Bits);
 }
 
 //===----------------------------------------------------------------------===//
@@ -116,12 +119,18 @@ struct CallSite {
 /// Where the calls of one site's recent targets are counted, by hashAddress.
 struct CallCache {
   static constexpr uint32_t IndexBits = 3;
-  struct Entry {
-    uintptr_t Target;
-    uint64_t *Count;
-  };
-  Entry Entries[1 << IndexBits];
+  static constexpr uint32_t NumEntries = 1 << IndexBits;
+  uint32_t Multiplier;    ///< Of the hash. It changes while targets collide.
+  uint32_t NumCollisions; ///< Since it last changed.
+  uint8_t CountOffsets[NumEntries]; ///< In bytes, from Site.
+  uintptr_t Targets[NumEntries];
+  CallSite *Site;
+  /// The size is the same in every release, so that their objects link
+  /// together.
+  char Unused[(NumEntries - 1) * sizeof(uintptr_t) - 16];
 };
+static_assert(sizeof(CallCache) ==
+              2 * CallCache::NumEntries * sizeof(uintptr_t));
 
 /// A memory-operation site: a histogram over LLVM's size ranges.
 struct SizeSite {

@@ -35,9 +35,9 @@ Shard *Shard::around(const ShardLayout &Layout, Counts Contents) {
 
 void Shard::clearCallCaches() const {
   for (size_t Site = 0; Site < numCallSites(*Layout); ++Site)
-    for (volatile format::CallCache::Entry &Entry : Caches[Site].Entries)
-      if (Entry.Target) // Writing would cost a page.
-        Entry.Target = 0;
+    for (volatile uintptr_t &Target : Caches[Site].Targets)
+      if (Target) // Writing would cost a page.
+        Target = 0;
 }
 
 void Shard::adopt(const MappedShard &Mapped) {

@@ -6,11 +6,18 @@ using namespace xpgo::format;
 
 namespace xpgo::runtime {
 
-ThreadSlot __xpgo_thread_slots[1 << ThreadSlotBits];
+ThreadSlot __xpgo_thread_slots[FirstThreadSlot + 1];
 
-static ThreadSlot &slotFor(const void *ThreadPointer) {
-  return __xpgo_thread_slots[hashAddress(
-      reinterpret_cast<uintptr_t>(ThreadPointer), ThreadSlotBits)];
+/// Null if other threads hold both of the slots that this one may have.
+static ThreadSlot *freeSlotFor(const void *ThreadPointer) {
+  const uint32_t Choices[] = {
+      FirstThreadSlot,
+      hashAddress(reinterpret_cast<uintptr_t>(ThreadPointer), ThreadSlotBits)};
+  for (uint32_t Choice : Choices)
+    if (!__atomic_load_n(&__xpgo_thread_slots[Choice].ThreadPointer,
+                         __ATOMIC_RELAXED))
+      return &__xpgo_thread_slots[Choice];
+  return nullptr;
 }
 
 void Threads::start(void (*OnExit)(void *)) {
@@ -73,8 +80,7 @@ bool Threads::canRemember(const Shard &Own, const Distances *Copy,
                           const void *ThreadPointer) {
   // Nothing would clear the slot of a thread whose destructor has run.
   return Copy || (ThreadPointer && Own.Use == Shard::Running && !Own.Slot &&
-                  !__atomic_load_n(&slotFor(ThreadPointer).ThreadPointer,
-                                   __ATOMIC_RELAXED));
+                  freeSlotFor(ThreadPointer));
 }
 
 static void store(Distances &To, const Distances &From) {
@@ -87,7 +93,7 @@ void Threads::remember(Shard &Own, Distances *Copy, const void *ThreadPointer) {
     Own.ThreadLocalCopy = Copy;
     store(*Copy, Own.Distances);
   } else if (canRemember(Own, nullptr, ThreadPointer)) {
-    Own.Slot = &slotFor(ThreadPointer);
+    Own.Slot = freeSlotFor(ThreadPointer);
     store(Own.Slot->Shard, Own.Distances);
     __atomic_store_n(&Own.Slot->ThreadPointer,
                      reinterpret_cast<uintptr_t>(ThreadPointer),

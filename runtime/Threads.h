@@ -15,7 +15,7 @@
 namespace xpgo::runtime {
 
 extern "C" {
-extern format::ThreadSlot __xpgo_thread_slots[1 << format::ThreadSlotBits];
+extern format::ThreadSlot __xpgo_thread_slots[format::FirstThreadSlot + 1];
 /// Linked only if some object has atomic or relaxed counters.
 XPGO_OPTIONAL extern format::Distances __xpgo_shared_distances;
 }

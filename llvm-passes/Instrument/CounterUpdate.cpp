@@ -15,17 +15,29 @@ CounterUpdate::CounterUpdate(const Module &M, const TargetABI &ABI,
     : Mode(Mode), InHalves(Mode != CounterMode::Thread && !ABI.HasAtomic64),
       BigEndian(M.getDataLayout().isBigEndian()),
       // Folded, the update is `agsi`, which is interlocked and so slow.
-      KeepLoadApart(M.getTargetTriple().isSystemZ()) {}
+      KeepLoadApart(M.getTargetTriple().isSystemZ()),
+      // That takes `ipm` and two more steps; a conditional move is faster.
+      AvoidFlagAsNumber(M.getTargetTriple().isSystemZ()) {}
 
-static Value *hideOrigin(IRBuilderBase &Builder, Value *Loaded) {
-  Type *Number = Loaded->getType();
+Value *hideOrigin(IRBuilderBase &Builder, Value *Known) {
+  Type *Number = Known->getType();
   CallInst *Copy = Builder.CreateCall(
       InlineAsm::get(FunctionType::get(Number, Number, /*isVarArg=*/false), "",
                      "=r,0", /*hasSideEffects=*/false),
-      Loaded);
+      Known);
   Copy->setDoesNotAccessMemory();
   Copy->setDoesNotThrow();
   return Copy;
+}
+
+Value *CounterUpdate::sum(IRBuilderBase &Builder, Value *Old,
+                          Value *Step) const {
+  auto *Widened = dyn_cast<ZExtInst>(Step);
+  if (!AvoidFlagAsNumber || !Widened || !Widened->getSrcTy()->isIntegerTy(1))
+    return Builder.CreateAdd(Old, Step);
+  Value *Next = Builder.CreateAdd(Old, ConstantInt::get(Old->getType(), 1));
+  return Builder.CreateSelect(Widened->getOperand(0), hideOrigin(Builder, Next),
+                              Old);
 }
 
 Value *CounterUpdate::addWord(IRBuilderBase &Builder, Value *Address,
@@ -43,7 +55,7 @@ Value *CounterUpdate::addWord(IRBuilderBase &Builder, Value *Address,
   LoadInst *Load =
       Builder.CreateAlignedLoad(Step->getType(), Address, Natural, Volatile);
   Value *Old = KeepLoadApart ? hideOrigin(Builder, Load) : Load;
-  StoreInst *Store = Builder.CreateAlignedStore(Builder.CreateAdd(Old, Step),
+  StoreInst *Store = Builder.CreateAlignedStore(sum(Builder, Old, Step),
                                                 Address, Natural, Volatile);
   if (Mode == CounterMode::Relaxed) {
     Load->setAtomic(AtomicOrdering::Monotonic);

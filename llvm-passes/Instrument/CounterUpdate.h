@@ -9,6 +9,10 @@
 
 namespace xpgo {
 
+/// A copy of the integer \p Known, which the back end cannot fold into its
+/// uses.
+llvm::Value *hideOrigin(llvm::IRBuilderBase &Builder, llvm::Value *Known);
+
 class CounterUpdate {
 public:
   CounterUpdate(const llvm::Module &M, const TargetABI &ABI, CounterMode Mode);
@@ -21,6 +25,8 @@ public:
                llvm::Value *Bits) const;
 
 private:
+  llvm::Value *sum(llvm::IRBuilderBase &Builder, llvm::Value *Old,
+                   llvm::Value *Step) const;
   /// Returns the value that \p Address held before.
   llvm::Value *addWord(llvm::IRBuilderBase &Builder, llvm::Value *Address,
                        llvm::Value *Step) const;
@@ -31,6 +37,7 @@ private:
   bool InHalves;
   bool BigEndian;
   bool KeepLoadApart;
+  bool AvoidFlagAsNumber;
 };
 
 } // namespace xpgo

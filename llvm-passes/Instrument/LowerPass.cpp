@@ -6,6 +6,7 @@
 #include "Instrument/Markers.h"
 #include "Instrument/Resolvers.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
 
 using namespace llvm;
@@ -22,7 +23,7 @@ static bool checkFitsProfile(const Module &M, const RecordShape &Shape) {
   return false;
 }
 
-PreservedAnalyses LowerPass::run(Module &M, ModuleAnalysisManager &) {
+PreservedAnalyses LowerPass::run(Module &M, ModuleAnalysisManager &MAM) {
   std::vector<RecordShape> Shapes = notedShapes(M);
   if (Shapes.empty() || !checkTargetHasRuntime(M) ||
       !all_of(Shapes, [&](auto &Shape) { return checkFitsProfile(M, Shape); }))
@@ -43,8 +44,11 @@ PreservedAnalyses LowerPass::run(Module &M, ModuleAnalysisManager &) {
   ShardFinder Finder(M, Runtime, Config, Counting);
   CounterUpdate Update(M, Runtime.abi(),
                        Config.Counters.value_or(CounterMode::Thread));
+  FunctionAnalysisManager &FAM =
+      MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
   for (Function *F : Counting)
-    lowerMarkers(*F, {Config, Records, Runtime, Finder, Update});
+    lowerMarkers(*F, {Config, Records, Runtime, Finder, Update,
+                      FAM.getResult<TargetIRAnalysis>(*F)});
   prepareResolvers(M, Runtime);
 
   for (GlobalVariable *Name : NameVariables)

@@ -1,14 +1,8 @@
 //===- MarkerLowering.cpp - Turn one function's markers into code ---------===//
-//
-// The function finds its shard on entry. Each block of counters that it uses
-// then gets one base address, and a marker adds at a constant offset from it.
-//
-//===----------------------------------------------------------------------===//
 
 #include "Instrument/MarkerLowering.h"
+#include "Instrument/BaseAddresses.h"
 #include "Instrument/Markers.h"
-#include "llvm/ADT/MapVector.h"
-#include "llvm/IR/Dominators.h"
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Instrumentation.h"
@@ -38,65 +32,19 @@ public:
   }
 
 private:
-  /// Stands for a block's address in the shard until its uses are all known.
-  struct Base {
-    format::Region Region;
-    Instruction *Address;
-  };
-
   void lowerTogether(ArrayRef<CallInst *> Markers, Instruction *Start) {
-    Builder.SetInsertPoint(Start);
-    Anchor = Builder.Insert(new FreezeInst(Builder.getTrue()));
+    BaseAddresses Shard(Finder, Target, Start);
+    Bases = &Shard;
     for (CallInst *Marker : Markers) {
       Builder.SetInsertPoint(Marker);
       lower(*Marker, Records.at(recordOf(*Marker)));
       Marker->eraseFromParent();
     }
-    computeBases();
-    Anchor->eraseFromParent();
+    Shard.compute();
+    Bases = nullptr;
   }
 
-  void computeBases() {
-    RegionSet Regions;
-    for (const Base &Used : make_second_range(Bases))
-      Regions.set(Used.Region);
-    ShardDistances Distances = Finder.find(Anchor, Regions);
-
-    // Late, so that paths which skip an inlined function skip its base too.
-    std::optional<DominatorTree> Dominators;
-    if (!F.isPresplitCoroutine())
-      Dominators.emplace(F);
-    for (auto &[Block, Used] : Bases) {
-      Builder.SetInsertPoint(
-          Dominators ? beforeAllUses(*Used.Address, *Dominators) : Anchor);
-      Value *Distance = Distances[Used.Region];
-      Used.Address->replaceAllUsesWith(Builder.CreateIntToPtr(
-          Builder.CreateAdd(Distance,
-                            Builder.CreatePtrToInt(Block, Distance->getType())),
-          Builder.getPtrTy()));
-      Used.Address->deleteValue();
-    }
-    Bases.clear();
-  }
-
-  Instruction *beforeAllUses(Instruction &Address,
-                             const DominatorTree &Dominators) const {
-    Instruction *Place = nullptr;
-    for (User *Reader : Address.users()) {
-      auto *I = cast<Instruction>(Reader);
-      if (Dominators.isReachableFromEntry(I->getParent()))
-        Place = Place ? Dominators.findNearestCommonDominator(Place, I) : I;
-    }
-    return Place ? Place : Anchor;
-  }
-
-  Value *addressOf(Location Place) {
-    Base &Used = Bases[Place.Block];
-    if (!Used.Address)
-      Used = {Place.Region, new FreezeInst(Place.Block)};
-    return Builder.CreateConstGEP1_64(Builder.getInt8Ty(), Used.Address,
-                                      Place.Offset);
-  }
+  Value *addressOf(Location Place) { return Bases->addressOf(Builder, Place); }
 
   Value *element(Location First, unsigned Stride, Value *Index) {
     if (auto *Known = dyn_cast<ConstantInt>(Index))
@@ -123,13 +71,20 @@ private:
       return count(Marker, Record, Builder.getInt64(1));
     case Intrinsic::instrprof_increment_step:
       return count(Marker, Record, Marker.getArgOperand(operand::Step));
-    case Intrinsic::instrprof_mcdc_tvbitmap_update:
-      return markTestVector(Marker, Record);
     default:
-      Value *Observed = Marker.getArgOperand(operand::Observed);
-      uint32_t Site = constantOperand(Marker, operand::Site);
-      if (constantOperand(Marker, operand::ValueKind) == IPVK_MemOPSize)
-        return countSize(Observed, Record.sizeSite(Site));
+      return observe(Marker, Record);
+    }
+  }
+
+  void observe(CallInst &Marker, const EmittedRecord &Record) {
+    Value *Observed = Marker.getArgOperand(operand::Observed);
+    uint32_t Site = constantOperand(Marker, operand::Site);
+    switch (constantOperand(Marker, operand::ValueKind)) {
+    case IPVK_MemOPSize:
+      return countSize(Observed, Record.sizeSite(Site));
+    case TestVectorKind:
+      return markTestVector(Observed, Record);
+    default:
       return countCall(Observed, Record, Site);
     }
   }
@@ -161,38 +116,49 @@ private:
                Builder.getInt64(1));
   }
 
-  void countCall(Value *Target, const EmittedRecord &Record, uint32_t Site) {
+  void countCall(Value *Callee, const EmittedRecord &Record, uint32_t Site) {
     // Past this many, the checks' branches make code generation slow.
     constexpr uint32_t MaxCachedSites = 500;
-    if (!Config.sharesCounters() && Site < MaxCachedSites) {
-      Type *Word = Builder.getIntPtrTy(F.getDataLayout());
-      Value *Entry = element(
-          Record.Start[format::Caches] + Site * callCacheSize(*F.getParent()),
-          2 * F.getDataLayout().getPointerSize(),
-          hashAddress(Builder, Target, format::CallCache::IndexBits));
-      Instruction *Hit = nullptr;
-      Instruction *Miss = nullptr;
-      SplitBlockAndInsertIfThenElse(
-          Builder.CreateICmpEQ(loadOwn(Word, Entry),
-                               Builder.CreateTrunc(Target, Word)),
-          Builder.GetInsertPoint(), &Hit, &Miss,
-          MDBuilder(F.getContext()).createLikelyBranchWeights());
-      Builder.SetInsertPoint(Hit);
-      Update.add(Builder,
-                 loadOwn(Builder.getPtrTy(),
-                         Builder.CreateConstGEP1_32(Word, Entry, 1)),
-                 Builder.getInt64(1));
-      Builder.SetInsertPoint(Miss);
-    }
+    if (!Config.sharesCounters() && Site < MaxCachedSites)
+      countIfCached(Callee, Record.Start[format::Caches] +
+                                Site * callCacheSize(*F.getParent()));
     Runtime.call(Builder, CountCall,
-                 {Target, Record.Descriptor, Builder.getInt32(Site)});
+                 {Callee, Record.Descriptor, Builder.getInt32(Site)});
   }
 
-  void markTestVector(CallInst &Marker, const EmittedRecord &Record) {
-    Value *Bit = Builder.CreateAdd(
-        Builder.CreateLoad(Builder.getInt32Ty(),
-                           Marker.getArgOperand(operand::TestVector)),
-        Marker.getArgOperand(operand::FirstBit));
+  /// Leaves the builder on the path where \p Callee is not in \p Cache.
+  void countIfCached(Value *Callee, Location Cache) {
+    using format::CallCache;
+    Type *Word = Builder.getIntPtrTy(F.getDataLayout());
+    uint32_t WordSize = F.getDataLayout().getPointerSize();
+    Location Targets = Cache + offsetof(CallCache, Targets);
+    Value *Multiplier =
+        loadOwn(Builder.getInt32Ty(),
+                addressOf(Cache + offsetof(CallCache, Multiplier)));
+    Value *Entry = Builder.CreateZExt(
+        hashAddress(Builder, Callee, CallCache::IndexBits, Multiplier), Word);
+    Value *Cached = loadOwn(Word, element(Targets, WordSize, Entry));
+    Instruction *Hit = nullptr;
+    Instruction *Miss = nullptr;
+    SplitBlockAndInsertIfThenElse(
+        Builder.CreateICmpEQ(Cached, Builder.CreateTrunc(Callee, Word)),
+        Builder.GetInsertPoint(), &Hit, &Miss,
+        MDBuilder(F.getContext()).createLikelyBranchWeights());
+
+    Builder.SetInsertPoint(Hit);
+    Value *Offset = Builder.CreateZExt(
+        loadOwn(Builder.getInt8Ty(),
+                element(Cache + offsetof(CallCache, CountOffsets), 1, Entry)),
+        Word);
+    Value *Site =
+        loadOwn(Builder.getPtrTy(),
+                addressOf(Targets + CallCache::NumEntries * WordSize));
+    Update.add(Builder, Builder.CreatePtrAdd(Site, Offset),
+               Builder.getInt64(1));
+    Builder.SetInsertPoint(Miss);
+  }
+
+  void markTestVector(Value *Bit, const EmittedRecord &Record) {
     Value *InByte =
         Builder.CreateTrunc(Builder.CreateAnd(Bit, 7), Builder.getInt8Ty());
     Value *Byte =
@@ -203,8 +169,7 @@ private:
 
   Function &F;
   IRBuilder<> Builder;
-  Instruction *Anchor = nullptr; ///< Where the shard will be found.
-  MapVector<GlobalVariable *, Base> Bases;
+  BaseAddresses *Bases = nullptr;
 };
 
 } // namespace

@@ -7,15 +7,20 @@
 #include "Instrument/RecordEmitter.h"
 #include "Instrument/ShardFinder.h"
 
+namespace llvm {
+class TargetTransformInfo;
+} // namespace llvm
+
 namespace xpgo {
 
-/// What all of a module's functions are lowered with.
+/// What a function is lowered with.
 struct LoweringContext {
   const Options &Config;
   const EmittedRecords &Records;
   const RuntimeInterface &Runtime;
   const ShardFinder &Finder;
   const CounterUpdate &Update;
+  const llvm::TargetTransformInfo &Target;
 };
 
 void lowerMarkers(llvm::Function &F, const LoweringContext &Context);

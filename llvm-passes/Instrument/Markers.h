@@ -5,7 +5,7 @@
 // inlining is over, so a function looks for its thread's shard only once.
 //
 // A leak counter is an increment under the hash of the function's leak record.
-// Its index need not be constant.
+// Its index need not be constant. An MC/DC test vector is an observed value.
 //
 //===----------------------------------------------------------------------===//
 
@@ -17,6 +17,9 @@
 #include "llvm/ProfileData/InstrProf.h"
 
 namespace xpgo {
+
+/// The kind of value that is the number of a bit to set in the record's bitmap.
+constexpr uint32_t TestVectorKind = llvm::IPVK_Last + 1;
 
 /// Inserts the markers of one record.
 class MarkerBuilder {

@@ -4,6 +4,7 @@
 #include "Diagnostics.h"
 #include "Instrument/Markers.h"
 #include "llvm/ADT/MapVector.h"
+#include "llvm/IR/IRBuilder.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
 
 using namespace llvm;
@@ -21,10 +22,10 @@ static bool growToHold(RecordShape &Shape, const CallInst &Marker) {
     Shape.NumBitmapBytes =
         divideCeil(constantOperand(Marker, operand::Size), 8);
     return true;
-  case Intrinsic::instrprof_mcdc_tvbitmap_update:
-    return true;
   case Intrinsic::instrprof_value_profile: {
     uint64_t Kind = constantOperand(Marker, operand::ValueKind);
+    if (Kind == TestVectorKind)
+      return true;
     uint32_t &NumSites =
         Kind == IPVK_MemOPSize ? Shape.NumSizeSites : Shape.NumCallSites;
     NumSites = std::max<uint32_t>(NumSites,
@@ -36,11 +37,25 @@ static bool growToHold(RecordShape &Shape, const CallInst &Marker) {
   }
 }
 
+/// Clang's marker takes the test vector's address, which would keep it in
+/// memory and make its function look too large to inline.
+static CallInst *passTestVectorByValue(CallInst &Marker) {
+  IRBuilder<> Builder(&Marker);
+  Value *Bit = Builder.CreateAdd(
+      Builder.CreateLoad(Builder.getInt32Ty(),
+                         Marker.getArgOperand(operand::TestVector)),
+      Marker.getArgOperand(operand::FirstBit));
+  CallInst *ByValue = Builder.CreateIntrinsic(
+      Intrinsic::instrprof_value_profile,
+      {nameVariableOf(Marker), Marker.getArgOperand(operand::Hash),
+       Builder.CreateZExt(Bit, Builder.getInt64Ty()),
+       Builder.getInt32(TestVectorKind), /*Site=*/Builder.getInt32(0)});
+  Marker.eraseFromParent();
+  return ByValue;
+}
+
 static void describeEffects(CallInst &Marker) {
-  MemoryEffects Effects = MemoryEffects::inaccessibleMemOnly();
-  if (Marker.getIntrinsicID() == Intrinsic::instrprof_mcdc_tvbitmap_update)
-    Effects |= MemoryEffects::argMemOnly(ModRefInfo::Ref);
-  Marker.setMemoryEffects(Effects);
+  Marker.setMemoryEffects(MemoryEffects::inaccessibleMemOnly());
   // NoMerge: merging two markers would put phis in their constant operands.
   for (auto Kind : {Attribute::WillReturn, Attribute::NoSync, Attribute::NoFree,
                     Attribute::NoCallback, Attribute::NoMerge})
@@ -85,6 +100,8 @@ PreservedAnalyses PrepareMarkersPass::run(Module &M, ModuleAnalysisManager &) {
   MapVector<RecordKey, RecordShape> Found;
   for (Function &F : M) {
     for (CallInst *Marker : findMarkers(F)) {
+      if (Marker->getIntrinsicID() == Intrinsic::instrprof_mcdc_tvbitmap_update)
+        Marker = passTestVectorByValue(*Marker);
       describeEffects(*Marker);
       RecordKey Key = recordOf(*Marker);
       if (Noted.contains(Key))

@@ -17,10 +17,10 @@ using namespace llvm;
 
 namespace xpgo {
 
-Value *hashAddress(IRBuilderBase &Builder, Value *Address, uint32_t Bits) {
-  Value *Product =
-      Builder.CreateMul(Builder.CreateTrunc(Address, Builder.getInt32Ty()),
-                        Builder.getInt32(format::HashMultiplier));
+Value *hashAddress(IRBuilderBase &Builder, Value *Address, uint32_t Bits,
+                   Value *Multiplier) {
+  Value *Product = Builder.CreateMul(
+      Builder.CreateTrunc(Address, Builder.getInt32Ty()), Multiplier);
   return Builder.CreateLShr(Product, 32 - Bits);
 }
 
@@ -88,15 +88,6 @@ Value *ShardFinder::load(IRBuilderBase &Builder, Value *Words,
   return Load;
 }
 
-ShardDistances ShardFinder::loadAll(IRBuilderBase &Builder, Value *Distances,
-                                    RegionSet Regions) const {
-  ShardDistances Loaded{};
-  for (auto [Region, Distance] : enumerate(Loaded))
-    if (Regions[Region])
-      Distance = load(Builder, Distances, Region);
-  return Loaded;
-}
-
 Value *ShardFinder::attach(IRBuilderBase &Builder, Value *ThreadLocalCopy,
                            Value *ThreadPointer) const {
   Value *Null = ConstantPointerNull::get(Builder.getPtrTy());
@@ -115,67 +106,88 @@ static void enterRarePath(IRBuilderBase &Builder, Value *Condition) {
 }
 
 /// Leaves \p Builder where the rare path, which it is on, joins the usual one.
-static Value *join(IRBuilderBase &Builder, Value *Usual, Value *Rare) {
+static FoundShard join(IRBuilderBase &Builder, const FoundShard &Usual,
+                       const FoundShard &Rare) {
   BasicBlock *RarePath = Builder.GetInsertBlock();
-  Builder.SetInsertPoint(&RarePath->getSingleSuccessor()->front());
-  PHINode *Joined = Builder.CreatePHI(Usual->getType(), 2);
-  Joined->addIncoming(Usual, RarePath->getSinglePredecessor());
-  Joined->addIncoming(Rare, RarePath);
-  return Joined;
-}
-
-ShardDistances ShardFinder::findInThreadLocal(IRBuilderBase &Builder,
-                                              RegionSet Regions) const {
-  auto Copy = [&] {
-    return Builder.CreateThreadLocalAddress(Runtime.threadDistances());
+  BasicBlock *Joined = RarePath->getSingleSuccessor();
+  Builder.SetInsertPoint(&Joined->front());
+  auto Either = [&](Value *IfUsual, Value *IfRare) -> Value * {
+    if (!IfUsual)
+      return nullptr;
+    PHINode *Chosen = Builder.CreatePHI(IfUsual->getType(), 2);
+    for (BasicBlock *Source : predecessors(Joined))
+      Chosen->addIncoming(Source == RarePath ? IfRare : IfUsual, Source);
+    return Chosen;
   };
-  Value *Known = load(Builder, Copy(), format::Counters);
-  enterRarePath(Builder, Builder.CreateIsNull(Known));
-  Value *Attached = attach(Builder, Copy(), nullptr);
-  Value *ToCounters =
-      join(Builder, Known, load(Builder, Attached, format::Counters));
-
-  Regions.reset(format::Counters);
-  ShardDistances Distances{};
-  if (Regions.any())
-    Distances = loadAll(Builder, Copy(), Regions);
-  Distances[format::Counters] = ToCounters;
-  return Distances;
+  return {Either(Usual.Distances, Rare.Distances),
+          Either(Usual.ToCounters, Rare.ToCounters)};
 }
 
-Value *ShardFinder::findSlot(IRBuilderBase &Builder) const {
+FoundShard ShardFinder::at(IRBuilderBase &Builder, Value *Distances) const {
+  return {Distances, load(Builder, Distances, format::Counters)};
+}
+
+FoundShard ShardFinder::findInThreadLocal(IRBuilderBase &Builder) const {
+  Value *Known = distance(Builder, {}, format::Counters);
+  enterRarePath(Builder, Builder.CreateIsNull(Known));
+  Value *Attached = attach(
+      Builder, Builder.CreateThreadLocalAddress(Runtime.threadDistances()),
+      nullptr);
+  return join(Builder, {nullptr, Known}, at(Builder, Attached));
+}
+
+FoundShard ShardFinder::trySlot(IRBuilderBase &Builder, Value *Index,
+                                Value *Thread) const {
+  Value *Slot =
+      Builder.CreateGEP(ArrayType::get(Word, format::NumRegions + 1),
+                        Runtime.threadSlots(), Builder.CreateZExt(Index, Word));
+  Value *Holder = load(Builder, Slot, format::NumRegions);
+  FoundShard IfHeld = at(Builder, Slot);
+  enterRarePath(Builder, Builder.CreateICmpNE(Holder, Thread));
+  return IfHeld;
+}
+
+FoundShard ShardFinder::findSlot(IRBuilderBase &Builder) const {
   Value *Thread = Builder.CreateIntrinsic(Builder.getPtrTy(),
                                           Intrinsic::thread_pointer, {});
   Value *Key = Builder.CreatePtrToInt(Thread, Word);
-  Value *Slot = Builder.CreateGEP(
-      ArrayType::get(Word, format::NumRegions + 1), Runtime.threadSlots(),
-      Builder.CreateZExt(hashAddress(Builder, Key, format::ThreadSlotBits),
-                         Word));
-  Value *Holder = load(Builder, Slot, format::NumRegions);
-  enterRarePath(Builder, Builder.CreateICmpNE(Holder, Key));
-  return join(Builder, Slot, attach(Builder, nullptr, Thread));
+  FoundShard First =
+      trySlot(Builder, Builder.getInt32(format::FirstThreadSlot), Key);
+  FoundShard Hashed =
+      trySlot(Builder,
+              hashAddress(Builder, Key, format::ThreadSlotBits,
+                          Builder.getInt32(format::HashMultiplier)),
+              Key);
+  FoundShard Attached = at(Builder, attach(Builder, nullptr, Thread));
+  return join(Builder, First, join(Builder, Hashed, Attached));
 }
 
-ShardDistances ShardFinder::find(Instruction *Before, RegionSet Regions) const {
+FoundShard ShardFinder::find(Instruction *Before) const {
   IRBuilder<> Builder(Before);
-  Value *Distances = nullptr;
   switch (methodFor(*Before->getFunction())) {
   case Method::ThreadLocal:
-    return findInThreadLocal(Builder, Regions);
+    return findInThreadLocal(Builder);
   case Method::ThreadLocalUnchecked:
-    Distances = Builder.CreateThreadLocalAddress(Runtime.threadDistances());
-    break;
+    return {};
   case Method::Shared:
-    Distances = Runtime.sharedDistances();
-    break;
+    return {Runtime.sharedDistances()};
   case Method::ThreadSlot:
-    Distances = findSlot(Builder);
-    break;
+    return findSlot(Builder);
   case Method::AskRuntime:
-    Distances = attach(Builder, nullptr, nullptr);
-    break;
+    return {attach(Builder, nullptr, nullptr)};
   }
-  return loadAll(Builder, Distances, Regions);
+  llvm_unreachable("every method is handled");
+}
+
+Value *ShardFinder::distance(IRBuilderBase &Builder, const FoundShard &Shard,
+                             format::Region Region) const {
+  if (Region == format::Counters && Shard.ToCounters)
+    return Shard.ToCounters;
+  return load(Builder,
+              Shard.Distances
+                  ? Shard.Distances
+                  : Builder.CreateThreadLocalAddress(Runtime.threadDistances()),
+              Region);
 }
 
 } // namespace xpgo

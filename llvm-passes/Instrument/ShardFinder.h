@@ -7,17 +7,19 @@
 #include "Options.h"
 #include "runtime/Format.h"
 #include "llvm/ADT/DenseSet.h"
-#include <bitset>
 
 namespace xpgo {
 
-using RegionSet = std::bitset<format::NumRegions>;
-/// Null for a region that was not asked for.
-using ShardDistances = std::array<llvm::Value *, format::NumRegions>;
+/// What a function knows of its shard after looking for it.
+struct FoundShard {
+  /// The address of a format::Distances, or null for the thread-local one.
+  llvm::Value *Distances = nullptr;
+  llvm::Value *ToCounters = nullptr; ///< Null if it has not been loaded.
+};
 
 /// Emits format::hashAddress.
 llvm::Value *hashAddress(llvm::IRBuilderBase &Builder, llvm::Value *Address,
-                         uint32_t Bits);
+                         uint32_t Bits, llvm::Value *Multiplier);
 
 class ShardFinder {
 public:
@@ -26,7 +28,9 @@ public:
               const Options &Config, llvm::ArrayRef<llvm::Function *> Counting);
 
   /// The results are available at \p Before, whose block may be split.
-  ShardDistances find(llvm::Instruction *Before, RegionSet Regions) const;
+  FoundShard find(llvm::Instruction *Before) const;
+  llvm::Value *distance(llvm::IRBuilderBase &Builder, const FoundShard &Shard,
+                        format::Region Region) const;
 
 private:
   enum class Method : uint8_t {
@@ -40,14 +44,15 @@ private:
   Method methodFor(const llvm::Function &F) const;
   llvm::Value *load(llvm::IRBuilderBase &Builder, llvm::Value *Words,
                     unsigned Index) const;
-  ShardDistances loadAll(llvm::IRBuilderBase &Builder, llvm::Value *Distances,
-                         RegionSet Regions) const;
   llvm::Value *attach(llvm::IRBuilderBase &Builder,
                       llvm::Value *ThreadLocalCopy,
                       llvm::Value *ThreadPointer) const;
-  ShardDistances findInThreadLocal(llvm::IRBuilderBase &Builder,
-                                   RegionSet Regions) const;
-  llvm::Value *findSlot(llvm::IRBuilderBase &Builder) const;
+  FoundShard at(llvm::IRBuilderBase &Builder, llvm::Value *Distances) const;
+  /// Leaves \p Builder on the path where \p Thread does not hold the slot.
+  FoundShard trySlot(llvm::IRBuilderBase &Builder, llvm::Value *Index,
+                     llvm::Value *Thread) const;
+  FoundShard findInThreadLocal(llvm::IRBuilderBase &Builder) const;
+  FoundShard findSlot(llvm::IRBuilderBase &Builder) const;
 
   const RuntimeInterface &Runtime;
   llvm::DenseSet<const llvm::Function *> Counting;

@@ -23,8 +23,11 @@
 // RELAXED: load atomic i64, ptr {{.*}} monotonic
 // RELAXED: store atomic i64 {{.*}} monotonic
 
-// `agsi` is interlocked, and slow.
-// RUN: %{clang-plugin} %{s390x} -O2 -fprofile-generate -S %s -o - | FileCheck %s --check-prefix=S390X --implicit-check-not=agsi
+// `agsi` is interlocked, and slow. So is `ipm`, which would count a select.
+// RUN: %{clang-plugin} %{s390x} -O2 -fprofile-generate -S %s -o - | FileCheck %s --check-prefix=S390X --implicit-check-not=agsi \
+// RUN:   --implicit-check-not=ipm
 // S390X: stg
 
 void tick(void) {}
+
+int choose(int Left, int Right) { return Left < Right ? 3 : 10; }

@@ -1,0 +1,100 @@
+//===- BaseAddresses.cpp - Addresses in the running thread's shard --------===//
+//
+// Each block of counters or sites that a function uses gets a base: its address
+// plus its region's distance. Updates are at constant offsets from that.
+//
+// The back end is free to keep the two terms apart, so that many blocks share
+// one register for the distance. With only one block that wastes a register,
+// so there the sum is hidden from it.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Instrument/BaseAddresses.h"
+#include "Instrument/CheapestPlaces.h"
+#include "Instrument/CounterUpdate.h"
+#include "llvm/Analysis/TargetTransformInfo.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+
+using namespace llvm;
+
+namespace xpgo {
+
+BaseAddresses::BaseAddresses(const ShardFinder &Finder,
+                             const TargetTransformInfo &Target,
+                             Instruction *Start)
+    : Finder(Finder), Target(Target),
+      Anchor(new FreezeInst(ConstantInt::getTrue(Start->getContext()), "",
+                            Start->getIterator())) {
+  Anchor->setDebugLoc(Start->getStableDebugLoc());
+}
+
+Value *BaseAddresses::addressOf(IRBuilderBase &Builder, Location Place) {
+  Base &Used = Bases[Place.Region][Place.Block];
+  // A block may hold a whole file's counters, too many for an instruction's
+  // offset to span. The others that a function uses are mostly near its first.
+  if (!Used.Placeholder) {
+    bool InReach = Target.isLegalAddressingMode(
+        Builder.getInt64Ty(), /*BaseGV=*/nullptr,
+        static_cast<int64_t>(Place.Offset), /*HasBaseReg=*/true, /*Scale=*/0);
+    Used = {InReach ? 0 : Place.Offset, new FreezeInst(Place.Block)};
+  }
+  return Builder.CreateConstGEP1_64(Builder.getInt8Ty(), Used.Placeholder,
+                                    Place.Offset - Used.Offset);
+}
+
+static bool makesCalls(const Function &F) {
+  return any_of(instructions(F), [](const Instruction &I) {
+    const auto *Call = dyn_cast<CallBase>(&I);
+    return Call && !isa<IntrinsicInst>(Call) && !Call->isInlineAsm();
+  });
+}
+
+void BaseAddresses::compute() {
+  Function &F = *Anchor->getFunction();
+  // A coroutine searches at every marker, so there is nowhere else to go.
+  bool StaysAtAnchor = F.isPresplitCoroutine();
+  // Without calls, a second register is cheaper than an addition.
+  bool SavesRegisters = !StaysAtAnchor && makesCalls(F);
+  FoundShard Shard = Finder.find(Anchor);
+
+  IRBuilder<> Builder(Anchor);
+  std::optional<CheapestPlaces> Places;
+  if (!StaysAtAnchor)
+    Places.emplace(*Anchor->getParent());
+  auto Replace = [&](Instruction *Placeholder, function_ref<Value *()> Emit) {
+    auto EmitBefore = [&](Instruction *Before) {
+      Builder.SetInsertPoint(Before);
+      return Emit();
+    };
+    if (Places)
+      Places->compute(*Placeholder, EmitBefore);
+    else if (!Placeholder->use_empty())
+      Placeholder->replaceAllUsesWith(EmitBefore(Anchor->getNextNode()));
+    Placeholder->deleteValue();
+  };
+
+  Type *Word = Builder.getIntPtrTy(F.getDataLayout());
+  for (unsigned Region = 0; Region < format::NumRegions; ++Region) {
+    auto *Distance = new FreezeInst(PoisonValue::get(Word));
+    for (auto &[Block, Used] : Bases[Region]) {
+      bool HidesSum =
+          Used.Offset || (SavesRegisters && Bases[Region].size() == 1);
+      Value *InSection = Builder.CreatePtrToInt(
+          Builder.CreateConstGEP1_64(Builder.getInt8Ty(), Block, Used.Offset),
+          Word);
+      Replace(Used.Placeholder, [&] {
+        Value *Sum = Builder.CreateAdd(Distance, InSection);
+        return Builder.CreateIntToPtr(HidesSum ? hideOrigin(Builder, Sum) : Sum,
+                                      Builder.getPtrTy());
+      });
+    }
+    Replace(Distance, [&] {
+      return Finder.distance(Builder, Shard,
+                             static_cast<format::Region>(Region));
+    });
+  }
+  Anchor->eraseFromParent();
+}
+
+} // namespace xpgo

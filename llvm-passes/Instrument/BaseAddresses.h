@@ -1,0 +1,44 @@
+//===- BaseAddresses.h - Addresses in the running thread's shard ----------===//
+
+#ifndef XPGO_INSTRUMENT_BASEADDRESSES_H
+#define XPGO_INSTRUMENT_BASEADDRESSES_H
+
+#include "Instrument/RecordEmitter.h"
+#include "Instrument/ShardFinder.h"
+#include "llvm/ADT/MapVector.h"
+
+namespace llvm {
+class TargetTransformInfo;
+} // namespace llvm
+
+namespace xpgo {
+
+/// Serves the code that follows one search for the shard.
+class BaseAddresses {
+public:
+  /// The search will stand before \p Start.
+  BaseAddresses(const ShardFinder &Finder,
+                const llvm::TargetTransformInfo &Target,
+                llvm::Instruction *Start);
+
+  /// Its base is a placeholder until compute().
+  llvm::Value *addressOf(llvm::IRBuilderBase &Builder, Location Place);
+  /// Emits the search and the bases. Call it once, last.
+  void compute();
+
+private:
+  struct Base {
+    uint64_t Offset = 0; ///< In its block.
+    llvm::Instruction *Placeholder = nullptr;
+  };
+
+  const ShardFinder &Finder;
+  const llvm::TargetTransformInfo &Target;
+  llvm::Instruction *Anchor; ///< Holds the place of the search.
+  std::array<llvm::MapVector<llvm::GlobalVariable *, Base>, format::NumRegions>
+      Bases;
+};
+
+} // namespace xpgo
+
+#endif
