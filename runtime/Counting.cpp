@@ -121,8 +121,7 @@ void Runtime::countCall(uintptr_t Target, const FunctionRecord &Caller,
   CallSite &Site = Own->Contents.callSite(Caller, Index);
   CallCache &Cache = Own->callCache(Caller, Index);
   uint32_t Id = identify(*Own, Site, Target);
-  // Code from stock Clang reads no cache, and that from 0.1.0 another layout.
-  CallCache *InUse = Caller.Magic == RecordMagic ? &Cache : nullptr;
+  CallCache *InUse = Caller.ReadsCallCaches ? &Cache : nullptr;
   if (IsShared)
     countSharedCall(Site, Own->inheritedOf(Cache), Id);
   else

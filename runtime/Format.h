@@ -46,7 +46,7 @@ struct alignas(8) FunctionRecord {
   uint16_t NumCallSites;
   uint16_t NumSizeSites;
   uint32_t SharedByThreads;
-  uint32_t Unused;
+  uint32_t ReadsCallCaches; ///< 0 for stock Clang, and for 0.1.0's layout.
   // Places are relative to the record, so that the loader need not touch it.
   uintptr_t NamePlace;
   uintptr_t LeakKeysPlace;

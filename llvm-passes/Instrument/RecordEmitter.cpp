@@ -224,7 +224,7 @@ private:
         Builder.getInt16(Shape.NumCallSites),
         Builder.getInt16(Shape.NumSizeSites),
         Builder.getInt32(Config.sharesCounters()),
-        Builder.getInt32(0),
+        /*ReadsCallCaches=*/Builder.getInt32(1),
         PlaceOf(Names[Shape.Name]),
         PlaceOf(Keys ? Keys : VersionCheck)};
     for (const Location &Start : Record.Start)

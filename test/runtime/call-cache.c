@@ -9,6 +9,9 @@
 // REDEFINE: %{run} = %{run-mips}
 // REDEFINE: %{flags} = %{mips}
 // RUN: %{settles}
+// REDEFINE: %{run} = %{run-mips64}
+// REDEFINE: %{flags} = %{mips64}
+// RUN: %{settles}
 #include "case.h"
 #include <stdint.h>
 
