@@ -46,6 +46,7 @@ constexpr Option Table[] = {
     {"partial-training", "true|false", true,
      parseSwitch<&Options::PartialTraining>},
     {"check-abi", "true|false", true, parseSwitch<&Options::CheckABI>},
+    {"tune", "true|false", true, parseSwitch<&Options::Tune>},
     {"profile", "FILE", false, parseText<&Options::Profile>},
     {"remapping", "FILE", false, parseText<&Options::Remapping>},
     {"output", "PATTERN", false, parseText<&Options::Output>},

@@ -28,6 +28,7 @@ struct Options {
   bool ProfileChecked = false;         ///< profile-checked
   bool FunctionSections = true;        ///< function-sections=true|false
   bool CheckABI = false;               ///< check-abi
+  bool Tune = true;                    ///< tune=true|false
   bool AfterLink = false;              ///< In an LTO back end.
 
   bool sharesCounters() const {

@@ -6,6 +6,7 @@
 #include "Instrument/LowerPass.h"
 #include "Instrument/PrepareMarkersPass.h"
 #include "Pipeline.h"
+#include "Tune/TunePass.h"
 #include "Use/PromoteCallsPass.h"
 #include "Use/SpecializeMemOpsPass.h"
 #include "Use/UsePass.h"
@@ -48,6 +49,8 @@ static bool parseModulePass(StringRef Text, ModulePassManager &Passes,
     Passes.addPass(UsePass(*Config));
   } else if (Text == "xpgo-check-abi") {
     Passes.addPass(CheckABIPass());
+  } else if (Text == "xpgo-tune") {
+    Passes.addPass(TunePass());
   } else if (Text == "xpgo-promote-calls") {
     Passes.addPass(PromoteCallsPass());
   } else if (Text == "xpgo-specialize-memops") {

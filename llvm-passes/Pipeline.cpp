@@ -11,6 +11,8 @@
 #include "SecondRoundNotice.h"
 #include "StockPipeline.h"
 #include "StockSwitches.h"
+#include "Tune/MachineSteps.h"
+#include "Tune/TunePass.h"
 #include "Use/PromoteCallsPass.h"
 #include "Use/SpecializeMemOpsPass.h"
 #include "Use/UsePass.h"
@@ -121,6 +123,13 @@ public:
     Passes.addPass(LowerPass(optionsFor(M)));
   }
 
+  void tune(Module &M, ModulePassManager &Passes) {
+    if (!optionsFor(M).Tune)
+      return;
+    Passes.addPass(TunePass());
+    scheduleMachineSteps();
+  }
+
   void checkABI(Module &M, ModulePassManager &Passes) {
     if (optionsFor(M).CheckABI)
       Passes.addPass(CheckABIPass());
@@ -174,6 +183,11 @@ private:
   bool Annotated = false;
 };
 
+bool isBeforeLink(ThinOrFullLTOPhase Phase) {
+  return Phase == ThinOrFullLTOPhase::ThinLTOPreLink ||
+         Phase == ThinOrFullLTOPhase::FullLTOPreLink;
+}
+
 using Step = void (Schedule::*)(Module &, ModulePassManager &);
 
 } // namespace
@@ -222,6 +236,13 @@ void schedulePasses(PassBuilder &Builder,
       });
   Builder.registerOptimizerLastEPCallback(Add(&Schedule::lower));
   Builder.registerFullLinkTimeOptimizationLastEPCallback(Add(&Schedule::lower));
+  auto AddTuning = [Add](ModulePassManager &Passes, OptimizationLevel Level,
+                         ThinOrFullLTOPhase Phase = {}) {
+    if (Level.getSpeedupLevel() >= 2 && !isBeforeLink(Phase))
+      Add (&Schedule::tune)(Passes);
+  };
+  Builder.registerOptimizerLastEPCallback(AddTuning);
+  Builder.registerFullLinkTimeOptimizationLastEPCallback(AddTuning);
   Builder.registerFullLinkTimeOptimizationLastEPCallback(
       Add(&Schedule::checkABI));
 }

@@ -77,7 +77,9 @@ static void annotateLoopHeaders(const FunctionFlow &Flow,
 static void annotateSites(ArrayRef<CallBase *> Calls, ArrayRef<ValueSite> Sites,
                           InstrProfValueKind Kind) {
   // Enough for the versions made now, and for a second try under LTO.
-  constexpr uint32_t MaxValues = 6;
+  constexpr uint32_t MaxTargets = 6;
+  // Short sizes are versioned by the range, which takes the whole histogram.
+  uint32_t MaxValues = Kind == IPVK_MemOPSize ? UINT8_MAX : MaxTargets;
   if (Calls.size() != Sites.size())
     return;
   for (auto [Call, Site] : zip(Calls, Sites))

@@ -1,0 +1,17 @@
+//===- CompleteSwitch.h - Spare a switch on a byte its range check --------===//
+
+#ifndef XPGO_TUNE_COMPLETESWITCH_H
+#define XPGO_TUNE_COMPLETESWITCH_H
+
+namespace llvm {
+class SwitchInst;
+} // namespace llvm
+
+namespace xpgo {
+
+/// Gives every possible value a case, if that pays.
+bool complete(llvm::SwitchInst &Switch);
+
+} // namespace xpgo
+
+#endif
