@@ -12,17 +12,18 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from . import profiles, scaling, staleness
+from . import cross, library, profiles, scaling, staleness
 from .builds import Build, make
 from .layout import CLANG, PROFDATA, WORK
 from .measurement import SIZE, code_size, count_instructions, time_in_turns, time_ratio
 from .process import in_parallel, require, run
 from .programs import PROGRAMS, Program, Workload
 from .report import Report, Table
-from .toolchains import GCC, STOCK, TOOLCHAINS, XPGO, Toolchain
+from .targets import MAIN_CROSS_TARGETS, TARGETS, Target
+from .toolchains import ATOMIC, GCC, STOCK, TOOLCHAINS, XPGO, Toolchain
 
-COMPARISONS = {"training", "optimized", "compile", "exchange"}
-SECTIONS = (*sorted(COMPARISONS), "stale", "scaling")
+COMPARISONS = {"training", "optimized", "compile", "exchange", "library"}
+SECTIONS = (*sorted(COMPARISONS), "cross", "stale", "scaling")
 PLAIN = "Plain Clang"
 
 Rows = Mapping[str, Build]
@@ -33,6 +34,7 @@ class Options:
     programs: list[Program]
     toolchains: list[Toolchain]
     sections: set[str]
+    targets: list[Target]
     repeats: int
     work: Path
 
@@ -42,8 +44,6 @@ def put_comparison(table: Table, column: str, rows: Rows, plain: str,
     """Fills a column: the plain build's own figure, then each row's ratio to it."""
     for title, build in rows.items():
         table.put(title, column, plain if title == PLAIN else ratio(build, rows[PLAIN]))
-    if XPGO.title in rows and STOCK.title in rows:
-        table.put("xpgo over stock Clang", column, ratio(rows[XPGO.title], rows[STOCK.title]))
 
 
 class ProgramBenchmark:
@@ -66,13 +66,16 @@ class ProgramBenchmark:
         sections = self.options.sections
         self.make(self.plain | self.instrumented)
         if "compile" in sections:
-            self.report_compile_time(self.report.compile_instrumented, self.program.name,
+            self.report_compile_time(self.report.compile_instrumented, self.program.workloads[0],
                                      self.plain | self.instrumented)
         for workload in self.program.workloads:
             if "training" in sections:
                 self.report_training(workload)
-            if sections & COMPARISONS != {"training"}:
+            if sections & {"optimized", "compile", "exchange"}:
                 self.use_profiles(workload)
+        if "library" in sections:
+            library.measure(self.plain[PLAIN], self.instrumented[XPGO.title],
+                            self.options.repeats, self.report.library)
 
     def use_profiles(self, workload: Workload) -> None:
         sections = self.options.sections
@@ -83,11 +86,13 @@ class ProgramBenchmark:
         self.make(optimized)
         rows = self.plain | optimized
         if "compile" in sections:
-            self.report_compile_time(self.report.compile_optimized, workload.name, rows)
+            self.report_compile_time(self.report.compile_optimized, workload, rows)
         if "optimized" in sections:
             self.report_speed(self.report.optimized, workload, rows)
             put_comparison(self.report.size, workload.name, rows, f"{code_size(rows[PLAIN]):,}",
                            lambda build, base: f"{code_size(build) / code_size(base):.3f}")
+            self.summarize(self.report.size.title, workload, rows,
+                           lambda build, base: code_size(build) / code_size(base), digits=3)
         if "exchange" in sections:
             self.report_exchange(workload, trained, optimized[STOCK.title])
 
@@ -109,17 +114,34 @@ class ProgramBenchmark:
             lambda key: count_instructions(key[0], workload.measured), new)))
         return {build: self.instructions[build, workload] for build in builds}
 
+    def summarize(self, row: str, workload: Workload, rows: Rows,
+                  ratio: Callable[[Build, Build], float], digits: int = 2,
+                  peer: Toolchain = STOCK) -> None:
+        if XPGO.title in rows and peer.title in rows:
+            self.report.summary.put_ratio(row, workload, ratio(rows[XPGO.title], rows[peer.title]),
+                                          digits)
+
     def report_speed(self, table: Table, workload: Workload, rows: Rows) -> dict[str, float]:
         """Returns each row's CPU time over the plain build's."""
         builds, plain = list(rows.values()), rows[PLAIN]
         print(f"{workload.name}: timing", file=sys.stderr)
         seconds = time_in_turns(builds, workload.measured, self.options.repeats)
         counts = self.count(workload, builds)
+
+        def in_time(build: Build, base: Build) -> float:
+            return time_ratio(seconds[build], seconds[base])
+
+        def in_instructions(build: Build, base: Build) -> float:
+            return counts[build] / counts[base]
+
         put_comparison(table, workload.name, rows,
                        f"{statistics.median(seconds[plain]):.2f} s ({counts[plain] / 1e9:.2f} G)",
-                       lambda build, base: f"{time_ratio(seconds[build], seconds[base]):.2f} "
-                                           f"({counts[build] / counts[base]:.3f})")
-        return {title: time_ratio(seconds[build], seconds[plain]) for title, build in rows.items()}
+                       lambda *pair: f"{in_time(*pair):.2f} ({in_instructions(*pair):.3f})")
+        self.summarize(f"{table.title}, CPU time", workload, rows, in_time)
+        if table is self.report.training:
+            self.summarize("The same, over its atomic mode", workload, rows, in_time, peer=ATOMIC)
+        self.summarize(f"{table.title}, instructions", workload, rows, in_instructions, digits=3)
+        return {title: in_time(build, plain) for title, build in rows.items()}
 
     def report_training(self, workload: Workload) -> None:
         cost = self.report_speed(self.report.training, workload, self.plain | self.instrumented)
@@ -130,10 +152,12 @@ class ProgramBenchmark:
                 self.report.threads.put(title, workload.name,
                                         f"{cost[title] / self.one_thread_cost[title]:.2f}")
 
-    def report_compile_time(self, table: Table, column: str, rows: Rows) -> None:
+    def report_compile_time(self, table: Table, workload: Workload, rows: Rows) -> None:
         seconds = self.compile_seconds
-        put_comparison(table, column, rows, f"{seconds[rows[PLAIN]]:.1f} s",
+        put_comparison(table, workload.name, rows, f"{seconds[rows[PLAIN]]:.1f} s",
                        lambda build, base: f"{seconds[build] / seconds[base]:.2f}")
+        self.summarize(table.title, workload, rows,
+                       lambda build, base: seconds[build] / seconds[base])
 
     def report_exchange(self, workload: Workload, trained: Mapping[Toolchain, Path],
                         stock: Build) -> None:
@@ -161,6 +185,9 @@ def parse_arguments() -> Options:
     for flag, choices in (("--program", list(PROGRAMS)), ("--toolchain", list(TOOLCHAINS)),
                           ("--section", list(SECTIONS))):
         parser.add_argument(flag, nargs="+", action="extend", choices=choices, help="default: all")
+    parser.add_argument("--target", nargs="+", action="extend", metavar="TARGET",
+                        choices=[name for name, target in TARGETS.items() if target.triple],
+                        help=f"for the cross section (default: {' '.join(MAIN_CROSS_TARGETS)})")
     parser.add_argument("--repeats", type=int, default=7, metavar="N",
                         help="timed runs of each build (default: %(default)s)")
     parser.add_argument("--work", type=Path, default=WORK / "benchmark", metavar="DIR",
@@ -171,11 +198,14 @@ def parse_arguments() -> Options:
     programs = [PROGRAMS[name] for name in PROGRAMS if name in (given.program or PROGRAMS)]
     chosen = [TOOLCHAINS[name] for name in TOOLCHAINS if name in (given.toolchain or TOOLCHAINS)]
     sections = set(given.section or SECTIONS)
-    if STOCK not in chosen or XPGO not in chosen:
-        if "exchange" in (given.section or ()):
-            parser.error("the exchange section needs the stock and xpgo toolchains")
-        sections.discard("exchange")
-    return Options(programs, chosen, sections, given.repeats, given.work.resolve())
+    for section, needed in (("exchange", [STOCK, XPGO]), ("library", [XPGO])):
+        if not set(needed) <= set(chosen):
+            if section in (given.section or ()):
+                parser.error(f"the {section} section needs --toolchain "
+                             f"{' '.join(toolchain.name for toolchain in needed)}")
+            sections.discard(section)
+    targets = [TARGETS[name] for name in given.target or MAIN_CROSS_TARGETS if "cross" in sections]
+    return Options(programs, chosen, sections, targets, given.repeats, given.work.resolve())
 
 
 def describe_run(options: Options) -> str:
@@ -189,7 +219,8 @@ def main() -> int:
     options = parse_arguments()
     require({toolchain.compiler: "utils/build" if toolchain == XPGO else "utils/setup benchmark"
              for toolchain in options.toolchains}
-            | dict.fromkeys([CLANG, PROFDATA, SIZE, "valgrind"], "utils/setup benchmark"))
+            | dict.fromkeys([CLANG, PROFDATA, SIZE, "valgrind"], "utils/setup benchmark")
+            | {tool: fix for target in options.targets for tool, fix in target.tools.items()})
     report = Report()
     try:
         for program in options.programs:
@@ -197,6 +228,9 @@ def main() -> int:
                 ProgramBenchmark(program, options, report).run()
             if "stale" in options.sections and program in staleness.PROGRAMS:
                 staleness.measure(program, options.work, report)
+        for target in options.targets:
+            for program in options.programs:
+                cross.measure(program, target, options.work, options.repeats, report.cross)
         if "scaling" in options.sections:
             scaling.measure(options.work, report)
     finally:  # A late failure should not cost the figures before it.

@@ -37,6 +37,9 @@ class Build:
         return [self.compiler, *self.target.flags, *objects, *self.link_flags,
                 *self.program.libraries, "-o", self.executable]
 
+    def link(self, *objects: Path) -> Finished:
+        return run(self.link_command(*objects))
+
     def run_command(self, arguments: Sequence[Argument]) -> Command:
         words = [word if isinstance(word, str) else str(word()) for word in arguments]
         return [*self.target.emulator, self.executable, *words]
@@ -99,7 +102,7 @@ def make(builds: Sequence[Build], use_cache: bool = True) -> dict[Build, Compila
     compilations = {}
     for index, build in enumerate(stale):
         own = steps[index::len(stale)]
-        link = run(build.link_command(*map(build.object, sources)))
+        link = build.link(*map(build.object, sources))
         compilations[build] = Compilation("".join(step.stderr for step in [*own, link]),
                                           sum(step.cpu_seconds for step in own))
         if build.cached:

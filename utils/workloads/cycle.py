@@ -16,9 +16,8 @@ from .builds import Build, make, remove
 from .layout import CLANG, DRIVER, PLUGIN, PROFDATA, WORK, XPGO
 from .process import Command, Failure, require, run
 from .programs import PROGRAMS, Program
-from .targets import TARGETS, Target
+from .targets import MAIN_CROSS_TARGETS, TARGETS, Target
 
-MAIN_CROSS_TARGETS = ("s390x", "ppc64", "mips64")
 REMARKS = "-Rpass=xpgo-use"
 
 Narrator = Callable[[str, Sequence[Command]], None]

@@ -29,6 +29,10 @@ def linux_headers() -> Path:
     return join_headers("linux-headers", Path("/usr/include/linux"), 4_000_000)
 
 
-def llvm_headers() -> Path:
+def llvm_headers(megabytes: int = 30) -> Path:
     folder = Path(run(["llvm-config-22", "--includedir"]).text, "llvm")
-    return join_headers("llvm-headers", folder, 30_000_000)
+    return join_headers(f"llvm-headers-{megabytes}", folder, megabytes * 1_000_000)
+
+
+def fewer_llvm_headers() -> Path:
+    return llvm_headers(10)

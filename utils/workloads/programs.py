@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from . import debian_source
-from .inputs import LUA_SCRIPT, Argument, linux_headers, llvm_headers
+from .inputs import LUA_SCRIPT, Argument, fewer_llvm_headers, linux_headers, llvm_headers
 from .layout import CLANG, WORK
 from .process import Failure, require, run
 
@@ -16,6 +16,7 @@ class Workload:
     name: str
     training: tuple[Argument, ...]
     measured: tuple[Argument, ...]
+    emulated: tuple[Argument, ...]  # Measured under qemu, so shorter.
     threads: int = 1
 
 
@@ -80,7 +81,8 @@ def verification_hash(stdout: bytes) -> bytes:
 
 def zstd_workload(name: str, threads: int, *flags: str) -> Workload:
     arguments = ("-7", "-q", "-c", *flags)
-    return Workload(name, (*arguments, linux_headers), (*arguments, llvm_headers), threads)
+    return Workload(name, (*arguments, linux_headers), (*arguments, llvm_headers),
+                    (*arguments, fewer_llvm_headers), threads)
 
 
 LUA = Program(
@@ -90,7 +92,8 @@ LUA = Program(
     # Lua seeds its hashes and pivots from the clock; fixed seeds make instruction counts repeat.
     flags=("-DLUA_USE_POSIX", "-Dluai_makeseed(L)=0", "-Dl_randomizePivot()=0"),
     libraries=("-lm",),
-    workloads=(Workload("lua", (LUA_SCRIPT, "2", "1"), (LUA_SCRIPT, "12", "2")),),
+    workloads=(Workload("lua", (LUA_SCRIPT, "2", "1"), (LUA_SCRIPT, "12", "2"),
+                        (LUA_SCRIPT, "2", "2")),),
     prepare=prepare_lua,
 )
 SQLITE = Program(
@@ -100,7 +103,8 @@ SQLITE = Program(
     flags=("-I.", "-DSQLITE_THREADSAFE=0", "-DSQLITE_OMIT_LOAD_EXTENSION"),
     libraries=("-lm",),
     workloads=(Workload("sqlite", ("--memdb", "--verify", "--size", "5"),
-                        ("--memdb", "--verify", "--size", "25")),),
+                        ("--memdb", "--verify", "--size", "25"),
+                        ("--memdb", "--verify", "--size", "10")),),
     prepare=prepare_sqlite,
     stable_output=verification_hash,
 )
@@ -121,7 +125,7 @@ LEVELDB = Program(
     patterns=("db/*.cc", "table/*.cc", "util/*.cc", "helpers/memenv/memenv.cc", "store.cpp"),
     flags=("-I.", "-Iinclude", "-DLEVELDB_PLATFORM_POSIX", "-DNDEBUG"),
     libraries=("-lstdc++", "-lm", "-pthread"),
-    workloads=(Workload("leveldb", ("50000", "1"), ("200000", "2")),),
+    workloads=(Workload("leveldb", ("50000", "1"), ("200000", "2"), ("60000", "2")),),
     prepare=prepare_leveldb,
 )
 PROGRAMS = {program.name: program for program in (LUA, SQLITE, ZSTD, LEVELDB)}

@@ -1,5 +1,8 @@
 """Collects figures cell by cell, and prints them as Markdown tables."""
+import statistics
 from dataclasses import dataclass, field
+
+from .programs import Workload
 
 
 @dataclass
@@ -20,8 +23,24 @@ class Table:
                           *(f"| {' | '.join(line)} |" for line in lines)])
 
 
+class Summary(Table):
+    """Ratios, and the geometric mean of each row's one-thread workloads."""
+
+    def __init__(self, title: str, caption: str) -> None:
+        super().__init__(title, caption)
+        self.one_thread: dict[str, list[float]] = {}
+
+    def put_ratio(self, row: str, workload: Workload, ratio: float, digits: int = 2) -> None:
+        if workload.threads == 1:
+            self.one_thread.setdefault(row, []).append(ratio)
+            self.put(row, "Mean", f"{statistics.geometric_mean(self.one_thread[row]):.{digits}f}")
+        self.put(row, workload.name, f"{ratio:.{digits}f}")
+
+
 class Report:
     def __init__(self) -> None:
+        self.summary = Summary("xpgo over stock Clang",
+                               "The mean is geometric, over the workloads with one thread.")
         against_plain = "as a ratio to the plain `-O2` Clang build's."
         self.training = Table("Training cost", f"CPU time (instructions), {against_plain}")
         self.threads = Table("Training with threads",
@@ -32,6 +51,10 @@ class Report:
                                           f"CPU time, {against_plain}")
         self.compile_optimized = Table("Compile time, with the profile",
                                        f"CPU time, {against_plain}")
+        self.library = Summary("Training a shared library",
+                               "Over the same sources, built in the same way as an executable.")
+        self.cross = Summary("Under qemu", "CPU time of the emulator. The optimised program is "
+                             "compared with stock Clang's from the same profile.")
         self.exchange = Table("Exchanging profiles with stock Clang",
                               "Ratios are of instructions, to stock Clang with its own profile.")
         self.gain_kept = Table("Gain kept", "By what the profile was trained on, in instructions: "

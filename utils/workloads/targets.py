@@ -38,3 +38,4 @@ TARGETS = {target.name: target for target in (
     Target("arm", "arm-linux-gnueabihf"),
     Target("mips", "mips-linux-gnu"),
 )}
+MAIN_CROSS_TARGETS = ("s390x", "ppc64", "mips64")

@@ -1,0 +1,43 @@
+// Hot calls to the standard library skip the stub. Any other function is still bound lazily, so it
+// may come from a library that is loaded later.
+//
+// RUN: %{scratch} && echo 'int late(int X) { return X; }' > late.c
+// RUN: clang-22 -shared -fPIC late.c -o late.so
+// RUN: xpgo-clang -O2 -fprofile-generate=raw -fPIC -shared %s -o train.so -Wl,-z,lazy
+// RUN: clang-22 -DHOST %s -o host && ./host ./train.so
+// RUN: %{tuned} -fPIC -shared %s -o tuned.so -Wl,-z,lazy && ./host ./tuned.so
+//
+// RUN: %{tuned} -fPIC %s -S -o - | FileCheck %s
+// CHECK-DAG: strlen@GOTPCREL
+// CHECK-DAG: callq *memcpy@GOTPCREL
+// CHECK-DAG: callq late@PLT
+// CHECK-DAG: callq puts@PLT
+//
+// RUN: %{tuned} -fPIC -ffreestanding %s -S -o - | not grep 'call.*GOTPCREL'
+// RUN: %{tuned} -fno-pic %s -S -o - | not grep 'call.*GOTPCREL'
+
+#include <dlfcn.h>
+#include <stdio.h>
+#include <string.h>
+
+#ifdef HOST
+int main(int Count, char **Arguments) {
+  int (*Work)(const char *, size_t) = dlsym(dlopen(Arguments[1], RTLD_LAZY), "work");
+  dlopen("./late.so", RTLD_LAZY | RTLD_GLOBAL);
+  static const char Text[300] = "four";
+  return Work(Text, sizeof Text) != 4000;
+}
+#else
+int late(int);
+char Buffer[300];
+
+int work(const char *Text, size_t Size) {
+  int Sum = 0;
+  for (int Run = 0; Run < 1000; ++Run) {
+    memcpy(Buffer, Text, Size);
+    Sum += late(strlen(Buffer));
+  }
+  puts(Buffer);
+  return Sum;
+}
+#endif
