@@ -5,13 +5,12 @@ from pathlib import Path
 
 from . import profiles
 from .builds import Build, make
-from .cycle import MAIN_CROSS_TARGETS
 from .inputs import Argument
 from .layout import CLANG, DRIVER
 from .measurement import raw_profiles, run_afresh, time_in_turns, time_ratio
 from .process import Command, Failure, run
 from .programs import LUA, ZSTD, Program, Workload
-from .targets import HOST, TARGETS, Target
+from .targets import HOST, MAIN_CROSS_TARGETS, TARGETS, Target
 
 COV = "llvm-cov-22"
 TIMING_ROUNDS = 7
