@@ -23,6 +23,20 @@ void reportError(const CompilerInstance &Compiler, llvm::Error Problem) {
       << toString(std::move(Problem));
 }
 
+void checkTextFiles(const CompilerInstance &Compiler) {
+  auto Check = [&](StringRef Path, StringRef Kind) {
+    if (llvm::Error Problem = checkTextForClang(Path, Kind))
+      reportError(Compiler, std::move(Problem));
+  };
+  const CodeGenOptions &CodeGen = Compiler.getCodeGenOpts();
+  if (CodeGen.hasProfileInstr())
+    for (StringRef List : Compiler.getLangOpts().ProfileListFiles)
+      Check(List, "a profile list");
+  // Clang applies a front-end profile itself.
+  if (CodeGen.hasProfileClangUse())
+    Check(CodeGen.ProfileRemappingFile, "a remapping file");
+}
+
 class Scheduler : public ASTConsumer {
 public:
   Scheduler(CompilerInstance &Compiler, std::vector<std::string> Arguments)
@@ -81,10 +95,7 @@ class Action : public PluginASTAction {
     // The guard cannot tell that a later step lowers front-end counters.
     if (CodeGen.hasProfileClangInstr() && !CodeGen.SaveTempsFilePrefix.empty())
       requirePasses();
-    if (CodeGen.hasProfileInstr())
-      for (StringRef List : Compiler.getLangOpts().ProfileListFiles)
-        if (llvm::Error Problem = checkProfileList(List))
-          reportError(Compiler, std::move(Problem));
+    checkTextFiles(Compiler);
     if (!Config.CheckABI && !CodeGen.hasProfileInstr() &&
         CodeGen.ProfileInstrumentUsePath.empty() &&
         CodeGen.SampleProfileFile.empty())

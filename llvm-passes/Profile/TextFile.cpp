@@ -34,15 +34,15 @@ std::optional<std::string> tidyText(StringRef Bytes) {
   return Text;
 }
 
-Error checkProfileList(StringRef Path) {
+Error checkTextForClang(StringRef Path, StringRef Kind) {
   // A pipe can be read only once.
   if (!sys::fs::is_regular_file(Path))
     return Error::success();
   auto File = MemoryBuffer::getFile(Path);
   StringRef Text = File ? (*File)->getBuffer() : "";
   auto Refuse = [&](size_t Line, StringRef Problem) {
-    return createStringError(Path + ":" + Twine(Line) +
-                             ": Clang misreads a profile list " + Problem);
+    return createStringError(Path + ":" + Twine(Line) + ": Clang misreads " +
+                             Kind + " " + Problem);
   };
   if (Text.starts_with(ByteOrderMark) || Text.contains('\0'))
     return Refuse(1,

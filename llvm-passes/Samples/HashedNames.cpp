@@ -77,6 +77,7 @@ Expected<SampleNames> matchHashedNames(Module &M, SampleFile &Profile,
   std::vector<SampledFunction> Functions = functionsOf(M, Config.AfterLink);
   Guesses Guessed = guessNames(Hashes, Functions, Remapping);
   std::vector<FunctionId> InProfile;
+  InProfile.reserve(Guessed.Names.size() + Hashes.size());
   for (StringRef Name : Guessed.Names)
     InProfile.emplace_back(Name);
   append_range(InProfile, Hashes);

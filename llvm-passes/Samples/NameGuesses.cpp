@@ -18,6 +18,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/ProfileData/SampleProf.h"
+#include <deque>
 
 using namespace llvm;
 
@@ -44,7 +45,7 @@ static StringRef withoutBrackets(StringRef Part) {
 /// \p Stem and what the rules make of it, or more than MaxStems of those.
 static std::vector<std::string> remappedStems(StringRef Stem,
                                               RemappingFile &Remapping) {
-  std::vector<std::string> Stems{Stem.str()};
+  std::deque<std::string> Stems{Stem.str()}; // It grows while one is in use.
   RemappingFile::Key Key = Stem.starts_with("_Z") ? Remapping.insert(Stem) : 0;
   StringSet<> Tried{Stem};
   auto Replace = [&](const std::string &Name, StringRef From, StringRef To) {
@@ -58,13 +59,13 @@ static std::vector<std::string> remappedStems(StringRef Stem,
   };
   for (size_t Next = 0; Key && Next < Stems.size() && Stems.size() <= MaxStems;
        ++Next) {
-    std::string Name = Stems[Next];
+    const std::string &Name = Stems[Next];
     for (const RemappingFile::Rule &Rule : Remapping.rules()) {
       Replace(Name, withoutBrackets(Rule.Left), withoutBrackets(Rule.Right));
       Replace(Name, withoutBrackets(Rule.Right), withoutBrackets(Rule.Left));
     }
   }
-  return Stems;
+  return {Stems.begin(), Stems.end()};
 }
 
 // Any other rule can change which parts of a name are back references.

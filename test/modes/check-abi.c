@@ -5,6 +5,8 @@
 // RUN:   %{check} --target=$target-linux-gnu -fprofile-generate && \
 // RUN:   grep -q 'call void @__llvm_profile_instrument_target' %t.ll || exit 1; done
 // RUN: %{check} %{s390x} --coverage
+// RUN: %{check} %{mips64} -fprofile-instr-generate -fcoverage-mapping -mllvm -enable-value-profiling
+// RUN: %{check} %{mips64} -fcs-profile-generate
 
 // Stock's lowering leaves the attribute out on ve, where only Clang knows the rule.
 // RUN: %{check} --target=ve-linux-gnu
