@@ -15,6 +15,7 @@
 #include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
 
 using namespace llvm;
 
@@ -29,16 +30,22 @@ BaseAddresses::BaseAddresses(const ShardFinder &Finder,
   Anchor->setDebugLoc(Start->getStableDebugLoc());
 }
 
+bool BaseAddresses::isInReach(uint64_t Offset) const {
+  // That back end calls every offset legal.
+  if (Anchor->getModule()->getTargetTriple().isMIPS())
+    return isUInt<15>(Offset);
+  return Target.isLegalAddressingMode(
+      Type::getInt64Ty(Anchor->getContext()), /*BaseGV=*/nullptr,
+      static_cast<int64_t>(Offset), /*HasBaseReg=*/true, /*Scale=*/0);
+}
+
 Value *BaseAddresses::addressOf(IRBuilderBase &Builder, Location Place) {
   Base &Used = Bases[Place.Region][Place.Block];
   // A block may hold a whole file's counters, too many for an instruction's
   // offset to span. The others that a function uses are mostly near its first.
-  if (!Used.Placeholder) {
-    bool InReach = Target.isLegalAddressingMode(
-        Builder.getInt64Ty(), /*BaseGV=*/nullptr,
-        static_cast<int64_t>(Place.Offset), /*HasBaseReg=*/true, /*Scale=*/0);
-    Used = {InReach ? 0 : Place.Offset, new FreezeInst(Place.Block)};
-  }
+  if (!Used.Placeholder)
+    Used = {isInReach(Place.Offset) ? 0 : Place.Offset,
+            new FreezeInst(Place.Block)};
   return Builder.CreateConstGEP1_64(Builder.getInt8Ty(), Used.Placeholder,
                                     Place.Offset - Used.Offset);
 }

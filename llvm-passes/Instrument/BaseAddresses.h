@@ -32,6 +32,8 @@ private:
     llvm::Instruction *Placeholder = nullptr;
   };
 
+  bool isInReach(uint64_t Offset) const;
+
   const ShardFinder &Finder;
   const llvm::TargetTransformInfo &Target;
   llvm::Instruction *Anchor; ///< Holds the place of the search.

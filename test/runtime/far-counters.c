@@ -1,23 +1,26 @@
-// Counters that lie beyond the reach of an instruction's offset get a base of their own.
-// RUN: %{check} --targets host arm
+// Counters and sites that lie beyond the reach of an instruction's offset get a base of their own.
+// RUN: %{check} --targets host arm mips64
 // ENTRY: last 1000
 // BRANCH: last 250 750
-// STORED: f100=250 f377=1000
+// STORED: often=1000 last:seldom=250
 // RUN: %{instrument} %{arm} -S -emit-llvm %s -o - | FileCheck %s
+// RUN: %{instrument} %{mips64} -S -emit-llvm %s -o - | FileCheck %s
 // CHECK-LABEL: define {{.*}} @last
-// CHECK:       add i32 {{.*}} ptrtoint (ptr getelementptr {{.*}} @__xpgo_counters
+// CHECK:       add {{.*}} ptrtoint (ptr getelementptr {{.*}} @__xpgo_caches
 #include "case.h"
 
-// clang-format off
-#define EIGHT(X, Name) X(Name##0) X(Name##1) X(Name##2) X(Name##3) X(Name##4) X(Name##5) X(Name##6) X(Name##7)
-#define MANY(Name) EIGHT(LEAF, Name##0) EIGHT(LEAF, Name##1) EIGHT(LEAF, Name##2) EIGHT(LEAF, Name##7)
-MANY(f1) MANY(f2) MANY(f3)
-// clang-format on
+LEAF(often)
+LEAF(seldom)
+void (*Seldom)(void) = seldom;
+
+// Its call sites and their caches take over 32 KiB each.
+#define EIGHT(Calls) Calls Calls Calls Calls Calls Calls Calls Calls
+void large(void) { EIGHT(EIGHT(EIGHT(Seldom();))) }
 
 KEEP void last(int Round) {
   if (Round % 4 == 0)
-    f100();
-  f377();
+    Seldom();
+  often();
 }
 
 int main(void) {
