@@ -7,6 +7,7 @@
 #include "Instrument/LowerPass.h"
 #include "Instrument/PrepareMarkersPass.h"
 #include "Instrument/RuntimeInterface.h"
+#include "Samples/Imports.h"
 #include "Samples/SampleUsePass.h"
 #include "SecondRoundNotice.h"
 #include "StockPipeline.h"
@@ -242,6 +243,12 @@ void schedulePasses(PassBuilder &Builder,
       Add (&Schedule::tune)(Passes);
   };
   Builder.registerOptimizerLastEPCallback(AddTuning);
+  Builder.registerOptimizerLastEPCallback([](ModulePassManager &Passes,
+                                             OptimizationLevel,
+                                             ThinOrFullLTOPhase Phase) {
+    if (Phase == ThinOrFullLTOPhase::ThinLTOPreLink)
+      Passes.addPass(AliasProfileNamesPass());
+  });
   Builder.registerFullLinkTimeOptimizationLastEPCallback(AddTuning);
   Builder.registerFullLinkTimeOptimizationLastEPCallback(
       Add(&Schedule::checkABI));

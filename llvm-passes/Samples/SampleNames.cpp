@@ -46,6 +46,10 @@ public:
       claimByStem(*F);
     for (auto &[Hash, Wanted] : Claims)
       settle(Hash, Wanted);
+    for (auto [Hash, Symbol] : Result.Owners)
+      if (StringRef Name = Claims[Hash].Name;
+          Name != Symbol && MD5Hash(Name) == Hash)
+        Result.FormerNames[Symbol] = Name;
     return std::move(Result);
   }
 
@@ -177,13 +181,6 @@ SampleNames matchSampleNames(ArrayRef<FunctionId> Names,
                              ArrayRef<SampledFunction> Functions,
                              SymbolRemappingReader *Remapping) {
   return Matcher(Names, Remapping).match(Functions);
-}
-
-std::vector<StringRef> otherSpellings(StringRef Name) {
-  Spelling Parts(Name);
-  if (!Parts.isLocal())
-    return {};
-  return {Parts.Unpromoted, Parts.Stem, Parts.stemInC()};
 }
 
 } // namespace xpgo

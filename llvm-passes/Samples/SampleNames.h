@@ -38,6 +38,8 @@ struct SampleNames {
   llvm::DenseMap<uint64_t, std::string> Renamed;
   /// The symbol that each name of the profile turned out to be, by its hash.
   llvm::MapVector<uint64_t, llvm::StringRef> Owners;
+  /// By symbol: its name in the profile, where that is another and is known.
+  llvm::MapVector<llvm::StringRef, std::string> FormerNames;
   std::vector<Ambiguity> Ambiguities;
 };
 
@@ -46,9 +48,6 @@ struct SampleNames {
 SampleNames matchSampleNames(llvm::ArrayRef<llvm::sampleprof::FunctionId> Names,
                              llvm::ArrayRef<SampledFunction> Functions,
                              llvm::SymbolRemappingReader *Remapping);
-
-/// What another file may call the function that a profile calls \p Name.
-std::vector<llvm::StringRef> otherSpellings(llvm::StringRef Name);
 
 } // namespace xpgo
 

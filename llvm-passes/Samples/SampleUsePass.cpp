@@ -3,11 +3,10 @@
 #include "Samples/SampleUsePass.h"
 #include "Diagnostics.h"
 #include "Samples/HashedNames.h"
+#include "Samples/Imports.h"
 #include "Samples/SampleFile.h"
 #include "Samples/SampledFunctions.h"
-#include "llvm/Analysis/IndirectCallVisitor.h"
 #include "llvm/Analysis/ProfileSummaryInfo.h"
-#include "llvm/ProfileData/InstrProf.h"
 #include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/VirtualFileSystem.h"
 #include "llvm/Transforms/IPO/SampleProfile.h"
@@ -16,40 +15,6 @@ using namespace llvm;
 using namespace llvm::sampleprof;
 
 namespace xpgo {
-
-/// The hashes by which \p F asks ThinLTO for functions that were inlined into
-/// it, or that it often calls indirectly.
-static SmallVector<uint64_t> wantedBy(Function &F,
-                                      const ProfileSummaryInfo &Summary) {
-  auto Wanted = to_vector_of<uint64_t>(F.getImportGUIDs());
-  for (const CallBase *Call : findIndirectCalls(F)) {
-    uint64_t Total = 0;
-    for (InstrProfValueData Target : getValueProfDataFromInst(
-             *Call, IPVK_IndirectCallTarget, UINT8_MAX, Total))
-      if (Summary.isHotCount(Target.Count))
-        Wanted.push_back(Target.Value);
-  }
-  return Wanted;
-}
-
-/// The loader asks only for the profile's spelling.
-static void importOtherSpellings(Module &M, ArrayRef<FunctionId> Names,
-                                 const ProfileSummaryInfo &Summary) {
-  DenseMap<uint64_t, StringRef> ByHash;
-  for (FunctionId Name : Names)
-    if (Name.isStringRef())
-      ByHash[Name.getHashCode()] = Name.stringRef();
-  for (Function &F : M) {
-    std::optional<Function::ProfileCount> Entries = F.getEntryCount();
-    if (!Entries)
-      continue;
-    DenseSet<GlobalValue::GUID> Imports = F.getImportGUIDs();
-    for (uint64_t Hash : wantedBy(F, Summary))
-      for (StringRef Spelling : otherSpellings(ByHash.lookup(Hash)))
-        Imports.insert(MD5Hash(Spelling));
-    F.setEntryCount(*Entries, &Imports);
-  }
-}
 
 static void reportAmbiguities(const Module &M, const SampleNames &Names) {
   for (const SampleNames::Ambiguity &Doubt : Names.Ambiguities)
@@ -103,6 +68,9 @@ Error SampleUsePass::apply(Module &M, ModuleAnalysisManager &MAM) const {
   auto Renamed = rename(*Bytes, *Profile, *Names);
   if (!Renamed)
     return Renamed.takeError();
+
+  if (Phase == ThinOrFullLTOPhase::ThinLTOPreLink)
+    noteProfileNames(M, *Names, /*CallersSeeNames=*/!Profile->hasOnlyHashes());
 
   auto Files = makeIntrusiveRefCnt<vfs::InMemoryFileSystem>();
   cantFail(errorCodeToError(Files->setCurrentWorkingDirectory("/")));
