@@ -27,10 +27,15 @@ __wrap___llvm_profile_instrument_target(uint64_t Target, void *Caller, unsigned 
 // Evenly spaced functions would seldom collide.
 #define TARGET(Name, Padding)                                                                      \
   KEEP void Name(void) { __asm__ volatile(".rept " #Padding "\nnop\n.endr"); }
-// clang-format off
-TARGET(a, 3) TARGET(b, 70) TARGET(c, 21) TARGET(d, 150)
-TARGET(e, 5) TARGET(f, 99) TARGET(g, 40) TARGET(h, 1)
-// clang-format on
+TARGET(a, 3)
+TARGET(b, 70)
+TARGET(c, 21)
+TARGET(d, 150)
+TARGET(e, 5)
+TARGET(f, 99)
+TARGET(g, 40)
+TARGET(h, 1)
+
 void (*Targets[])(void) = {a, b, c, d, e, f, g, h};
 
 KEEP void dispatch(void (*Target)(void)) { Target(); }
