@@ -15,7 +15,7 @@ from pathlib import Path
 from . import cross, library, profiles, scaling, staleness
 from .builds import Build, make
 from .layout import CLANG, PROFDATA, WORK
-from .measurement import SIZE, code_size, count_instructions, time_in_turns, time_ratio
+from .measurement import SIZE, code_size, count_instructions, time_interleaved, time_ratio
 from .process import in_parallel, require, run
 from .programs import PROGRAMS, Program, Workload
 from .report import Report, Table
@@ -125,7 +125,8 @@ class ProgramBenchmark:
         """Returns each row's CPU time over the plain build's."""
         builds, plain = list(rows.values()), rows[PLAIN]
         print(f"{workload.name}: timing", file=sys.stderr)
-        seconds = time_in_turns(builds, workload.measured, self.options.repeats)
+        seconds = time_interleaved(builds, workload.measured, self.options.repeats,
+                                   workload.threads)
         counts = self.count(workload, builds)
 
         def in_time(build: Build, base: Build) -> float:

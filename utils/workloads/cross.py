@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 from .builds import Build, make
-from .measurement import code_size, time_in_turns, time_ratio
+from .measurement import code_size, time_interleaved, time_ratio
 from .programs import Program
 from .report import Summary
 from .targets import Target
@@ -25,7 +25,7 @@ def measure(program: Program, target: Target, work: Path, rounds: int, table: Su
     stock, own = (for_target(toolchain.optimized(program, folder / toolchain.name, profile))
                   for toolchain in (STOCK, XPGO))
     make([stock, own])
-    seconds = time_in_turns([plain, instrumented, stock, own], workload.emulated, rounds)
+    seconds = time_interleaved([plain, instrumented, stock, own], workload.emulated, rounds)
     table.put_ratio(f"{target.name}: training over plain", workload,
                     time_ratio(seconds[instrumented], seconds[plain]))
     table.put_ratio(f"{target.name}: optimised over plain", workload,

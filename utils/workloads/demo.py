@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from .cycle import Case, Outcome, go_round
 from .inputs import LUA_SCRIPT
 from .layout import ROOT, WORK
-from .measurement import time_in_turns
+from .measurement import time_interleaved
 from .process import Command, exit_with, require
 from .programs import LUA
 from .targets import TARGETS
@@ -45,7 +45,7 @@ def main() -> int:
     builds = [outcome.plain, outcome.optimized]
     narrate(f"Time both on another input, {ROUNDS} times each",
             [build.run_command(TIMED_INPUT) for build in builds])
-    plain, optimized = time_in_turns(builds, TIMED_INPUT, ROUNDS).values()
+    plain, optimized = time_interleaved(builds, TIMED_INPUT, ROUNDS).values()
 
     narrate("Result", [])
     print("The instrumented and the optimised Lua gave the plain build's output.")

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from .builds import Build, make
-from .measurement import count_instructions, raw_profiles, time_in_turns, time_ratio
+from .measurement import count_instructions, raw_profiles, time_interleaved, time_ratio
 from .process import Finished, in_parallel, run
 from .report import Summary
 from .toolchains import XPGO
@@ -36,7 +36,7 @@ def measure(plain: Build, instrumented: Build, rounds: int, table: Summary) -> N
     make([library for library, _ in pairs.values()])
     workload = plain.program.workloads[0]
     builds = [build for pair in pairs.values() for build in pair]
-    seconds = time_in_turns(builds, workload.measured, rounds)
+    seconds = time_interleaved(builds, workload.measured, rounds)
     counts = dict(zip(builds, in_parallel(
         lambda build: count_instructions(build, workload.measured), builds)))
     for title, (library, executable) in pairs.items():

@@ -1,7 +1,9 @@
 """Measures builds of one program against each other."""
+import os
 import re
 import statistics
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from .builds import Build, remove
@@ -21,15 +23,25 @@ def run_afresh(build: Build, arguments: Sequence[Argument], under: Command = ())
     return build.run(arguments, under)
 
 
-def time_in_turns(builds: Sequence[Build], arguments: Sequence[Argument],
-                  rounds: int) -> dict[Build, list[float]]:
+def run_together(builds: Sequence[Build], arguments: Sequence[Argument]) -> list[Finished]:
+    """On one core, so that they alternate every few milliseconds and meet the same noise."""
+    pinned = ["taskset", "--cpu-list", str(max(os.sched_getaffinity(0)))]
+    with ThreadPoolExecutor(len(builds)) as pool:
+        return list(pool.map(lambda build: run_afresh(build, arguments, pinned), builds))
+
+
+def time_interleaved(builds: Sequence[Build], arguments: Sequence[Argument], rounds: int,
+                     threads: int = 1) -> dict[Build, list[float]]:
     """Each build's CPU time in each round. The first build's output is the right one."""
     expected = run_afresh(builds[0], arguments)  # Also brings the input into memory.
     seconds: dict[Build, list[float]] = {build: [] for build in builds}
     for number in range(rounds):
         first = number % len(builds)
-        for build in [*builds[first:], *builds[:first]]:
-            finished = run_afresh(build, arguments)
+        order = [*builds[first:], *builds[:first]]
+        # Threads contend only if they have the cores to themselves.
+        runs = (run_together(order, arguments) if threads == 1
+                else [run_afresh(build, arguments) for build in order])
+        for build, finished in zip(order, runs):
             build.check_output(finished, expected)
             seconds[build].append(finished.cpu_seconds)
     return seconds

@@ -7,7 +7,7 @@ from . import profiles
 from .builds import Build, make
 from .inputs import Argument
 from .layout import CLANG, DRIVER
-from .measurement import raw_profiles, run_afresh, time_in_turns, time_ratio
+from .measurement import raw_profiles, run_afresh, time_interleaved, time_ratio
 from .process import Command, Failure, run
 from .programs import LUA, ZSTD, Program, Workload
 from .targets import HOST, MAIN_CROSS_TARGETS, TARGETS, Target
@@ -59,7 +59,7 @@ def export(build: Build, arguments: Sequence[Argument], *flags: str, under: Comm
 
 
 def cost(stock: Build, own: Build, workload: Workload) -> str:
-    seconds = time_in_turns([stock, own], workload.measured, TIMING_ROUNDS)
+    seconds = time_interleaved([stock, own], workload.measured, TIMING_ROUNDS, workload.threads)
     ratio = time_ratio(seconds[own], seconds[stock])
     summary = f"{ratio:.2f} of stock's CPU time with {workload.threads} thread(s)"
     if ratio > (1.2 if workload.threads == 1 else 1):
