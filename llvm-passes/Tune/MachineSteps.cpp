@@ -17,7 +17,7 @@ namespace {
 
 /// A pass that leaves the flow graph as it is, unless it says otherwise.
 template <typename Derived> class Step : public MachineFunctionPass {
-public:
+  friend Derived;
   Step() : MachineFunctionPass(ID) {}
 
 protected:
