@@ -4,12 +4,14 @@
 #include "FallbackGuard.h"
 #include "Options.h"
 #include "Pipeline.h"
+#include "Profile/RemappingFile.h"
 #include "Profile/TextFile.h"
 #include "Samples/SampledFunctions.h"
 #include "UniqueStems.h"
 #include "clang/AST/ASTConsumer.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendPluginRegistry.h"
+#include "llvm/Support/FileUtilities.h"
 
 using namespace clang;
 
@@ -23,24 +25,42 @@ void reportError(const CompilerInstance &Compiler, llvm::Error Problem) {
       << toString(std::move(Problem));
 }
 
-void checkTextFiles(const CompilerInstance &Compiler) {
-  auto Check = [&](StringRef Path, StringRef Kind) {
-    if (llvm::Error Problem = checkTextForClang(Path, Kind))
+void checkProfileLists(const CompilerInstance &Compiler) {
+  for (StringRef List : Compiler.getLangOpts().ProfileListFiles)
+    if (llvm::Error Problem = checkProfileList(List))
       reportError(Compiler, std::move(Problem));
-  };
-  const CodeGenOptions &CodeGen = Compiler.getCodeGenOpts();
-  if (CodeGen.hasProfileInstr())
-    for (StringRef List : Compiler.getLangOpts().ProfileListFiles)
-      Check(List, "a profile list");
-  // Clang applies a front-end profile itself.
-  if (CodeGen.hasProfileClangUse())
-    Check(CodeGen.ProfileRemappingFile, "a remapping file");
+}
+
+/// Clang applies a front-end profile itself, and misreads an untidy remapping
+/// file. This points it at a tidy copy, which lasts as long as \p Copy.
+llvm::Error tidyRemappingFile(CodeGenOptions &CodeGen,
+                              llvm::FileRemover &Copy) {
+  if (!CodeGen.hasProfileClangUse() || CodeGen.ProfileRemappingFile.empty())
+    return llvm::Error::success();
+  auto Rules = RemappingFile::open(CodeGen.ProfileRemappingFile);
+  if (!Rules)
+    return Rules.takeError();
+  SmallString<128> Path;
+  if (std::error_code Problem =
+          llvm::sys::fs::createTemporaryFile("xpgo", "map", Path))
+    return llvm::createStringError("cannot make a temporary file (" +
+                                   Problem.message() + "); set TMPDIR");
+  Copy.setFile(Path);
+  CodeGen.ProfileRemappingFile = Path.str();
+  return llvm::writeToOutput(Path, [&](raw_ostream &Out) {
+    Out << (*Rules)->text();
+    return llvm::Error::success();
+  });
 }
 
 class Scheduler : public ASTConsumer {
 public:
   Scheduler(CompilerInstance &Compiler, std::vector<std::string> Arguments)
-      : Compiler(Compiler), Arguments(std::move(Arguments)) {}
+      : Compiler(Compiler), Arguments(std::move(Arguments)) {
+    if (llvm::Error Problem =
+            tidyRemappingFile(Compiler.getCodeGenOpts(), TidyRemapping))
+      reportError(Compiler, std::move(Problem));
+  }
 
   void HandleTranslationUnit(ASTContext &Context) override {
     CodeGenOptions &CodeGen = Compiler.getCodeGenOpts();
@@ -72,6 +92,7 @@ public:
 private:
   CompilerInstance &Compiler;
   std::vector<std::string> Arguments;
+  llvm::FileRemover TidyRemapping;
 };
 
 class Action : public PluginASTAction {
@@ -95,7 +116,8 @@ class Action : public PluginASTAction {
     // The guard cannot tell that a later step lowers front-end counters.
     if (CodeGen.hasProfileClangInstr() && !CodeGen.SaveTempsFilePrefix.empty())
       requirePasses();
-    checkTextFiles(Compiler);
+    if (CodeGen.hasProfileInstr())
+      checkProfileLists(Compiler);
     if (!Config.CheckABI && !CodeGen.hasProfileInstr() &&
         CodeGen.ProfileInstrumentUsePath.empty() &&
         CodeGen.SampleProfileFile.empty())

@@ -58,8 +58,7 @@ void Runtime::open() {
   // Searching is slow. A file that has this build's counts would have told.
   if (IsLibrary && !Left && (!First || First->Baseline.isEmpty()))
     destroyEarlierLoads(nullptr);
-  if (WritesFile && !File.name().isOfThisBuild())
-    askStockRuntimesToAppend();
+  protectFromStockRuntimes();
   if (First)
     prepareToWrite(First->Caches, Layout.records().extent(format::Caches).Size);
   if (First && &__xpgo_shared_distances) {
@@ -76,6 +75,11 @@ void Runtime::open() {
     depositUnsaved();
   }
   __atomic_store_n(&Instance, this, __ATOMIC_RELEASE);
+}
+
+void Runtime::protectFromStockRuntimes() const {
+  if (WritesFile && !File.name().isOfThisBuild())
+    askStockRuntimesToAppend();
 }
 
 void Runtime::offerToPeers() {

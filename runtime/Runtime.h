@@ -78,6 +78,7 @@ private:
 
   // Lifetime.cpp
   void open();
+  void protectFromStockRuntimes() const;
   static void offerToPeers();
   void forgetTargets();
   void restartInChild();

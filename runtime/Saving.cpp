@@ -174,6 +174,7 @@ template <typename Name> void Runtime::changeFile(Name Chosen) {
     File.deleteIfUnused();
   if (File.choose(Chosen))
     pour(Saved, Unsaved);
+  protectFromStockRuntimes();
   collectFromMemory();
   for (Shard &Each : Shards)
     returnToFile(Each);

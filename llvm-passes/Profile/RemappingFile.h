@@ -20,6 +20,7 @@ public:
   static llvm::Expected<std::unique_ptr<RemappingFile>>
   open(llvm::StringRef Path);
 
+  llvm::StringRef text() const { return Text; }
   llvm::ArrayRef<Rule> rules() const { return Rules; }
 
 private:

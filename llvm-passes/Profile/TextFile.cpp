@@ -34,15 +34,15 @@ std::optional<std::string> tidyText(StringRef Bytes) {
   return Text;
 }
 
-Error checkTextForClang(StringRef Path, StringRef Kind) {
+Error checkProfileList(StringRef Path) {
   // A pipe can be read only once.
   if (!sys::fs::is_regular_file(Path))
     return Error::success();
   auto File = MemoryBuffer::getFile(Path);
   StringRef Text = File ? (*File)->getBuffer() : "";
   auto Refuse = [&](size_t Line, StringRef Problem) {
-    return createStringError(Path + ":" + Twine(Line) + ": Clang misreads " +
-                             Kind + " " + Problem);
+    return createStringError(Path + ":" + Twine(Line) +
+                             ": Clang misreads a profile list " + Problem);
   };
   if (Text.starts_with(ByteOrderMark) || Text.contains('\0'))
     return Refuse(1,

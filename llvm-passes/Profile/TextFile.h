@@ -14,9 +14,9 @@ namespace xpgo {
 /// are not text.
 std::optional<std::string> tidyText(llvm::StringRef Bytes);
 
-/// For a file that Clang reads itself: one that it would misread can only be
-/// refused. \p Kind is as in "a profile list". A missing file is left to Clang.
-llvm::Error checkTextForClang(llvm::StringRef Path, llvm::StringRef Kind);
+/// Clang reads a list before any plugin runs, so one that it would misread can
+/// only be refused. A missing file is left to Clang.
+llvm::Error checkProfileList(llvm::StringRef Path);
 
 } // namespace xpgo
 

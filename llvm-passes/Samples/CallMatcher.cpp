@@ -122,6 +122,7 @@ private:
 
   void identify(uint64_t Hash, Function *F) {
     Known[Hash] = F;
+    Identified.insert(F);
     schedule(F, RecordsOf.lookup(Hash));
   }
 
@@ -172,11 +173,20 @@ private:
         // Once lines have moved, it could be any of the caller's callees.
         for (const auto &[Number, Line] : linesNear(Caller, Call, IsSound))
           for (Function *Callee : Line.Callees)
-            propose(Call, Callee, IsSound && !Line.MayCallAnything);
+            propose(Call, Callee, IsSound && !hasOtherSuspect(Line));
       } else if (Call.Inlined) {
         schedule(Known.lookup(Call.Hash), Call.Inlined);
       }
     }
+  }
+
+  /// The unknown name may be that of another callee's alias, as it is for most
+  /// C++ constructors.
+  bool hasOtherSuspect(const SourceLine &Line) const {
+    return Line.MayCallAnything || any_of(Line.Callees, [&](Function *Callee) {
+             return !Callee->isIntrinsic() && !Wanted.contains(Callee) &&
+                    !Identified.contains(Callee);
+           });
   }
 
   iterator_range<Outline::iterator>
@@ -225,6 +235,7 @@ private:
   }
 
   DenseSet<Function *> Wanted;
+  DenseSet<Function *> Identified;
   DenseMap<uint64_t, SampleList> RecordsOf;
   DenseMap<uint64_t, Function *> Known; ///< Null if not a whole function.
   std::map<Function *, Outline> Outlines;

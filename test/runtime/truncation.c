@@ -9,6 +9,10 @@
 // RUN: %{program} run ./stock && %{program} load ./stock.so && %{program} run ./stock
 // RUN: %{stored} shared.profraw dispatch=600 inStock=3
 
+// So does a name that the program chooses as it runs.
+// RUN: ./program rename 'LLVM_PROFILE_FILE=other.profraw ./stock'
+// RUN: %{stored} other.profraw dispatch=200 inStock=1 && rm other.profraw
+
 // The environment is left alone when no other build can have the name.
 // RUN: ./program run env | not grep __LLVM_PROFILE
 

@@ -15,15 +15,14 @@
 // RUN: %{use} -fprofile-remapping-file=returns | FileCheck %s
 // RUN: iconv -t utf-16 'my renames' > wide && %{use} -fprofile-remapping-file=wide | FileCheck %s
 
-// Clang applies a front-end profile itself, and would take that file for one comment.
+// The same for a front-end profile, which Clang applies itself.
 // RUN: clang++-22 -DSPACE=before -DNUMBER=int -fprofile-instr-generate=front.profraw %s && ./a.out
-// RUN: printf 'name 6before 5after\r\n\r\ntype i l\r\n' > crlf
-// RUN: %{use} -fprofile-use=front.profraw -fprofile-remapping-file=crlf | FileCheck %s
-// RUN: not %{use} -fprofile-use=front.profraw -fprofile-remapping-file=returns 2>&1 \
-// RUN:   | grep 'error: xpgo: returns:1: Clang misreads a remapping file'
+// DEFINE: %{front} = %{use} -fprofile-use=front.profraw -fprofile-remapping-file
+// RUN: for rules in 'my renames' returns wide; do %{front}="$rules" | FileCheck %s || exit; done
 
 // RUN: printf 'type i l\n\nname 6before\n' > broken
 // RUN: not %{use} -fprofile-remapping-file=broken 2>&1 | FileCheck %s --check-prefix=BROKEN
+// RUN: not %{front}=broken 2>&1 | FileCheck %s --check-prefix=BROKEN
 // BROKEN: error: xpgo: broken:3: Expected 'kind mangled_name mangled_name'
 
 namespace SPACE {

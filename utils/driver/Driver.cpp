@@ -84,7 +84,7 @@ static Error addProfileOptions(const Installation &Install,
   // The plugin checks too, but Clang crashes on some lists before it can.
   if (Asked.Instruments && Asked.Compiles)
     for (StringRef List : Asked.ProfileLists)
-      if (Error Problem = checkTextForClang(List, "a profile list"))
+      if (Error Problem = checkProfileList(List))
         return Problem;
   if (Asked.Instruments && isProbe(Asked))
     Added.push_back("-fprofile-list=" + Install.emptyProfileList());
