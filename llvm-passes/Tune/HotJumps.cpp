@@ -12,11 +12,13 @@
 //    leaves none, and a branch leaves those of its unlikely side.
 // 3. Put a copy of the path in the jump's place.
 //
+// The hottest jumps go first, until the function has grown by its share.
 // Registers are allocated by now, so the copies disturb nothing else.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Tune/HotJumps.h"
+#include "Tune/Allowance.h"
 #include "Tune/HotCount.h"
 #include "llvm/CodeGen/MachineBlockFrequencyInfo.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
@@ -43,15 +45,6 @@ void pinJumpTables(MachineFunction &MF, bool Pinned) {
       Jump->setPreInstrSymbol(MF, Pinned ? MF.getContext().createTempSymbol()
                                          : nullptr);
   }
-}
-
-void keepHotTailsApart(MachineFunction &MF,
-                       const MachineBlockFrequencyInfo &Frequencies) {
-  uint64_t HotCount = hotCountOf(MF.getFunction());
-  for (MachineBasicBlock &Block : MF)
-    if (Frequencies.getBlockProfileCount(&Block) >= HotCount)
-      for (MachineInstr &I : Block)
-        I.setFlag(MachineInstr::NoMerge);
 }
 
 static const TargetInstrInfo &instructionsOf(const MachineBasicBlock &Block) {
@@ -200,20 +193,34 @@ static void replaceJump(MachineBasicBlock &From, const Path &Blocks) {
     Last->updateTerminator(nullptr);
 }
 
+/// Null unless \p Block ends in an unconditional jump to where paths join.
+static MachineBasicBlock *jumpTargetOf(MachineBasicBlock &Block) {
+  std::optional<Ending> End = Ending::of(Block);
+  return End && !Block.isLayoutSuccessor(End->Otherwise) &&
+                 End->Otherwise->pred_size() > 1
+             ? End->Otherwise
+             : nullptr;
+}
+
 void replaceHotJumps(MachineFunction &MF,
                      const MachineBlockFrequencyInfo &Frequencies) {
-  SmallVector<std::pair<MachineBasicBlock *, uint64_t>> Originals;
-  for (MachineBasicBlock &Block : MF)
-    Originals.emplace_back(
-        &Block, Frequencies.getBlockProfileCount(&Block).value_or(0));
-  for (auto [From, Runs] : Originals) {
-    std::optional<Ending> End = Ending::of(*From);
-    if (!End || End->FallsThrough || From->isLayoutSuccessor(End->Otherwise) ||
-        End->Otherwise->pred_size() == 1)
-      continue;
-    Path Blocks = choosePath(*From, End->Otherwise,
-                             double(Runs) * likelihood(*From, End->Otherwise));
-    if (!Blocks.empty())
+  SmallVector<std::pair<double, MachineBasicBlock *>> Jumps;
+  unsigned FunctionSize = 0;
+  for (MachineBasicBlock &Block : MF) {
+    FunctionSize += sizeOf(Block);
+    if (MachineBasicBlock *Target = jumpTargetOf(Block))
+      Jumps.emplace_back(
+          double(Frequencies.getBlockProfileCount(&Block).value_or(0)) *
+              likelihood(Block, Target),
+          &Block);
+  }
+  Allowance Growth(FunctionSize);
+  stable_sort(Jumps,
+              [](auto Left, auto Right) { return Left.first > Right.first; });
+  for (auto [Runs, From] : Jumps) {
+    Path Blocks = choosePath(*From, jumpTargetOf(*From), Runs);
+    unsigned Size = sum_of(map_range(make_pointee_range(Blocks), sizeOf));
+    if (!Blocks.empty() && Growth.spend(Size))
       replaceJump(*From, Blocks);
   }
 }

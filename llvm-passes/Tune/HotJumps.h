@@ -1,8 +1,4 @@
 //===- HotJumps.h - Take unconditional jumps off hot paths ----------------===//
-//
-// The three steps, in the order in which they run.
-//
-//===----------------------------------------------------------------------===//
 
 #ifndef XPGO_TUNE_HOTJUMPS_H
 #define XPGO_TUNE_HOTJUMPS_H
@@ -18,10 +14,6 @@ namespace xpgo {
 /// register allocation, its edges could no longer be split, and every case's
 /// moves would run before every jump.
 void pinJumpTables(llvm::MachineFunction &MF, bool Pinned);
-
-/// Tail merging ignores the profile, and makes hot blocks jump to shared code.
-void keepHotTailsApart(llvm::MachineFunction &MF,
-                       const llvm::MachineBlockFrequencyInfo &Frequencies);
 
 /// Runs once the blocks are laid out.
 void replaceHotJumps(llvm::MachineFunction &MF,

@@ -11,6 +11,7 @@
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Transforms/Utils/BuildLibCalls.h"
 
 using namespace llvm;
 
@@ -32,20 +33,71 @@ static bool isStandard(const Function &F, const TargetLibraryInfo &Library) {
          });
 }
 
-void bypassStub(CallBase &Call, const TargetLibraryInfo &Library) {
-  Module &M = *Call.getModule();
-  Function *Callee = Call.getCalledFunction();
-  // Freestanding code may have no such table.
-  if (!Callee || !M.getTargetTriple().isX86_64() ||
-      M.getPICLevel() == PICLevel::NotPIC || !Library.has(LibFunc_memcpy))
-    return;
-  if (auto *Operation = dyn_cast<MemIntrinsic>(&Call)) {
-    if (!isa<Constant>(Operation->getLength()) && !M.getRtLibUseGOT())
-      M.setRtLibUseGOT();
-  } else if (Callee->isDeclaration() && !Callee->isDSOLocal() &&
-             isStandard(*Callee, Library)) {
-    Callee->addFnAttr(Attribute::NonLazyBind);
+/// The code generator would call these through the stub, or else bypass the
+/// stubs of all the functions that it calls, hot or not.
+static CallBase &spellOut(MemIntrinsic &Operation, LibFunc Name,
+                          const TargetLibraryInfo &Library) {
+  IRBuilder<> Builder(&Operation);
+  Value *Second = Operation.getArgOperand(1);
+  if (Name == LibFunc_memset)
+    Second =
+        Builder.CreateZExt(Second, Builder.getIntNTy(Library.getIntSize()));
+  Module &M = *Operation.getModule();
+  Value *Size =
+      Builder.CreateZExtOrTrunc(Operation.getLength(), Library.getSizeTType(M));
+  CallInst *Call = Builder.CreateCall(
+      getOrInsertLibFunc(&M, Library, Name, Builder.getPtrTy(),
+                         Builder.getPtrTy(), Second->getType(),
+                         Size->getType()),
+      {Operation.getRawDest(), Second, Size});
+  Call->setDoesNotThrow();
+  Call->setTailCallKind(Operation.getTailCallKind());
+  Operation.eraseFromParent();
+  return *Call;
+}
+
+static std::optional<LibFunc> libraryFunctionFor(const CallBase &Call) {
+  const auto *Operation = dyn_cast<MemIntrinsic>(&Call);
+  if (!Operation || isa<Constant>(Operation->getLength()) ||
+      Operation->isVolatile() || any_of(Call.args(), [](const Value *Argument) {
+        return Argument->getType()->isPointerTy() &&
+               Argument->getType()->getPointerAddressSpace();
+      }))
+    return std::nullopt;
+  switch (Call.getIntrinsicID()) {
+  case Intrinsic::memcpy:
+    return LibFunc_memcpy;
+  case Intrinsic::memmove:
+    return LibFunc_memmove;
+  case Intrinsic::memset:
+    return LibFunc_memset;
+  default:
+    return std::nullopt;
   }
+}
+
+static bool gainsFromBypass(const Function &Caller,
+                            const TargetLibraryInfo &Library) {
+  const Module &M = *Caller.getParent();
+  // Freestanding code may have no such table, and a retpoline is another stub.
+  return M.getTargetTriple().isX86_64() &&
+         M.getPICLevel() != PICLevel::NotPIC && Library.has(LibFunc_memcpy) &&
+         !Caller.getFnAttribute("target-features")
+              .getValueAsString()
+              .contains("+retpoline");
+}
+
+void bypassStub(CallBase &Call, const TargetLibraryInfo &Library) {
+  if (!gainsFromBypass(*Call.getFunction(), Library))
+    return;
+  Function *Callee = Call.getCalledFunction();
+  if (auto Name = libraryFunctionFor(Call);
+      Name && isLibFuncEmittable(Call.getModule(), &Library, *Name))
+    Callee =
+        spellOut(cast<MemIntrinsic>(Call), *Name, Library).getCalledFunction();
+  if (Callee && Callee->isDeclaration() && !Callee->isDSOLocal() &&
+      isStandard(*Callee, Library))
+    Callee->addFnAttr(Attribute::NonLazyBind);
 }
 
 } // namespace xpgo

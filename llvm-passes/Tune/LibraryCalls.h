@@ -11,6 +11,7 @@ class TargetLibraryInfo;
 namespace xpgo {
 
 /// Does for the callee of a hot call what -fno-plt does for every function.
+/// It may replace \p Call.
 void bypassStub(llvm::CallBase &Call, const llvm::TargetLibraryInfo &Library);
 
 } // namespace xpgo

@@ -3,6 +3,7 @@
 #include "Tune/MachineSteps.h"
 #include "Tune/HotCount.h"
 #include "Tune/HotJumps.h"
+#include "Tune/HotTails.h"
 #include "Tune/SavedRegisters.h"
 #include "llvm/CodeGen/LazyMachineBlockFrequencyInfo.h"
 #include "llvm/CodeGen/LiveIntervals.h"

@@ -9,7 +9,8 @@
 // 2. The Nth callee-saved register would help at each call that N values
 //    outlive, and in each block that is N registers short. Add up how often
 //    those run.
-// 3. Where that is less than the register costs, mark it as taken.
+// 3. Where that is less than the register costs, mark it as taken. It costs
+//    less if an early exit can skip the prologue.
 //
 // The allocator does the rest, and puts the spills where the profile says that
 // they are cheapest. Sorting the live ranges dominates the cost: O(R log R).
@@ -18,9 +19,11 @@
 
 #include "Tune/SavedRegisters.h"
 #include "Tune/HotCount.h"
+#include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/CodeGen/LiveIntervals.h"
 #include "llvm/CodeGen/MachineBlockFrequencyInfo.h"
+#include "llvm/CodeGen/MachineDominators.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/CodeGen/RegisterClassInfo.h"
@@ -75,10 +78,37 @@ private:
 
 } // namespace
 
-/// For each callee-saved register in turn, its gain over its cost.
+static bool onlyReturns(const MachineBasicBlock &Block) {
+  return Block.isReturnBlock() && all_of(Block, [](const MachineInstr &I) {
+           return I.isTransient() || I.isMoveImmediate() || I.isReturn();
+         });
+}
+
+/// Shrink-wrapping can delay the prologue until a block that comes before all
+/// that need it, and before all that follow those.
+static double prologuesPerEntry(MachineFunction &MF,
+                                ArrayRef<MachineBasicBlock *> NeedFrame,
+                                const MachineBlockFrequencyInfo &Frequencies) {
+  MachineDominatorTree Dominators(MF);
+  MachineDomTreeNode *Latest = nullptr;
+  df_iterator_default_set<MachineBasicBlock *> Seen;
+  for (MachineBasicBlock *First : NeedFrame)
+    for (MachineBasicBlock *Block : depth_first_ext(First, Seen))
+      if (!onlyReturns(*Block) && Dominators.isReachableFromEntry(Block))
+        Latest =
+            Dominators.getNode(Latest ? Dominators.findNearestCommonDominator(
+                                            Latest->getBlock(), Block)
+                                      : Block);
+  double Least = 1;
+  for (; Latest; Latest = Latest->getIDom())
+    Least = std::min(Least, Frequencies.getBlockFreqRelativeToEntryBlock(
+                                Latest->getBlock()));
+  return Least;
+}
+
+/// For each callee-saved register in turn, its gain less its cost.
 static SmallVector<double>
-estimateWorth(const MachineFunction &MF,
-              const MachineBlockFrequencyInfo &Frequencies,
+estimateWorth(MachineFunction &MF, const MachineBlockFrequencyInfo &Frequencies,
               const LiveIntervals &Intervals, const LiveCounter &Counter,
               size_t NumScratch, size_t NumSaved) {
   SmallVector<double> Worth(NumSaved);
@@ -86,19 +116,26 @@ estimateWorth(const MachineFunction &MF,
     for (double &Sum : MutableArrayRef(Worth).take_front(NumNeeded))
       Sum += Gain;
   };
-  for (const MachineBasicBlock &Block : MF) {
+  SmallVector<MachineBasicBlock *> NeedFrame;
+  for (MachineBasicBlock &Block : MF) {
     double RunsPerEntry = Frequencies.getBlockFreqRelativeToEntryBlock(&Block);
     size_t MostLive = NumScratch;
+    bool UsesStack = false;
     for (const MachineInstr &I : Block) {
-      if (I.isDebugOrPseudoInstr())
+      if (I.isDebugOrPseudoInstr() || I.isReturn())
         continue;
       size_t NumLive = Counter.liveAfter(Intervals.getInstructionIndex(I));
       MostLive = std::max(MostLive, NumLive);
       if (I.isCall())
         Credit(NumLive, RunsPerEntry * GainAtCall);
+      UsesStack |= I.isCall() ||
+                   any_of(I.operands(), std::mem_fn(&MachineOperand::isFI));
     }
     Credit(MostLive - NumScratch, RunsPerEntry);
+    if (UsesStack || MostLive > NumScratch)
+      NeedFrame.push_back(&Block);
   }
+  Credit(NumSaved, -prologuesPerEntry(MF, NeedFrame, Frequencies));
   return Worth;
 }
 
@@ -146,7 +183,7 @@ void rationSavedRegisters(MachineFunction &MF,
                                             LiveCounter(MF, Intervals, General),
                                             NumScratch, Saved.size());
   for (auto [Whole, Gain] : zip(Saved, Worth))
-    if (Gain < 1)
+    if (Gain < 0)
       withhold(Whole, MF, Intervals);
 }
 
