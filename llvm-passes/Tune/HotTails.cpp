@@ -21,41 +21,66 @@ using namespace llvm;
 namespace xpgo {
 
 /// From the shortest tail to the whole block.
-static SmallVector<size_t> hashTails(const MachineBasicBlock &Block) {
+static SmallVector<size_t> hashTails(const MachineBasicBlock &Block,
+                                     hash_code WhatFollows) {
   SmallVector<size_t> Hashes;
-  hash_code Tail = hash_combine_range(Block.successors());
-  for (const MachineInstr &I : reverse(Block)) {
-    if (I.isMetaInstruction() || I.isBranch())
-      continue;
-    Tail = hash_combine(Tail, MachineInstrExpressionTrait::getHashValue(&I));
-    Hashes.push_back(Tail);
-  }
+  for (const MachineInstr &I : reverse(Block))
+    if (!I.isMetaInstruction() && !I.isBranch())
+      Hashes.push_back(
+          WhatFollows = hash_combine(
+              WhatFollows, MachineInstrExpressionTrait::getHashValue(&I)));
   return Hashes;
+}
+
+/// Equal successors become one, so they count by their contents.
+static SmallVector<size_t>
+hashTails(const MachineBasicBlock &Block,
+          const DenseMap<const MachineBasicBlock *, size_t> &Contents) {
+  return hashTails(
+      Block, hash_combine_range(map_range(Block.successors(), [&](auto *Next) {
+        return Contents.lookup(Next);
+      })));
 }
 
 void keepHotTailsApart(MachineFunction &MF,
                        const MachineBlockFrequencyInfo &Frequencies) {
+  DenseMap<const MachineBasicBlock *, size_t> Contents;
+  for (const MachineBasicBlock &Block : MF) {
+    hash_code Successors = hash_combine_range(Block.successors());
+    SmallVector<size_t> Tails = hashTails(Block, Successors);
+    Contents[&Block] = Tails.empty() ? size_t(Successors) : Tails.back();
+  }
+
   std::unordered_map<size_t, unsigned> NumSharing;
   SmallVector<std::pair<uint64_t, MachineBasicBlock *>> Hot;
   unsigned MergedSize = 0;
   uint64_t HotCount = hotCountOf(MF.getFunction());
   for (MachineBasicBlock &Block : MF) {
     MergedSize += sizeOf(Block);
-    for (size_t Tail : hashTails(Block))
+    for (size_t Tail : hashTails(Block, Contents))
       MergedSize -= ++NumSharing[Tail] > 1;
     if (auto Runs = Frequencies.getBlockProfileCount(&Block); Runs >= HotCount)
       Hot.emplace_back(*Runs, &Block);
   }
+  DenseMap<const MachineBasicBlock *, unsigned> NumShared;
+  for (const MachineBasicBlock &Block : MF)
+    NumShared[&Block] = count_if(hashTails(Block, Contents), [&](size_t Tail) {
+      return NumSharing[Tail] > 1;
+    });
 
   Allowance Growth(MergedSize);
   stable_sort(Hot,
               [](auto Left, auto Right) { return Left.first > Right.first; });
-  for (MachineBasicBlock *Block : make_second_range(Hot))
-    if (Growth.spend(count_if(hashTails(*Block), [&](size_t Tail) {
-          return NumSharing[Tail] > 1;
-        })))
+  for (MachineBasicBlock *Block : make_second_range(Hot)) {
+    unsigned Cost = NumShared[Block];
+    // A block that would have vanished keeps its predecessors apart too.
+    if (Cost == hashTails(*Block, Contents).size())
+      for (const MachineBasicBlock *Before : Block->predecessors())
+        Cost += NumShared[Before];
+    if (NumShared[Block] && Growth.spend(Cost))
       for (MachineInstr &I : *Block)
         I.setFlag(MachineInstr::NoMerge);
+  }
 }
 
 } // namespace xpgo

@@ -7,13 +7,15 @@
 // RUN: clang-22 -DHOST %s -o host && ./host ./train.so
 // RUN: %{tuned} -fPIC -shared %s -o tuned.so -Wl,-z,lazy && ./host ./tuned.so
 //
-// RUN: %{tuned} -fPIC %s -S -o - | FileCheck %s
+// RUN: %{tuned} -fPIC -fno-math-errno %s -S -o - | FileCheck %s
 // CHECK-DAG: strlen@GOTPCREL
-// CHECK-DAG: callq *memcpy@GOTPCREL
+// CHECK-DAG: memcpy@GOTPCREL
 // CHECK-DAG: callq late@PLT
 // CHECK-DAG: callq puts@PLT
+// CHECK-DAG: fmod@PLT
 //
 // RUN: %{tuned} -fPIC -ffreestanding %s -S -o - | not grep 'call.*GOTPCREL'
+// RUN: %{tuned} -fPIC -mretpoline %s -S -o - | not grep 'memcpy@GOTPCREL'
 // RUN: %{tuned} -fno-pic %s -S -o - | not grep 'call.*GOTPCREL'
 
 #include <dlfcn.h>
@@ -30,6 +32,8 @@ int main(int Count, char **Arguments) {
 #else
 int late(int);
 char Buffer[300];
+
+double unused(double X, double Y) { return __builtin_fmod(X, Y); }
 
 int work(const char *Text, size_t Size) {
   int Sum = 0;

@@ -8,7 +8,7 @@
 //
 // The same after either kind of LTO.
 // DEFINE: %{show} = llvm-objdump tuned --disassemble-symbols
-// DEFINE: %{linked} = (%{show}=append && %{show}=repeat) | FileCheck %s
+// DEFINE: %{linked} = (%{show}=append && %{show}=repeat && %{show}=seldom) | FileCheck %s
 // RUN: %{tuned} %s -flto -fuse-ld=lld -rdynamic -o tuned && ./tuned && %{linked}
 // RUN: %{tuned} %s -flto=thin -fuse-ld=lld -rdynamic -o tuned && ./tuned && %{linked}
 // RUN: %{untuned} %s -flto=thin -fuse-ld=lld -rdynamic -o tuned && not sh -c '%{linked}'
@@ -45,9 +45,20 @@ __attribute__((noinline)) void repeat(long Times) {
     grow();
 }
 
+// Only the runs that get to the loop pay for its register.
+// CHECK-LABEL: seldom{{>?}}:
+// CHECK:       pushq %rbx
+// CHECK:       call
+__attribute__((noinline)) void seldom(long Size) {
+  if (Size % 64 == 0)
+    for (long Times = 20 + Sink; Times--;)
+      grow();
+}
+
 int main(void) {
   for (long Size = 0; Size < 10000; ++Size) {
     append(Size, Sink, Sink);
     repeat(4 + Sink);
+    seldom(Size);
   }
 }
