@@ -7,8 +7,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "Tune/CompleteSwitch.h"
+#include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
-#include "llvm/IR/CFG.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/ProfDataUtils.h"
 #include "llvm/Support/KnownBits.h"
@@ -18,25 +18,20 @@ using namespace llvm;
 namespace xpgo {
 
 static constexpr uint64_t MaxValue = UINT8_MAX;
-/// With fewer, the code generator tests bits or compares instead.
-static constexpr unsigned MinDestinations = 5;
 /// A likely default is reached faster by the check than through the table.
 static constexpr double MaxDefaultShare = 0.1;
 
-static bool goesThroughTable(const SwitchInst &Switch) {
-  SmallPtrSet<const BasicBlock *, 8> Destinations(from_range,
-                                                  successors(&Switch));
+static bool goesThroughTable(const SwitchInst &Switch,
+                             const TargetTransformInfo &Costs) {
+  unsigned TableSize = 0;
+  Costs.getEstimatedNumberOfCaseClusters(Switch, TableSize, nullptr, nullptr);
   SmallVector<uint32_t> Weights;
-  return Destinations.size() >= MinDestinations &&
-         !Switch.getFunction()
-              ->getFnAttribute("no-jump-tables")
-              .getValueAsBool() &&
-         extractBranchWeights(Switch, Weights) &&
+  return TableSize && extractBranchWeights(Switch, Weights) &&
          Weights.front() <= MaxDefaultShare * sum_of(Weights, 0.0);
 }
 
-bool complete(SwitchInst &Switch) {
-  if (Switch.defaultDestUnreachable() || !goesThroughTable(Switch))
+bool complete(SwitchInst &Switch, const TargetTransformInfo &Costs) {
+  if (Switch.defaultDestUnreachable() || !goesThroughTable(Switch, Costs))
     return false;
   Value *Tested = Switch.getCondition();
   // Without what metadata promises: programs do put other values in enums, and

@@ -5,12 +5,13 @@
 
 namespace llvm {
 class SwitchInst;
+class TargetTransformInfo;
 } // namespace llvm
 
 namespace xpgo {
 
 /// Gives every possible value a case, if that pays.
-bool complete(llvm::SwitchInst &Switch);
+bool complete(llvm::SwitchInst &Switch, const llvm::TargetTransformInfo &Costs);
 
 } // namespace xpgo
 

@@ -18,10 +18,18 @@ using namespace llvm;
 namespace xpgo {
 
 static bool isStandard(const Function &F, const TargetLibraryInfo &Library) {
-  // Often hot, and unknown to TargetLibraryInfo.
-  constexpr StringLiteral Prefixes[] = {"_ZSt",           "_ZNSt",
-                                        "_ZNKSt",         "__ctype_",
-                                        "pthread_mutex_", "pthread_rwlock_"};
+  // Often hot, and unknown to TargetLibraryInfo. Not all of `std`, since
+  // programs specialise its templates.
+  constexpr StringLiteral Prefixes[] = {
+      "_ZNSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEE",
+      "_ZNKSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEE",
+      "_ZSt11_Hash_bytes",
+      "_ZSt18_Rb_tree_",
+      "_ZSt28_Rb_tree_",
+      "_ZSt29_Rb_tree_",
+      "__ctype_",
+      "pthread_mutex_",
+      "pthread_rwlock_"};
   constexpr StringLiteral Names[] = {
       "__dynamic_cast", "__errno_location", "isalnum", "isalpha",
       "islower",        "isprint",          "ispunct", "isspace",
@@ -80,7 +88,7 @@ static bool gainsFromBypass(const Function &Caller,
                             const TargetLibraryInfo &Library) {
   const Module &M = *Caller.getParent();
   // Freestanding code may have no such table, and a retpoline is another stub.
-  return M.getTargetTriple().isX86_64() &&
+  return M.getTargetTriple().isX86_64() && M.getTargetTriple().isOSLinux() &&
          M.getPICLevel() != PICLevel::NotPIC && Library.has(LibFunc_memcpy) &&
          !Caller.getFnAttribute("target-features")
               .getValueAsString()

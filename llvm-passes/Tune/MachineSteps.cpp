@@ -74,8 +74,9 @@ struct ReplaceHotJumps : Step<ReplaceHotJumps> {
 
 /// The back ends that the tests run these steps' output on.
 bool isTested(const Triple &Target) {
-  return Target.isX86_64() || Target.isAArch64() || Target.isSystemZ() ||
-         Target.isPPC64() || Target.isMIPS64() || Target.isRISCV64();
+  return Target.isOSLinux() &&
+         (Target.isX86_64() || Target.isAArch64() || Target.isSystemZ() ||
+          Target.isPPC64() || Target.isMIPS64() || Target.isRISCV64());
 }
 
 void addSteps(TargetMachine &Machine, PassManagerBase &,

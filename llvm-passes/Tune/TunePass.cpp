@@ -51,7 +51,8 @@ static bool tune(Function &F, uint64_t HotCount, FunctionAnalysisManager &FAM) {
         [&] { return OptimizationRemark("xpgo-tune", Name, I) << Text; });
   };
   for (auto [I, Runs] : Hot) {
-    if (auto *Switch = dyn_cast<SwitchInst>(I); Switch && complete(*Switch))
+    if (auto *Switch = dyn_cast<SwitchInst>(I);
+        Switch && complete(*Switch, Costs))
       Report(I, "CompletedSwitch", "removed a switch's range check");
     if (auto *Call = dyn_cast<CallBase>(I)) {
       if (inlineShortSizes(*Call, Runs, HotCount, Library, Costs))

@@ -1,7 +1,7 @@
 // Hot calls to the standard library skip the stub. Any other function is still bound lazily, so it
 // may come from a library that is loaded later.
 //
-// RUN: %{scratch} && echo 'int late(int X) { return X; }' > late.c
+// RUN: %{scratch} && echo 'int late(int) asm("_ZNKSt4hashI3KeyEclEi"); int late(int X) { return X; }' > late.c
 // RUN: clang-22 -shared -fPIC late.c -o late.so
 // RUN: xpgo-clang -O2 -fprofile-generate=raw -fPIC -shared %s -o train.so -Wl,-z,lazy
 // RUN: clang-22 -DHOST %s -o host && ./host ./train.so
@@ -10,7 +10,7 @@
 // RUN: %{tuned} -fPIC -fno-math-errno %s -S -o - | FileCheck %s
 // CHECK-DAG: strlen@GOTPCREL
 // CHECK-DAG: memcpy@GOTPCREL
-// CHECK-DAG: callq late@PLT
+// CHECK-DAG: callq _ZNKSt4hashI3KeyEclEi@PLT
 // CHECK-DAG: callq puts@PLT
 // CHECK-DAG: fmod@PLT
 //
@@ -30,7 +30,8 @@ int main(int Count, char **Arguments) {
   return Work(Text, sizeof Text) != 4000;
 }
 #else
-int late(int);
+// A program's own specialisation of std::hash.
+int late(int) asm("_ZNKSt4hashI3KeyEclEi");
 char Buffer[300];
 
 double unused(double X, double Y) { return __builtin_fmod(X, Y); }

@@ -8,6 +8,10 @@
 // RUN: %{tuned} %s -o tuned %{s390x} && %{run-s390x} ./tuned
 // RUN: %{tuned} %s -o tuned %{ppc64} && %{run-ppc64} ./tuned
 // RUN: %{tuned} %s -o tuned %{mips64} && %{run-mips64} ./tuned
+//
+// Where there is no table, there is nothing to gain.
+// RUN: %{tuned} %s -c -Rpass=xpgo-tune 2>&1 | grep "range check"
+// RUN: %{tuned} %s -c -Rpass=xpgo-tune -mretpoline 2>&1 | not grep "range check"
 
 #include <assert.h>
 
