@@ -74,13 +74,13 @@ static void remember(volatile CallCache &Cache, uintptr_t Address,
 }
 
 static Pair &evictOwn(CallSite &Site, Inherited &Extra, uint32_t Id,
-                      CallCache *Cache) {
+                      CallCache &Cache) {
   unsigned Lightest = lightestSlot(Site, Extra);
   Pair &Slot = Site.Targets[Lightest];
   uint8_t Stale = countOffsetOf(Site, Slot);
-  for (unsigned Entry = 0; Cache && Entry < CallCache::NumEntries; ++Entry)
-    if (Cache->CountOffsets[Entry] == Stale)
-      Cache->Targets[Entry] = 0;
+  for (unsigned Entry = 0; Entry < CallCache::NumEntries; ++Entry)
+    if (Cache.CountOffsets[Entry] == Stale)
+      Cache.Targets[Entry] = 0;
   if (Slot.Count) // Writing would cost a page.
     Extra.Weights[Lightest] += Slot.Count;
   replace(Site, Slot, Id);
@@ -88,15 +88,13 @@ static Pair &evictOwn(CallSite &Site, Inherited &Extra, uint32_t Id,
 }
 
 void countOwnCall(CallSite &Site, Inherited &Extra, uint32_t Id,
-                  CallCache *Cache, uintptr_t Address) {
+                  CallCache &Cache, uintptr_t Address) {
   Pair *Known = Id ? findTarget(Site, Id) : &lighterOther(Site);
   Pair &Counted = Known ? *Known : evictOwn(Site, Extra, Id, Cache);
   ++Counted.Count;
-  if (!Cache)
-    return;
   if (Known)
-    noteCollision(*Cache);
-  remember(*Cache, Address, Site, countOffsetOf(Site, Counted));
+    noteCollision(Cache);
+  remember(Cache, Address, Site, countOffsetOf(Site, Counted));
 }
 
 using Half = uint32_t __attribute__((may_alias));

@@ -31,10 +31,9 @@ inline format::Pair *findTarget(format::CallSite &Site, uint32_t Id) {
 
 // An Id of 0 is a function that the profile cannot name.
 
-/// Counts one call in the thread's own site, and caches where unless \p Cache
-/// is null.
+/// Counts one call in the thread's own site, and caches where.
 void countOwnCall(format::CallSite &Site, Inherited &Extra, uint32_t Id,
-                  format::CallCache *Cache, uintptr_t Address);
+                  format::CallCache &Cache, uintptr_t Address);
 void countSharedCall(format::CallSite &Site, Inherited &Extra, uint32_t Id);
 
 /// Returns false if every slot holds a heavier target.

@@ -121,11 +121,10 @@ void Runtime::countCall(uintptr_t Target, const FunctionRecord &Caller,
   CallSite &Site = Own->Contents.callSite(Caller, Index);
   CallCache &Cache = Own->callCache(Caller, Index);
   uint32_t Id = identify(*Own, Site, Target);
-  CallCache *InUse = Caller.ReadsCallCaches ? &Cache : nullptr;
   if (IsShared)
     countSharedCall(Site, Own->inheritedOf(Cache), Id);
   else
-    countOwnCall(Site, Own->inheritedOf(Cache), Id, InUse, Target);
+    countOwnCall(Site, Own->inheritedOf(Cache), Id, Cache, Target);
 }
 
 void Runtime::countSize(uint64_t Size, const FunctionRecord &Caller,
@@ -153,8 +152,8 @@ extern constexpr auto __xpgo_size_ranges = [] {
 }();
 
 /// Before start(), this may be an ifunc resolver: libc is not to be called.
-const Distances *__xpgo_attach(Distances *ThreadLocalCopy,
-                               const void *ThreadPointer) {
+const Distances *__xpgo_attach_thread(Distances *ThreadLocalCopy,
+                                      const void *ThreadPointer) {
   Runtime *Started = Runtime::get();
   return Started ? Started->attach(ThreadLocalCopy, ThreadPointer)
                  : Runtime::countInSections();

@@ -19,7 +19,8 @@ namespace xpgo::format {
 
 /// Changes with the meaning of a FunctionRecord.
 constexpr uint64_t RecordMagic = 0x7870676f'66756e02;
-/// Of records whose places are addresses: some targets', and all of 0.1.0's.
+/// Of records whose places are addresses, as on targets that cannot subtract
+/// two.
 constexpr uint64_t AbsoluteRecordMagic = 0x7870676f'66756e01;
 constexpr uint32_t TargetMagic = 0x78746701;
 
@@ -46,7 +47,7 @@ struct alignas(8) FunctionRecord {
   uint16_t NumCallSites;
   uint16_t NumSizeSites;
   uint32_t SharedByThreads;
-  uint32_t ReadsCallCaches; ///< 0 for stock Clang, and for 0.1.0's layout.
+  uint32_t Unused;
   // Places are relative to the record, so that the loader need not touch it.
   uintptr_t NamePlace;
   uintptr_t LeakKeysPlace;
@@ -117,7 +118,7 @@ struct CallSite {
 };
 
 /// Where the calls of one site's recent targets are counted, by hashAddress.
-struct CallCache {
+struct alignas(8) CallCache {
   static constexpr uint32_t IndexBits = 3;
   static constexpr uint32_t NumEntries = 1 << IndexBits;
   uint32_t Multiplier;    ///< Of the hash. It changes while targets collide.
@@ -125,12 +126,7 @@ struct CallCache {
   uint8_t CountOffsets[NumEntries]; ///< In bytes, from Site.
   uintptr_t Targets[NumEntries];
   CallSite *Site;
-  /// The size is the same in every release, so that their objects link
-  /// together.
-  char Unused[(NumEntries - 1) * sizeof(uintptr_t) - 16];
 };
-static_assert(sizeof(CallCache) ==
-              2 * CallCache::NumEntries * sizeof(uintptr_t));
 
 /// A memory-operation site: a histogram over LLVM's size ranges.
 struct SizeSite {

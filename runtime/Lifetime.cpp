@@ -84,7 +84,7 @@ void Runtime::protectFromStockRuntimes() const {
 
 void Runtime::offerToPeers() {
   __xpgo_peer.FindOwnTarget = [](uintptr_t Address) {
-    return get() ? get()->Functions.findForPeer(Address) : nullptr;
+    return get() ? get()->Functions.findOwn(Address) : nullptr;
   };
   __xpgo_peer.ForgetTargets = [] {
     if (get())

@@ -3,11 +3,11 @@
 #include "Peers.h"
 #include "Binaries.h"
 
-// Its type is the version of Peer and of the records that peers are given.
+// Its type is the version of Peer and of FunctionRecord.
 asm(R"(
   .pushsection .note.xpgo, "a", %note
   .balign 4
-  .long 5, 4, 1
+  .long 5, 4, 2
   .asciz "xpgo"
   .balign 4
   .long __xpgo_peer - .
@@ -16,7 +16,7 @@ asm(R"(
 
 namespace xpgo::runtime {
 
-static constexpr uint32_t NoteType = 1;
+static constexpr uint32_t NoteType = 2;
 
 Peer __xpgo_peer;
 

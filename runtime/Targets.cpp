@@ -13,25 +13,7 @@ uint32_t Targets::ownBits() const {
                             Functions.stockRecords().size());
 }
 
-size_t Targets::forPeersSize() const {
-  // The anchor has an id too, and none is 0.
-  return (Functions.all().size() + 2) * sizeof(FunctionRecord);
-}
-
-void Targets::destroy() {
-  release(Own, sizeof(OwnEntry) << ownBits());
-  release(ForPeers, forPeersSize());
-}
-
-/// Sets \p Shared to \p Made, unless another thread was first.
-template <typename T> static T *publish(T *&Shared, T *Made, size_t Size) {
-  T *First = nullptr;
-  if (__atomic_compare_exchange_n(&Shared, &First, Made, /*weak=*/false,
-                                  __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE))
-    return Made;
-  release(Made, Size);
-  return First;
-}
+void Targets::destroy() { release(Own, sizeof(OwnEntry) << ownBits()); }
 
 Targets::OwnEntry *Targets::buildOwn() {
   uint32_t Bits = ownBits();
@@ -50,7 +32,13 @@ Targets::OwnEntry *Targets::buildOwn() {
     Insert(Target.Address, Target.Function);
   for (const raw::Record &Stock : Functions.stockRecords())
     Insert(Stock.Function, &Records::standInFor(Stock));
-  return publish(Own, Table, sizeof(OwnEntry) << Bits);
+
+  OwnEntry *First = nullptr;
+  if (__atomic_compare_exchange_n(&Own, &First, Table, /*weak=*/false,
+                                  __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE))
+    return Table;
+  release(Table, sizeof(OwnEntry) << Bits);
+  return First;
 }
 
 const FunctionRecord *Targets::findOwn(uintptr_t Address) {
@@ -64,25 +52,6 @@ const FunctionRecord *Targets::findOwn(uintptr_t Address) {
   while (Table[Index].Address && Table[Index].Address != Address)
     Index = (Index + 1) % (1U << Bits);
   return Table[Index].Function;
-}
-
-const FunctionRecord *Targets::findForPeer(uintptr_t Address) {
-  const FunctionRecord *Function = findOwn(Address);
-  if (!Function || Function->Magic != RecordMagic)
-    return Function;
-  FunctionRecord *Table = __atomic_load_n(&ForPeers, __ATOMIC_ACQUIRE);
-  if (!Table)
-    Table = publish(ForPeers,
-                    static_cast<FunctionRecord *>(allocate(forPeersSize())),
-                    forPeersSize());
-  if (!Table)
-    return nullptr;
-  // Threads that meet here write the same values.
-  FunctionRecord &Absolute = Table[Functions.idOf(*Function)];
-  Absolute.NameHash = Function->NameHash;
-  Absolute.NameSize = Function->NameSize;
-  Absolute.NamePlace = Function->locate(Function->NamePlace);
-  return &Absolute;
 }
 
 static const FunctionRecord *askPeers(uintptr_t Address) {

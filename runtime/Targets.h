@@ -15,9 +15,6 @@ public:
 
   /// Null if the function is not one of this binary's.
   const format::FunctionRecord *findOwn(uintptr_t Address);
-  /// The same, as a record that holds only the name, in the form that every
-  /// release's runtime reads.
-  const format::FunctionRecord *findForPeer(uintptr_t Address);
   /// It has no name if no other instrumented binary holds it.
   ForeignFunction findForeign(uintptr_t Address);
 
@@ -35,13 +32,11 @@ private:
   static constexpr uintptr_t BeingWritten = 1;
 
   uint32_t ownBits() const;
-  size_t forPeersSize() const;
   OwnEntry *buildOwn();
   const format::FunctionRecord *findInPeers(uintptr_t Address);
 
   const Records &Functions;
   OwnEntry *Own = nullptr;
-  format::FunctionRecord *ForPeers = nullptr; ///< Indexed by id.
   bool HasPeers = false;
   bool SawOther = false;
   ForeignEntry Foreign[1 << ForeignBits];

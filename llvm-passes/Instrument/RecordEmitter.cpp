@@ -36,8 +36,11 @@ Location EmittedRecord::counter(uint32_t Index) const {
 }
 
 uint64_t callCacheSize(const Module &M) {
-  return (2 * M.getDataLayout().getPointerSize())
-         << format::CallCache::IndexBits;
+  using format::CallCache;
+  return alignTo(offsetof(CallCache, Targets) +
+                     (CallCache::NumEntries + 1) *
+                         M.getDataLayout().getPointerSize(),
+                 alignof(CallCache));
 }
 
 Location EmittedRecord::sizeSite(uint32_t Site) const {
@@ -224,7 +227,7 @@ private:
         Builder.getInt16(Shape.NumCallSites),
         Builder.getInt16(Shape.NumSizeSites),
         Builder.getInt32(Config.sharesCounters()),
-        /*ReadsCallCaches=*/Builder.getInt32(1),
+        Builder.getInt32(0),
         PlaceOf(Names[Shape.Name]),
         PlaceOf(Keys ? Keys : VersionCheck)};
     for (const Location &Start : Record.Start)

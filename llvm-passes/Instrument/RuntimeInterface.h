@@ -16,7 +16,7 @@ struct Prototype {
 };
 
 /// const Distances *(Distances *ThreadLocalCopy, void *ThreadPointer)
-constexpr Prototype AttachThread{"__xpgo_attach",
+constexpr Prototype AttachThread{"__xpgo_attach_thread",
                                  CType::Pointer,
                                  {CType::Pointer, CType::Pointer, CType::Void}};
 /// void (uint64_t Target, FunctionRecord *Caller, unsigned Site)

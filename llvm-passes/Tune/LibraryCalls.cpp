@@ -59,6 +59,7 @@ static CallBase &spellOut(MemIntrinsic &Operation, LibFunc Name,
                          Size->getType()),
       {Operation.getRawDest(), Second, Size});
   Call->setDoesNotThrow();
+  Call->copyMetadata(Operation, LLVMContext::MD_prof);
   Call->setTailCallKind(Operation.getTailCallKind());
   Operation.eraseFromParent();
   return *Call;

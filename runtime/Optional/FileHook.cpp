@@ -11,5 +11,5 @@ extern const bool __xpgo_writes_file = true;
 }
 
 /// Brings the rest in, for a program of stock Clang's objects.
-extern "C" void __xpgo_attach();
-[[gnu::used]] static void (*const Core)() = __xpgo_attach;
+extern "C" void __xpgo_attach_thread();
+[[gnu::used]] static void (*const Core)() = __xpgo_attach_thread;

@@ -7,5 +7,5 @@ xpgo::format::Distances __xpgo_shared_distances;
 }
 
 /// Brings the rest in.
-extern "C" void __xpgo_attach();
-[[gnu::used]] static void (*const Core)() = __xpgo_attach;
+extern "C" void __xpgo_attach_thread();
+[[gnu::used]] static void (*const Core)() = __xpgo_attach_thread;

@@ -3,7 +3,7 @@
 // RUN: %{scratch}
 // RUN: %{instrument} -fPIC -DCOUNTED -c %s -o counted.o
 // RUN: clang-22 -I%{inputs} -c %s -o main.o
-// RUN: %{instrument} -Wl,--wrap=__xpgo_attach main.o counted.o && ./a.out
+// RUN: %{instrument} -Wl,--wrap=__xpgo_attach_thread main.o counted.o && ./a.out
 // RUN: %{stored} profiles tick=20000000
 #include "case.h"
 
@@ -15,10 +15,10 @@ LEAF(tick)
 void tick(void);
 static __thread int NumRequests;
 
-void *__real___xpgo_attach(void *, void *);
-void *__wrap___xpgo_attach(void *Copy, void *ThreadPointer) {
+void *__real___xpgo_attach_thread(void *, void *);
+void *__wrap___xpgo_attach_thread(void *Copy, void *ThreadPointer) {
   ++NumRequests;
-  return __real___xpgo_attach(Copy, ThreadPointer);
+  return __real___xpgo_attach_thread(Copy, ThreadPointer);
 }
 
 static void task(void) {

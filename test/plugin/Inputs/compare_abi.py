@@ -10,10 +10,10 @@ powerpc-linux-gnu riscv32-linux-gnu""".split()
 INSTRUMENTED = "void dispatch(void (*target)(void)) { target(); }"
 BY_HAND = """
 void __llvm_profile_instrument_target(__UINT64_TYPE__, void *, unsigned);
-void *__xpgo_attach(void *, void *);
+void *__xpgo_attach_thread(void *, void *);
 void use(__UINT64_TYPE__ value, void *p) {
   __llvm_profile_instrument_target(value, p, 0);
-  __xpgo_attach(p, p);
+  __xpgo_attach_thread(p, p);
 }"""
 
 
@@ -27,7 +27,8 @@ def signatures(command, source):
     ir = compile_to(["-S", "-emit-llvm"], command, source).decode()
     found = set()
     for kind, name, arguments in re.findall(
-            r"(declare|call) [^@\n]*@(__llvm_profile_instrument_target|__xpgo_attach)\((.*)", ir):
+            r"(declare|call) [^@\n]*@(__llvm_profile_instrument_target|__xpgo_attach_thread)"
+            r"\((.*)", ir):
         while "(" in arguments:  # A constant expression.
             arguments = re.sub(r"\([^()]*\)", "", arguments)
         found.add((kind, name, tuple(

@@ -3,7 +3,6 @@
 //   xpgo-clang -O2 -Wl,--build-id=0x0123456789abcdef -fprofile-generate program.c  # for x86-64
 //   LLVM_PROFILE_FILE=saved.profraw ./a.out
 //   llvm-profdata merge saved.profraw -o saved.profdata
-//   xpgo-clang -O2 --target=s390x-linux-gnu -fprofile-generate -c program.c -o saved-s390x.o
 #define KEEP __attribute__((noinline))
 void _exit(int);
 volatile int Sink;
