@@ -32,41 +32,42 @@ static SmallVector<size_t> hashTails(const MachineBasicBlock &Block,
   return Hashes;
 }
 
+using TailTable = DenseMap<const MachineBasicBlock *, SmallVector<size_t>>;
+
 /// Equal successors become one, so they count by their contents.
-static SmallVector<size_t>
-hashTails(const MachineBasicBlock &Block,
-          const DenseMap<const MachineBasicBlock *, size_t> &Contents) {
-  return hashTails(
-      Block, hash_combine_range(map_range(Block.successors(), [&](auto *Next) {
-        return Contents.lookup(Next);
-      })));
+static TailTable hashAllTails(const MachineFunction &MF) {
+  DenseMap<const MachineBasicBlock *, size_t> Contents;
+  for (const MachineBasicBlock &Block : MF) {
+    hash_code Successors = hash_combine_range(Block.successors());
+    SmallVector<size_t> Own = hashTails(Block, Successors);
+    Contents[&Block] = Own.empty() ? size_t(Successors) : Own.back();
+  }
+  auto ContentsOf = [&](auto *Next) { return Contents.lookup(Next); };
+  TailTable Tails;
+  for (const MachineBasicBlock &Block : MF)
+    Tails[&Block] = hashTails(
+        Block, hash_combine_range(map_range(Block.successors(), ContentsOf)));
+  return Tails;
 }
 
 void keepHotTailsApart(MachineFunction &MF,
                        const MachineBlockFrequencyInfo &Frequencies) {
-  DenseMap<const MachineBasicBlock *, size_t> Contents;
-  for (const MachineBasicBlock &Block : MF) {
-    hash_code Successors = hash_combine_range(Block.successors());
-    SmallVector<size_t> Tails = hashTails(Block, Successors);
-    Contents[&Block] = Tails.empty() ? size_t(Successors) : Tails.back();
-  }
-
+  const TailTable Tails = hashAllTails(MF);
   std::unordered_map<size_t, unsigned> NumSharing;
   SmallVector<std::pair<uint64_t, MachineBasicBlock *>> Hot;
   unsigned MergedSize = 0;
   uint64_t HotCount = hotCountOf(MF.getFunction());
   for (MachineBasicBlock &Block : MF) {
     MergedSize += sizeOf(Block);
-    for (size_t Tail : hashTails(Block, Contents))
+    for (size_t Tail : Tails.at(&Block))
       MergedSize -= ++NumSharing[Tail] > 1;
     if (auto Runs = Frequencies.getBlockProfileCount(&Block); Runs >= HotCount)
       Hot.emplace_back(*Runs, &Block);
   }
   DenseMap<const MachineBasicBlock *, unsigned> NumShared;
   for (const MachineBasicBlock &Block : MF)
-    NumShared[&Block] = count_if(hashTails(Block, Contents), [&](size_t Tail) {
-      return NumSharing[Tail] > 1;
-    });
+    NumShared[&Block] = count_if(
+        Tails.at(&Block), [&](size_t Tail) { return NumSharing[Tail] > 1; });
 
   Allowance Growth(MergedSize);
   stable_sort(Hot,
@@ -74,7 +75,7 @@ void keepHotTailsApart(MachineFunction &MF,
   for (MachineBasicBlock *Block : make_second_range(Hot)) {
     unsigned Cost = NumShared[Block];
     // A block that would have vanished keeps its predecessors apart too.
-    if (Cost == hashTails(*Block, Contents).size())
+    if (Cost == Tails.at(Block).size())
       for (const MachineBasicBlock *Before : Block->predecessors())
         Cost += NumShared[Before];
     if (NumShared[Block] && Growth.spend(Cost))
