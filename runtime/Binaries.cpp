@@ -4,6 +4,7 @@
 #include "System.h"
 #include <link.h>
 #include <string.h>
+#include <sys/auxv.h>
 
 namespace xpgo::runtime {
 
@@ -44,8 +45,11 @@ template <typename Visitor> static void forEachBinary(Visitor Visit) {
 
 OwnBinary OwnBinary::around(const void *Address) {
   OwnBinary Own;
-  Own.IsProgram = true; // The loader lists it first.
   forEachBinary([&](const dl_phdr_info &Binary) {
+    // The loader lists it first, in the caller's namespace if it is there.
+    Own.IsProgram =
+        reinterpret_cast<uintptr_t>(Binary.dlpi_phdr) == getauxval(AT_PHDR);
+    Own.HasProgramsLibc |= Own.IsProgram;
     for (unsigned Index = 0; Index < Binary.dlpi_phnum; ++Index) {
       const ElfW(Phdr) &Segment = Binary.dlpi_phdr[Index];
       const char *Begin = startOf(Binary, Segment);
@@ -61,7 +65,6 @@ OwnBinary OwnBinary::around(const void *Address) {
       }
       return true;
     }
-    Own.IsProgram = false;
     return false;
   });
   return Own;

@@ -18,6 +18,7 @@ struct OwnBinary {
   const uint8_t *BuildId = nullptr;
   uint32_t BuildIdSize = 0;
   bool IsProgram = false;
+  bool HasProgramsLibc = false; ///< False under dlmopen.
 };
 
 /// The contents of such an ELF note in any loaded binary, or null.

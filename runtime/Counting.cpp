@@ -3,6 +3,7 @@
 #include "CallSites.h"
 #include "Runtime.h"
 #include <errno.h>
+#include <unistd.h>
 
 using namespace xpgo::format;
 
@@ -62,11 +63,11 @@ Shard *Runtime::ownShard(Distances *Copy, const void *ThreadPointer) {
       File.complain(ENOMEM);
       return nullptr;
     }
-    IsNew = Threads::assign(*Own);
+    IsNew = Owners.assign(*Own);
     Threads::remember(*Own, Copy, ThreadPointer);
   }
   if (IsNew)
-    Owners.watchForExit(*Own);
+    watchForExit();
   return Own;
 }
 
@@ -75,12 +76,34 @@ const Distances *Runtime::attach(Distances *Copy, const void *ThreadPointer) {
   return Own ? &Own->Distances : countInSections();
 }
 
-void Runtime::threadExits(Shard &Own) {
+void Runtime::watchForExit() {
+  if (ProgramKey.set(this) ||
+      anyPeer([](const Peer &Other) { return Other.WatchThread(); }))
+    return;
+  // Keys are scarce, and the main thread seldom ends alone. A second copy of
+  // libc would hand out the same keys as the program's.
+  if (threadId() == getpid() || !Layout.records().binary().HasProgramsLibc)
+    return;
+  UnloadableKey::Passage *Own = nullptr;
+  {
+    Exclusive Held(*this);
+    Own = LibraryKey.admit([](void *) { Instance->threadExits(); });
+  }
+  if (Own)
+    LibraryKey.watch(*Own);
+}
+
+void Runtime::threadExits() {
+  if (!Owners.mayOwnShard())
+    return;
   Exclusive Held(*this);
-  Threads::noteExit(Own);
+  Shard *Own = Owners.findOwn();
+  if (!Own)
+    return;
+  Threads::noteExit(*Own);
   // What is added to the file is beyond the reach of a reset.
-  if (!Own.IsInFile && fileForShards() && File.canAddOften() && !IsControlled &&
-      Own.collect(&Unsaved))
+  if (!Own->IsInFile && fileForShards() && File.canAddOften() &&
+      !IsControlled && Own->collect(&Unsaved))
     addUnsavedToFile();
 }
 

@@ -14,7 +14,6 @@ namespace xpgo::runtime {
 
 Runtime *Runtime::Instance;
 bool Runtime::HasCountedInSections;
-Visitors Runtime::ExitingThreads;
 
 void Runtime::start() {
   Undisturbed Quiet;
@@ -66,10 +65,15 @@ void Runtime::open() {
     First->Use = Shard::Shared;
     Threads::publish(*First);
   }
-  Owners.start([](void *Own) {
-    Visitors::Visit Exiting(ExitingThreads);
-    Instance->threadExits(*static_cast<Shard *>(Own));
-  });
+  if (!IsLibrary)
+    ProgramKey.create([](void *) {
+      Undisturbed Quiet;
+      Instance->threadExits();
+      anyPeer([](const Peer &Other) {
+        Other.NoteThreadExit();
+        return false;
+      });
+    });
   if (HasCountedInSections) {
     collectSections(&Unsaved);
     depositUnsaved();
@@ -90,6 +94,13 @@ void Runtime::offerToPeers() {
     if (get())
       get()->forgetTargets();
   };
+  __xpgo_peer.WatchThread = [] {
+    return get() && get()->ProgramKey.set(get());
+  };
+  __xpgo_peer.NoteThreadExit = [] {
+    if (get())
+      get()->threadExits();
+  };
   joinPeers();
 }
 
@@ -104,9 +115,10 @@ void Runtime::forgetTargets() {
 void Runtime::restartInChild() {
   Undisturbed Quiet;
   Mutex.reset();
-  ExitingThreads = __xpgo_peer.Walkers = {};
+  __xpgo_peer.Walkers = {};
   Exclusive Held(*this);
   File.afterFork();
+  LibraryKey.afterFork();
   Unsaved.destroy();
   Saved.destroy();
   collectSections(nullptr);
@@ -122,7 +134,7 @@ void Runtime::restartInChild() {
         Each->replaceWithEmpty();
     } else {
       // The mapping would keep the parent's lock. A fibre may still point here.
-      Threads::forget(*Each);
+      Owners.forget(*Each);
       replaceWithZeros(Each->Contents.bytes(), Layout.size());
       Each->Contents = {};
       Each->Caches = nullptr;
@@ -138,26 +150,17 @@ void Runtime::restartInChild() {
 void Runtime::finish() {
   Undisturbed Quiet;
   bool IsLibrary = !Layout.records().binary().IsProgram;
-  if (IsLibrary) {
-    Owners.stop();
+  if (IsLibrary)
     leavePeers();
-  }
-  bool HasOtherThreads = false;
   {
     Exclusive Held(*this);
+    LibraryKey.withdraw();
     if (fileForShards())
       save();
-    if (!IsLibrary)
-      return;
-    leaveWord();
-    for (Shard &Each : Shards)
-      HasOtherThreads |= Each.Use == Shard::Running && !Threads::isQuiet(Each);
+    if (IsLibrary)
+      leaveWord();
   }
-  // libc may have picked up an ending thread's destructor just before it was
-  // withdrawn. Nothing shows that until the thread gets there.
-  if (HasOtherThreads)
-    letOthersRun();
-  ExitingThreads.waitUntilGone();
+  LibraryKey.waitUntilUnused();
 }
 
 void Runtime::leaveWord() {
@@ -172,10 +175,15 @@ void Runtime::leaveWord() {
 }
 
 /// \p Reported is what the file says, which a search may have destroyed since.
-void Runtime::destroyEarlierLoads(void *Reported) const {
-  auto Destroy = [](void *Left) { static_cast<Runtime *>(Left)->destroy(); };
-  if (!Landmark::visitAll(Layout.signature(), Destroy) && Reported)
-    Destroy(Reported);
+void Runtime::destroyEarlierLoads(void *Reported) {
+  Landmark::Findings Left = Landmark::find(Layout.signature());
+  if (!Left.IsListed && Reported)
+    Left.add(Reported);
+  for (size_t Index = 0; Index < Left.Count; ++Index) {
+    auto *Earlier = static_cast<Runtime *>(Left.Pointers[Index]);
+    LibraryKey.inherit(Earlier->LibraryKey);
+    Earlier->destroy();
+  }
 }
 
 void Runtime::destroy() {

@@ -115,31 +115,18 @@ void Landmark::destroy() {
   Page = nullptr;
 }
 
-template <typename Visitor>
-static bool forEachLandmark(uint64_t Key, Visitor Visit) {
+Landmark::Findings Landmark::find(uint64_t Key) {
+  Findings Found;
   uintptr_t Last = 0; // A line can come twice while other threads map memory.
-  return forEachMapping([&](const Line &Each) {
+  Found.IsListed = forEachMapping([&](const Line &Each) {
     if (!Each.isAnonymousShared(" r--s ", pageSize()) || Each.start() <= Last)
       return;
     Last = Each.start();
     const auto *Page = reinterpret_cast<const LandmarkPage *>(Last);
     if (Page->Magic == LandmarkPage::ExpectedMagic && Page->Key == Key)
-      Visit(Page->Pointer);
+      Found.add(Page->Pointer);
   });
-}
-
-bool Landmark::visitAll(uint64_t Key, void (*Visit)(void *)) {
-  // Any further ones wait for the next search.
-  constexpr size_t MaxFound = 16;
-  void *Found[MaxFound];
-  size_t NumFound = 0;
-  bool IsListed = forEachLandmark(Key, [&](void *Pointer) {
-    if (NumFound < MaxFound)
-      Found[NumFound++] = Pointer;
-  });
-  while (NumFound)
-    Visit(Found[--NumFound]);
-  return IsListed;
+  return Found;
 }
 
 } // namespace xpgo::runtime

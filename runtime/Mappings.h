@@ -23,9 +23,20 @@ public:
   void raise(uint64_t Key, void *Pointer);
   void destroy();
 
-  /// Returns false if there is no list. \p Visit may destroy the landmark. It
-  /// is for constructors, which the loader runs one at a time.
-  static bool visitAll(uint64_t Key, void (*Visit)(void *Pointer));
+  struct Findings {
+    /// Any further ones wait for the next search.
+    static constexpr size_t MaxCount = 16;
+    void add(void *Pointer) {
+      if (Count < MaxCount)
+        Pointers[Count++] = Pointer;
+    }
+
+    void *Pointers[MaxCount] = {};
+    size_t Count = 0;
+    bool IsListed = false; ///< False if the kernel's list cannot be read.
+  };
+  /// It is for constructors, which the loader runs one at a time.
+  static Findings find(uint64_t Key);
 
 private:
   void *Page = nullptr;

@@ -7,7 +7,7 @@
 asm(R"(
   .pushsection .note.xpgo, "a", %note
   .balign 4
-  .long 5, 4, 2
+  .long 5, 4, 3
   .asciz "xpgo"
   .balign 4
   .long __xpgo_peer - .
@@ -16,7 +16,7 @@ asm(R"(
 
 namespace xpgo::runtime {
 
-static constexpr uint32_t NoteType = 2;
+static constexpr uint32_t NoteType = 3;
 
 Peer __xpgo_peer;
 

@@ -15,14 +15,19 @@
 
 namespace xpgo::runtime {
 
-/// What one runtime offers the others. Neither function takes a lock.
+/// What one runtime offers the others.
 struct Peer {
   Peer *Next;        ///< Null while it is not in the ring.
   Visitors Walkers;  ///< Threads that set out round the ring from here.
   pthread_t Working; ///< The thread that is doing this runtime's own work.
+  /// It takes no lock, and nor does ForgetTargets.
   const format::FunctionRecord *(*FindOwnTarget)(uintptr_t Address);
   /// A library came or went, so addresses may mean something new.
   void (*ForgetTargets)();
+  /// True of the program's runtime, which then calls every NoteThreadExit when
+  /// the calling thread ends.
+  bool (*WatchThread)();
+  void (*NoteThreadExit)();
 };
 
 extern "C" Peer __xpgo_peer;

@@ -14,6 +14,7 @@
 #include "Mappings.h"
 #include "Peers.h"
 #include "Targets.h"
+#include "ThreadKeys.h"
 #include "Threads.h"
 
 namespace xpgo::runtime {
@@ -83,13 +84,14 @@ private:
   void forgetTargets();
   void restartInChild();
   void leaveWord();
-  void destroyEarlierLoads(void *Reported) const;
+  void destroyEarlierLoads(void *Reported);
   void destroy();
 
   // Counting.cpp
   Shard *ownShard(format::Distances *Copy, const void *ThreadPointer);
   Shard *takeShard();
-  void threadExits(Shard &Own);
+  void watchForExit();
+  void threadExits();
   bool canName(Shard &Own, const ForeignFunction &Target);
   uint32_t identify(Shard &Own, format::CallSite &Site, uintptr_t Target);
 
@@ -108,13 +110,14 @@ private:
 
   static Runtime *Instance;
   static bool HasCountedInSections;
-  static Visitors ExitingThreads;
 
   Lock Mutex;
   ShardLayout Layout;
   ProfileFile File{Layout};
   ShardList Shards;
   Threads Owners{Shards};
+  ThreadKey ProgramKey;
+  UnloadableKey LibraryKey;
   Shard *SharedShard = nullptr;
   uint64_t RetiredBytes = 0;
   Snapshot SectionsBaseline;

@@ -70,6 +70,7 @@ struct Shard {
   format::Distances *ThreadLocalCopy = nullptr;
   format::ThreadSlot *Slot = nullptr;
   Shard *Next = nullptr;
+  Shard *NextOfSameHash = nullptr; ///< Of its thread.
 
 private:
   static size_t numCallSites(const ShardLayout &Layout) {

@@ -20,20 +20,32 @@ static ThreadSlot *freeSlotFor(const void *ThreadPointer) {
   return nullptr;
 }
 
-void Threads::start(void (*OnExit)(void *)) {
-  HasKey = pthread_key_create(&Key, OnExit) == 0;
+uint32_t Threads::hashOf(pthread_t Thread) {
+  uintptr_t Address = 0; // It is a number in one libc, a pointer in another.
+  static_assert(sizeof(Address) == sizeof(Thread));
+  __builtin_memcpy(&Address, &Thread, sizeof(Address));
+  return hashAddress(Address, HashBits);
 }
 
-void Threads::stop() {
-  if (!HasKey)
-    return;
-  __atomic_store_n(&HasKey, false, __ATOMIC_RELAXED);
-  pthread_key_delete(Key);
+Shard *Threads::firstCandidate() const {
+  return __atomic_load_n(&ByThread[hashOf(pthread_self())], __ATOMIC_ACQUIRE);
 }
 
-void Threads::watchForExit(Shard &Own) const {
-  if (__atomic_load_n(&HasKey, __ATOMIC_RELAXED))
-    pthread_setspecific(Key, &Own);
+void Threads::unchain(const Shard &Leaving) {
+  Shard **Link = &ByThread[hashOf(Leaving.Thread)];
+  while (*Link && *Link != &Leaving)
+    Link = &(*Link)->NextOfSameHash;
+  if (*Link)
+    __atomic_store_n(Link, Leaving.NextOfSameHash, __ATOMIC_RELEASE);
+}
+
+Shard *Threads::current() const {
+  Shard *Each = firstCandidate();
+  while (Each &&
+         (__atomic_load_n(&Each->Use, __ATOMIC_ACQUIRE) != Shard::Running ||
+          !isCaller(Each->Thread)))
+    Each = __atomic_load_n(&Each->NextOfSameHash, __ATOMIC_ACQUIRE);
+  return Each;
 }
 
 static bool belongsToCaller(const Shard &Candidate) {
@@ -42,10 +54,10 @@ static bool belongsToCaller(const Shard &Candidate) {
 }
 
 Shard *Threads::findOwn() const {
-  for (Shard &Candidate : Shards)
-    if (belongsToCaller(Candidate))
-      return &Candidate;
-  return nullptr;
+  Shard *Each = firstCandidate();
+  while (Each && !belongsToCaller(*Each))
+    Each = Each->NextOfSameHash;
+  return Each;
 }
 
 static bool isUnused(const Shard &Candidate) {
@@ -68,8 +80,14 @@ bool Threads::assign(Shard &Taken) {
   pid_t Caller = threadId();
   if (belongsToCaller(Taken) && Taken.ThreadId == Caller)
     return false;
-  Taken.Use = Shard::Running;
-  Taken.Thread = pthread_self();
+  if (!belongsToCaller(Taken)) {
+    unchain(Taken);
+    __atomic_store_n(&Taken.Thread, pthread_self(), __ATOMIC_RELAXED);
+    __atomic_store_n(&Taken.NextOfSameHash, firstCandidate(), __ATOMIC_RELEASE);
+    __atomic_store_n(&ByThread[hashOf(Taken.Thread)], &Taken, __ATOMIC_RELEASE);
+  }
+  // After Thread, or a new thread with the old pthread_t would claim it too.
+  __atomic_store_n(&Taken.Use, Shard::Running, __ATOMIC_RELEASE);
   Taken.ThreadId = Caller;
   Taken.ThreadLocalCopy = nullptr;
   Taken.NumRetired = 0;
@@ -110,15 +128,20 @@ void Threads::publish(const Shard &Changed) {
     store(*Changed.ThreadLocalCopy, Changed.Distances);
 }
 
-void Threads::forget(Shard &Lost) {
+static void dropShortcuts(Shard &Lost) {
   if (Lost.Slot)
     __atomic_store_n(&Lost.Slot->ThreadPointer, 0, __ATOMIC_RELAXED);
   Lost.Slot = nullptr;
   Lost.ThreadLocalCopy = nullptr;
 }
 
+void Threads::forget(Shard &Lost) {
+  dropShortcuts(Lost);
+  unchain(Lost);
+}
+
 void Threads::noteExit(Shard &Own) {
-  forget(Own);
+  dropShortcuts(Own);
   Own.Use = Shard::Exiting;
   Own.ThreadId = threadId();
 }

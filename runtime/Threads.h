@@ -24,24 +24,15 @@ class Threads {
 public:
   explicit Threads(ShardList &Shards) : Shards(Shards) {}
 
-  /// \p OnExit is given the shard of a thread that is ending.
-  void start(void (*OnExit)(void *));
-  /// Before the library is unloaded, so that no destructor dangles.
-  void stop();
-
   // These three need no lock.
 
-  /// Null if the thread is new or ending.
-  Shard *current() const {
-    return __atomic_load_n(&HasKey, __ATOMIC_RELAXED)
-               ? static_cast<Shard *>(pthread_getspecific(Key))
-               : nullptr;
-  }
+  /// Null if the thread is new or ending, and now and then for no reason.
+  Shard *current() const;
+  /// False only if findOwn() would find nothing.
+  bool mayOwnShard() const { return firstCandidate() != nullptr; }
   /// Whether remember() would save the thread from asking again.
   static bool canRemember(const Shard &Own, const format::Distances *Copy,
                           const void *ThreadPointer);
-  /// It may call malloc, so the lock must not be held.
-  void watchForExit(Shard &Own) const;
 
   /// The calling thread's shard, or that of an ended thread that it replaces.
   Shard *findOwn() const;
@@ -51,19 +42,23 @@ public:
   static bool isQuiet(const Shard &Candidate);
 
   /// Returns whether the thread is new to \p Taken.
-  static bool assign(Shard &Taken);
+  bool assign(Shard &Taken);
   static void remember(Shard &Own, format::Distances *Copy,
                        const void *ThreadPointer);
   /// Tells the shard's users of its Distances.
   static void publish(const Shard &Changed);
   static void noteExit(Shard &Own);
   /// In the child of a fork, for a thread that did not come along.
-  static void forget(Shard &Lost);
+  void forget(Shard &Lost);
 
 private:
+  static constexpr uint32_t HashBits = 8;
+  static uint32_t hashOf(pthread_t Thread);
+  Shard *firstCandidate() const;
+  void unchain(const Shard &Leaving);
+
   ShardList &Shards;
-  pthread_key_t Key = {};
-  bool HasKey = false;
+  Shard *ByThread[1 << HashBits] = {};
 };
 
 } // namespace xpgo::runtime
