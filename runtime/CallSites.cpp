@@ -64,6 +64,9 @@ static uint8_t countOffsetOf(const CallSite &Site, const Pair &Counted) {
 static void remember(volatile CallCache &Cache, uintptr_t Address,
                      CallSite &Site, uint8_t CountOffset) {
   unsigned Entry = hashAddress(Address, CallCache::IndexBits, Cache.Multiplier);
+  if (Cache.Site != &Site)
+    for (volatile uintptr_t &Target : Cache.Targets)
+      Target = 0;
   Cache.Site = &Site;
   // A signal handler may read or write the entry between any two of these.
   Cache.Targets[Entry] = 0;

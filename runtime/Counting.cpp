@@ -55,7 +55,7 @@ Shard *Runtime::ownShard(Distances *Copy, const void *ThreadPointer) {
   Undisturbed Quiet;
   bool IsNew = false;
   {
-    Exclusive Held(*this);
+    Exclusive Held(*this, PendingFork::Short);
     Own = Owners.findOwn();
     if (!Own)
       Own = takeShard();
@@ -86,8 +86,11 @@ void Runtime::watchForExit() {
     return;
   UnloadableKey::Passage *Own = nullptr;
   {
-    Exclusive Held(*this);
-    Own = LibraryKey.admit([](void *) { Instance->threadExits(); });
+    Exclusive Held(*this, PendingFork::Short);
+    Own = LibraryKey.admit([](void *) {
+      Instance->LibraryKey.flagUse();
+      Instance->threadExits();
+    });
   }
   if (Own)
     LibraryKey.watch(*Own);
@@ -96,25 +99,27 @@ void Runtime::watchForExit() {
 void Runtime::threadExits() {
   if (!Owners.mayOwnShard())
     return;
-  Exclusive Held(*this);
+  Exclusive Held(*this, PendingFork::Short);
   Shard *Own = Owners.findOwn();
   if (!Own)
     return;
   Threads::noteExit(*Own);
   // What is added to the file is beyond the reach of a reset.
-  if (!Own->IsInFile && fileForShards() && File.canAddOften() &&
-      !IsControlled && Own->collect(&Unsaved))
-    addUnsavedToFile();
+  if (!fileForShards() || !File.canAddOften() || IsControlled)
+    return;
+  for (Shard *Each = Own; Each; Each = Each->Annex)
+    if (!Each->IsInFile && Each->collect(&Unsaved))
+      addUnsavedToFile();
 }
 
 bool Runtime::canName(Shard &Own, const ForeignFunction &Target) {
-  if (ForeignFunction Known = Own.Contents.findForeign(Target.id()); Known.Name)
+  if (ForeignFunction Known = Own.findForeign(Target.id()); Known.Name)
     return Known.NameHash == Target.NameHash;
   if (!Own.Contents.hasRoomFor(Target) || isCalledByRuntime())
     return false;
 
-  Exclusive Held(*this);
-  if (Own.Contents.findForeign(Target.id()).Name)
+  Exclusive Held(*this, PendingFork::Short);
+  if (Own.findForeign(Target.id()).Name)
     return true;
   raw::Header Updated = Own.Contents.header();
   if (!Own.Contents.prepareForeign(Target, Updated))
@@ -124,30 +129,56 @@ bool Runtime::canName(Shard &Own, const ForeignFunction &Target) {
   return true;
 }
 
-/// 0 if the profile cannot name \p Target.
-uint32_t Runtime::identify(Shard &Own, CallSite &Site, uintptr_t Target) {
+Shard *Runtime::annexOf(Shard &Full) {
+  Shard *Annex = __atomic_load_n(&Full.Annex, __ATOMIC_ACQUIRE);
+  if (Annex || isCalledByRuntime())
+    return Annex;
+  Exclusive Held(*this, PendingFork::Short);
+  Annex = Full.Annex ? nullptr : Shard::create(AnnexLayout, fileForShards());
+  if (Annex) {
+    Annex->Use = Shard::Annexed;
+    Annex->AnnexOf = &Full;
+    __atomic_store_n(&Full.Annex, Shards.add(Annex), __ATOMIC_RELEASE);
+  }
+  return Full.Annex;
+}
+
+/// 0 if the profile cannot name \p Target. \p Home may move on to its annex.
+uint32_t Runtime::identify(Shard *&Home, const FunctionRecord &Caller,
+                           uint32_t Site, uintptr_t Target) {
   if (const FunctionRecord *Function = Functions.findOwn(Target))
     return Layout.records().idOf(*Function);
   ForeignFunction Foreign = Functions.findForeign(Target);
-  return Foreign.Name &&
-                 (findTarget(Site, Foreign.id()) || canName(Own, Foreign))
-             ? Foreign.id()
-             : 0;
+  if (!Foreign.Name)
+    return 0;
+  if (findTarget(Home->Contents.callSite(Caller, Site), Foreign.id()) ||
+      canName(*Home, Foreign))
+    return Foreign.id();
+  Shard *Annex = Home->AnnexOf ? nullptr : annexOf(*Home);
+  if (!Annex || !canName(*Annex, Foreign))
+    return 0;
+  Home = Annex;
+  return Foreign.id();
 }
 
 void Runtime::countCall(uintptr_t Target, const FunctionRecord &Caller,
                         uint32_t Index) {
   bool IsShared = Caller.SharedByThreads && SharedShard;
-  Shard *Own = IsShared ? SharedShard : ownShard(nullptr, nullptr);
-  if (!Own)
+  Shard *Home = IsShared ? SharedShard : ownShard(nullptr, nullptr);
+  if (!Home)
     return countCallInSections(Caller, Index);
-  CallSite &Site = Own->Contents.callSite(Caller, Index);
-  CallCache &Cache = Own->callCache(Caller, Index);
-  uint32_t Id = identify(*Own, Site, Target);
+  CallCache &Cache = Home->callCache(Caller, Index);
+  // A cache serves one site, so a site that has moved to the annex stays there.
+  if (Shard *Annex = __atomic_load_n(&Home->Annex, __ATOMIC_ACQUIRE);
+      Annex && Cache.Site == &Annex->Contents.callSite(Caller, Index))
+    Home = Annex;
+  uint32_t Id = identify(Home, Caller, Index, Target);
+  CallSite &Site = Home->Contents.callSite(Caller, Index);
+  Inherited &Extra = Home->inheritedOf(Home->callCache(Caller, Index));
   if (IsShared)
-    countSharedCall(Site, Own->inheritedOf(Cache), Id);
+    countSharedCall(Site, Extra, Id);
   else
-    countOwnCall(Site, Own->inheritedOf(Cache), Id, Cache, Target);
+    countOwnCall(Site, Extra, Id, Cache, Target);
 }
 
 void Runtime::countSize(uint64_t Size, const FunctionRecord &Caller,

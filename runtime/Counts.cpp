@@ -81,34 +81,73 @@ bool Counts::addCalls(CallSite &Sum, Counts Source, CallSite &Now,
 
 bool Counts::add(Counts Now, Counts Before) const {
   bool Added = false;
-  auto AddWords = [&](size_t Offset, size_t Count, size_t Stride) {
-    for (; Count; --Count, Offset += Stride) {
-      if (uint64_t Grown = growth(*Now.at<uint64_t>(Offset),
-                                  Before ? *Before.at<uint64_t>(Offset) : 0)) {
-        *at<uint64_t>(Offset) += Grown;
+  auto AddWords = [&](uint64_t *Sum, const uint64_t *New, size_t Count,
+                      size_t Stride) {
+    size_t Offset = reinterpret_cast<const char *>(New) - Now.Bytes;
+    for (size_t Word = 0; Word < Count * Stride; Word += Stride) {
+      if (uint64_t Grown = growth(
+              New[Word], Before ? Before.at<uint64_t>(Offset)[Word] : 0)) {
+        Sum[Word] += Grown;
         Added = true;
       }
     }
   };
   for (const FunctionRecord *Function : Layout->records().all()) {
-    AddWords(Layout->offsetOf(*Function, Counters), Function->NumCounters,
-             sizeof(uint64_t));
-    AddWords(Layout->offsetOf(*Function, Values) +
-                 valueLayoutOf(*Function).SizeSites + offsetof(Pair, Count),
-             numSizePairs(*Function), sizeof(Pair));
+    AddWords(counters(*Function), Now.counters(*Function),
+             Function->NumCounters, 1);
+    AddWords(&sizePairs(*Function)->Count, &Now.sizePairs(*Function)->Count,
+             numSizePairs(*Function), 2);
     for (uint32_t Site = 0; Site < Function->NumCallSites; ++Site)
       Added |= addCalls(callSite(*Function, Site), Now,
                         Now.callSite(*Function, Site),
                         Before ? &Before.callSite(*Function, Site) : nullptr);
   }
+  return addBits(bitmaps(), Now.bitmaps().Begin) || Added;
+}
 
-  size_t Bits = Layout->offsetOf(Bitmaps);
-  for (size_t End = Bits + Layout->header().NumBitmapBytes; Bits < End;
-       ++Bits) {
-    Added |= (*Now.at<uint8_t>(Bits) & ~*at<uint8_t>(Bits)) != 0;
-    *at<uint8_t>(Bits) |= *Now.at<uint8_t>(Bits);
+void Counts::accumulate(Counts Now, Counts Before) {
+  if (needsAnnexFor(Now)) {
+    if (Counts Wide = widened()) {
+      destroy();
+      *this = Wide;
+    }
+  }
+  add(Now, Before);
+}
+
+Counts Counts::widened() const {
+  Counts Wide = makeEmpty(Layout->annex());
+  if (Wide)
+    Wide.add(*this);
+  return Wide;
+}
+
+bool hasBits(Span<uint8_t> Bits) {
+  for (uint8_t Byte : Bits)
+    if (Byte)
+      return true;
+  return false;
+}
+
+bool addBits(Span<uint8_t> Sum, const uint8_t *More) {
+  bool Added = false;
+  for (uint8_t &Byte : Sum) {
+    if (uint8_t New = *More++ & ~Byte) {
+      Byte |= New;
+      Added = true;
+    }
   }
   return Added;
+}
+
+static void dropBits(uint8_t *Bits, const uint8_t *Taken, size_t Size) {
+  for (; Size; --Size, ++Bits)
+    if (uint8_t Byte = *Taken++)
+      __atomic_and_fetch(Bits, ~Byte, __ATOMIC_RELAXED);
+}
+
+void Counts::dropBitmaps(Counts Taken) const {
+  dropBits(bitmaps().Begin, Taken.bitmaps().Begin, bitmaps().size());
 }
 
 void Counts::readSections() const {
@@ -123,43 +162,13 @@ void Counts::readSections() const {
   }
 }
 
-// A foreign record has no bitmap, so two fields are free to locate its name.
-
-ForeignFunction Counts::findForeign(uint32_t Id) const {
-  const auto *Records = at<raw::Record>(header().recordsOffset());
-  for (size_t Index = Layout->header().NumRecords; Index < header().NumRecords;
-       ++Index)
-    if (const raw::Record &Record = Records[Index]; Record.Function == Id)
-      return {Record.NameHash, at<char>(Record.Spare),
-              static_cast<uint32_t>(Record.Bitmap)};
-  return {};
-}
-
-bool Counts::hasRoomFor(const ForeignFunction &Function) const {
-  return header().PaddingBeforeCounters >= sizeof(raw::Record) + sizeof(Tag) &&
-         header().PaddingAfterBitmaps >= Function.entrySize();
-}
-
-bool Counts::prepareForeign(const ForeignFunction &Function,
-                            raw::Header &Updated) const {
-  if (!hasRoomFor(Function))
-    return false;
-  uint64_t NameSize = Function.entrySize();
-  char *Entry = at<char>(Updated.namesOffset() - NameSize);
-  memset(Entry, 0, NameSize);
-
-  raw::Record Record = Layout->emptyRecord(Updated.NumRecords);
-  Record.NameHash = Function.NameHash;
-  Record.Hash = ForeignRecordHash;
-  Record.Function = Function.id();
-  Record.Spare =
-      raw::writeName(Entry, Function.Name, Function.NameSize) - Bytes;
-  Record.Bitmap = Function.NameSize;
-  at<raw::Record>(Updated.recordsOffset())[Updated.NumRecords++] = Record;
-  Updated.PaddingBeforeCounters -= sizeof(Record);
-  Updated.PaddingAfterBitmaps -= NameSize;
-  Updated.NamesSize += NameSize;
-  return true;
+void Counts::dropSectionBitmaps() const {
+  const RegionExtent &Extent = Layout->records().extent(Bitmaps);
+  const uint8_t *Taken = bitmaps().Begin;
+  dropBits(reinterpret_cast<uint8_t *>(Extent.Begin), Taken, Extent.OwnSize);
+  dropBits(reinterpret_cast<uint8_t *>(
+               const_cast<char *>(Extent.StockSection.Begin)),
+           Taken + Extent.OwnSize, Extent.StockSection.size());
 }
 
 } // namespace xpgo::runtime

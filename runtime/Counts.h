@@ -28,11 +28,13 @@ public:
   Counts(const ShardLayout &Layout, char *Bytes)
       : Layout(&Layout), Bytes(Bytes) {}
 
-  /// These three are null if there is no memory, and must be destroyed.
+  /// These four are null if there is no memory, and must be destroyed.
   static Counts makeEmpty(const ShardLayout &Layout);
   /// It can be counted in, but lacks the records that make it a profile.
   static Counts makeBlank(const ShardLayout &Layout);
   Counts copy() const;
+  /// A copy that is laid out as an annex.
+  Counts widened() const;
   void destroy();
 
   explicit operator bool() const { return Bytes != nullptr; }
@@ -41,6 +43,14 @@ public:
   raw::Header &header() const { return *at<raw::Header>(0); }
   Tag &tag() const { return *at<Tag>(Layout->tagOffset()); }
 
+  uint64_t *counters(const format::FunctionRecord &Function) const {
+    return at<uint64_t>(Layout->offsetOf(Function, format::Counters));
+  }
+  /// Bits cannot be subtracted, so a shard that is in use holds only new ones.
+  Span<uint8_t> bitmaps() const {
+    auto *Begin = at<uint8_t>(Layout->offsetOf(format::Bitmaps));
+    return {Begin, Begin + Layout->header().NumBitmapBytes};
+  }
   format::CallSite &callSite(const format::FunctionRecord &Function,
                              uint32_t Site) const {
     return at<format::CallSite>(Layout->offsetOf(Function, format::Values) +
@@ -56,12 +66,26 @@ public:
   /// whether that was anything. Nothing else may be writing to either.
   bool add(Counts Now, Counts Before) const;
   bool add(Counts More) const { return add(More, Counts()); }
+  /// The same, but it is widened first if names would not fit.
+  void accumulate(Counts Now, Counts Before);
+  /// Clears the bits that \p Taken has, while a thread may be setting others.
+  void dropBitmaps(Counts Taken) const;
+
   /// Takes what was counted in the binary's own sections. It must be blank.
   void readSections() const;
+  /// Clears, in those sections, the bits that it has.
+  void dropSectionBitmaps() const;
 
-  /// It has no name if the shard has no such record.
-  ForeignFunction findForeign(uint32_t Id) const;
-  bool hasRoomFor(const ForeignFunction &Function) const;
+  // ForeignNames.cpp
+
+  /// It has no name if the shard has no such record. \p Hints is memory, zero
+  /// at first, that makes the next search of this shard quick.
+  ForeignFunction findForeign(uint32_t Id, Span<uint32_t> Hints = {}) const;
+  bool hasRoomFor(const ForeignFunction &Function) const {
+    return hasRoom(1, Function.entrySize());
+  }
+  /// Whether it would have to be an annex to take all of \p Other's names.
+  bool needsAnnexFor(Counts Other) const;
   /// Writes its record into the room, and returns false if that is full. It
   /// takes effect when \p Updated, a copy of the header, is written back.
   bool prepareForeign(const ForeignFunction &Function,
@@ -74,10 +98,17 @@ private:
   bool addCalls(format::CallSite &Sum, Counts Source, format::CallSite &Now,
                 format::CallSite *Before) const;
   bool canName(uint32_t Id, Counts Source) const;
+  Span<const raw::Record> foreignRecords() const;
+  ForeignFunction functionOf(const raw::Record &Foreign) const;
+  bool hasRoom(size_t NumRecords, uint64_t NamesSize) const;
 
   const ShardLayout *Layout = nullptr;
   char *Bytes = nullptr;
 };
+
+bool hasBits(Span<uint8_t> Bits);
+/// Returns whether any bit was new.
+bool addBits(Span<uint8_t> Sum, const uint8_t *More);
 
 } // namespace xpgo::runtime
 

@@ -82,6 +82,8 @@ File::Status File::status() const {
     return {};
   return {{Found.st_dev, Found.st_ino},
           static_cast<uint64_t>(Found.st_size),
+          uint64_t{1'000'000'000} * Found.st_ctim.tv_sec +
+              Found.st_ctim.tv_nsec,
           S_ISREG(Found.st_mode),
           Found.st_nlink == 0,
           !isPrivileged() ||
@@ -90,6 +92,11 @@ File::Status File::status() const {
 }
 
 void File::publish(char *Path) const {
+  // It will be opened again, whatever the program's umask is.
+  constexpr mode_t Needed = S_IRUSR | S_IWUSR;
+  if (struct stat Found;
+      fstat(Descriptor, &Found) == 0 && (Found.st_mode & Needed) != Needed)
+    fchmod(Descriptor, Found.st_mode | Needed);
   DescriptorPath Link(Descriptor);
   auto Name = [&] {
     return linkat(AT_FDCWD, Link.text(), AT_FDCWD, Path, AT_SYMLINK_FOLLOW);
@@ -153,29 +160,44 @@ bool File::reserve(uint64_t Offset, uint64_t Size) const {
          (errno != ENOSPC && errno != EDQUOT);
 }
 
-static bool setLock(int Descriptor, int Command, short Type, uint64_t Byte) {
+static bool setLock(int Descriptor, short Type, uint64_t Byte) {
   struct flock Range = {};
   Range.l_type = Type;
   Range.l_whence = SEEK_SET;
   Range.l_start = static_cast<off_t>(Byte);
   Range.l_len = 1;
-  while (fcntl(Descriptor, Command, &Range) != 0)
+  while (fcntl(Descriptor, F_OFD_SETLK, &Range) != 0)
     if (errno != EINTR)
       return false;
   return true;
 }
 
 bool File::tryLock(uint64_t Byte) const {
-  return setLock(Descriptor, F_OFD_SETLK, F_WRLCK, Byte);
+  return setLock(Descriptor, F_WRLCK, Byte);
 }
 
 bool File::waitForLock(uint64_t Byte) const {
-  return setLock(Descriptor, F_OFD_SETLKW, F_WRLCK, Byte);
+  // Only a signal would end a wait in the kernel. While the file keeps
+  // changing, its holders are taking turns.
+  constexpr long MaxPause = 5'000, MaxStandstill = 3'000'000;
+  uint64_t ChangedAt = 0;
+  for (long Pause = 20, Standstill = 0; !tryLock(Byte);) {
+    if (errno != EAGAIN)
+      return false;
+    uint64_t Earlier = ChangedAt;
+    ChangedAt = status().ChangedAt;
+    Standstill = ChangedAt == Earlier ? Standstill + Pause : 0;
+    if (Standstill > MaxStandstill) {
+      errno = ETIMEDOUT;
+      return false;
+    }
+    Pause += Pause < MaxPause ? Pause / 2 : 0;
+    letOthersRun(Pause);
+  }
+  return true;
 }
 
-void File::unlock(uint64_t Byte) const {
-  setLock(Descriptor, F_OFD_SETLK, F_UNLCK, Byte);
-}
+void File::unlock(uint64_t Byte) const { setLock(Descriptor, F_UNLCK, Byte); }
 
 char *File::map(uint64_t Offset, size_t Size) const {
   void *Mapped = mmap(nullptr, Size, PROT_READ | PROT_WRITE, MAP_SHARED,

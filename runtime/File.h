@@ -23,7 +23,7 @@ public:
   const char *text() const { return Text; }
 
 private:
-  char Text[32] = "/proc/self/fd/";
+  char Text[32] = "/proc/thread-self/fd/";
 };
 
 /// An open file. Its methods set errno when they fail, and must be called
@@ -44,6 +44,7 @@ public:
   struct Status {
     FileIdentity Identity;
     uint64_t Size = 0;
+    uint64_t ChangedAt = 0; ///< In nanoseconds.
     bool IsRegular = false;
     bool IsDeleted = false;
     /// False if the user who started a privileged program could write to it.
@@ -63,6 +64,7 @@ public:
 
   /// A lock lasts while this file or a mapping of it does, or until unlock().
   bool tryLock(uint64_t Byte) const;
+  /// Fails with ETIMEDOUT if the holder seems to be stopped.
   bool waitForLock(uint64_t Byte) const;
   void unlock(uint64_t Byte) const;
 

@@ -103,11 +103,11 @@ void FileName::expand(const ShardLayout &Layout) {
   }
 }
 
-bool FileName::chooseSibling(const ShardLayout &Layout) {
+bool FileName::chooseSibling(unsigned Number, const ShardLayout &Layout) {
   constexpr unsigned MaxSiblings = 99;
-  if (Sibling == MaxSiblings)
+  if (Number > MaxSiblings)
     return false;
-  ++Sibling;
+  Sibling = Number;
   expand(Layout);
   return true;
 }

@@ -36,8 +36,9 @@ public:
   void choose(const char *Given, const ShardLayout &Layout);
   /// In the child of a fork, which has another %p.
   void expand(const ShardLayout &Layout);
-  /// Moves on to a name beside this one. Returns false after a few.
-  bool chooseSibling(const ShardLayout &Layout);
+  /// Moves to a name beside the one chosen, which is 0. There are only so many.
+  bool chooseSibling(unsigned Number, const ShardLayout &Layout);
+  unsigned sibling() const { return Sibling; }
 
   PathText &path() { return Path; }
   /// As the user spelled it: relative if the pattern is.

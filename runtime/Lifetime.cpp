@@ -1,4 +1,4 @@
-//===- Lifetime.cpp - Loading, forking and ending -------------------------===//
+//===- Lifetime.cpp - Loading and ending ----------------------------------===//
 
 #include "Runtime.h"
 #include "StockRuntimes.h"
@@ -18,7 +18,7 @@ bool Runtime::HasCountedInSections;
 void Runtime::start() {
   Undisturbed Quiet;
   auto *New = new Runtime;
-  if (!New || !New->Layout.compute()) {
+  if (!New || !New->Layout.compute(New->AnnexLayout)) {
     warn("cannot write a profile: out of memory", nullptr, nullptr, 0);
     return;
   }
@@ -26,16 +26,7 @@ void Runtime::start() {
     return New->destroy();
   offerToPeers();
   New->open();
-  pthread_atfork(
-      [] {
-        Undisturbed Quiet;
-        Instance->Mutex.acquire();
-      },
-      [] {
-        Undisturbed Quiet;
-        Instance->Mutex.release();
-      },
-      [] { Instance->restartInChild(); });
+  watchForForks();
   anyPeer([](const Peer &Other) {
     Other.ForgetTargets();
     Instance->forgetTargets();
@@ -67,6 +58,7 @@ void Runtime::open() {
   }
   if (!IsLibrary)
     ProgramKey.create([](void *) {
+      Instance->ProgramKey.flagUse();
       Undisturbed Quiet;
       Instance->threadExits();
       anyPeer([](const Peer &Other) {
@@ -108,39 +100,6 @@ void Runtime::forgetTargets() {
   if (Functions.forgetForeign())
     for (Shard &Each : Shards)
       Each.clearCallCaches();
-}
-
-/// The parent keeps all that was counted so far. The frames that came along
-/// hold their shards' addresses, so new shards go at the same ones.
-void Runtime::restartInChild() {
-  Undisturbed Quiet;
-  Mutex.reset();
-  __xpgo_peer.Walkers = {};
-  Exclusive Held(*this);
-  File.afterFork();
-  LibraryKey.afterFork();
-  Unsaved.destroy();
-  Saved.destroy();
-  collectSections(nullptr);
-
-  Shard *Own = Owners.findOwn();
-  for (Shard *Next = Shards.takeAll(); Shard *Each = Next;) {
-    Next = Each->Next;
-    if (Each->Use == Shard::Retired) {
-      Shards.add(Each)->collect(nullptr);
-    } else if (Each == Own || Each == SharedShard) {
-      Shards.add(Each)->ThreadId = threadId();
-      if (!fileForShards() || !Each->moveToFile(File))
-        Each->replaceWithEmpty();
-    } else {
-      // The mapping would keep the parent's lock. A fibre may still point here.
-      Owners.forget(*Each);
-      replaceWithZeros(Each->Contents.bytes(), Layout.size());
-      Each->Contents = {};
-      Each->Caches = nullptr;
-      Each->destroy();
-    }
-  }
 }
 
 /// A library's destructor cannot tell dlclose from exit, when other threads and

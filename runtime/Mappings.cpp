@@ -54,10 +54,13 @@ struct LandmarkPage {
 
 } // namespace
 
-template <typename Visitor> static bool forEachMapping(Visitor Visit) {
-  int Maps = open("/proc/self/maps", O_RDONLY | O_CLOEXEC);
+/// Returns false if the list is missing or empty.
+template <typename Visitor>
+static bool forEachLine(const char *Path, Visitor Visit) {
+  int Maps = open(Path, O_RDONLY | O_CLOEXEC);
   if (Maps < 0)
     return false;
+  bool HasLines = false;
   Line Current;
   char Text[1024];
   for (ssize_t Size; (Size = read(Maps, Text, sizeof(Text))) > 0;) {
@@ -68,10 +71,18 @@ template <typename Visitor> static bool forEachMapping(Visitor Visit) {
       }
       Visit(Current);
       Current.clear();
+      HasLines = true;
     }
   }
   close(Maps);
-  return true;
+  return HasLines;
+}
+
+template <typename Visitor> static bool forEachMapping(Visitor Visit) {
+  // qemu emulates only the first, which is empty once the main thread has
+  // ended.
+  return forEachLine("/proc/self/maps", Visit) ||
+         forEachLine("/proc/thread-self/maps", Visit);
 }
 
 bool mapsDeletedFile(const void *Mapping) {

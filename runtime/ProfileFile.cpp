@@ -68,129 +68,117 @@ bool ProfileFile::checkName() {
   return !Error;
 }
 
-/// Runs \p Act on the open file. One that holds something else is left as it
-/// is.
+/// How the warning ends if the counts go to another file. Null if they do not.
+static const char *reasonToMove(ShardFile::State State) {
+  switch (State) {
+  case ShardFile::Alien:
+    return ", since the file that was named is damaged or of another kind; "
+           "delete that file to use its name";
+  case ShardFile::Forbidden:
+    return ", since this user may not write to the file that was named; merge "
+           "both";
+  case ShardFile::Stuck:
+    return ", since a stopped process holds the file that was named; merge "
+           "both";
+  default:
+    return nullptr;
+  }
+}
+
+/// Runs \p Act on the open file. One that cannot be used is left as it is, for
+/// another beside it.
 template <typename Action> bool ProfileFile::withFile(Action Act) {
   IsShared = false;
-  for (bool Moved = false;;) {
+  unsigned FirstSibling = Name.sibling();
+  for (ShardFile::State Cause = ShardFile::Ready;;) {
     if (!checkName())
       return false;
-    if (!FileIdentity::of(Name.path().text()).Inode)
+    bool IsNew = !FileIdentity::of(Name.path().text()).Inode;
+    if (IsNew)
       createWhole();
-    ShardFile Open(Name.path().text(), Layout);
+    ShardPool Open(Name.path().text(), Layout);
     // It was deleted while we waited for the lock.
     if (Open.state() == ShardFile::Ready && Open.about().IsDeleted &&
         FileIdentity::of(Name.path().text()) != Open.about().Identity)
       continue;
     bool Done = Open.state() == ShardFile::Ready && Act(Open);
-    if (Open.state() == ShardFile::Alien && Name.chooseSibling(Layout)) {
-      Moved = true;
+    // If a new file is forbidden, the next would be too.
+    if (reasonToMove(Open.state()) &&
+        !(IsNew && Open.state() == ShardFile::Forbidden) &&
+        Name.chooseSibling(Name.sibling() + 1, Layout)) {
+      Cause = Cause == ShardFile::Ready ? Open.state() : Cause;
       continue;
     }
-    if (Open.state() == ShardFile::Failed || Open.state() == ShardFile::Alien)
-      complain(errno);
-    else if (Moved)
-      warn("writing the profile to ", Name.spelling(),
-           ", since the file that was named is damaged or of another kind; "
-           "delete that file to use its name",
-           0);
+    if (Open.state() == ShardFile::Failed || reasonToMove(Open.state())) {
+      int Error = errno;
+      if (Cause == ShardFile::Forbidden)
+        Name.chooseSibling(FirstSibling, Layout);
+      complain(Error);
+    } else if (Cause == ShardFile::Alien ||
+               // No one can expect a name with %m, so all files get merged.
+               (reasonToMove(Cause) && !Name.isOfThisBuild())) {
+      warn("writing the profile to ", Name.spelling(), reasonToMove(Cause), 0);
+    }
     IsShared = Open.state() == ShardFile::Ready;
     return Done;
   }
 }
 
-/// A build's fingerprints come before its first shard, and only there.
-bool ProfileFile::introduceBuild(ShardFile &Open) const {
-  Fingerprints Profile(Layout);
-  Piece Added;
-  return !Profile.bytes() ||
-         Open.extend(Profile.bytes(), Profile.size(), Added);
-}
-
-bool ProfileFile::addEmptyShard(ShardFile &Open, Piece &Added) const {
-  Counts Empty = Counts::makeEmpty(Layout);
-  bool Done = Empty && Open.extend(Empty.bytes(), Layout.size(), Added);
-  Empty.destroy();
-  return Done;
-}
-
 /// A file's first profile cannot grow in place without a moment when a reader
 /// finds it cut short. It has to only where this fails.
 void ProfileFile::createWhole() {
-  ShardFile Draft(Name.path().text(), Layout, File::Draft);
-  Piece Added;
-  if (Draft.state() == ShardFile::Ready && introduceBuild(Draft) &&
-      addEmptyShard(Draft, Added))
+  ShardPool Draft(Name.path().text(), Layout, File::Draft);
+  if (Draft.state() == ShardFile::Ready && Draft.fill())
     Draft.publish(Name.path().text());
 }
 
 /// Leaves \p Address as it was if it fails.
-bool ProfileFile::mapPiece(ShardFile &Open, const Piece &Found, char *Address,
-                           MappedShard &Taken) {
-  if (!Open.reserve(Found.Offset, Layout.size())) {
+MappedShard ProfileFile::mapPiece(ShardFile &Open, const ShardLayout &Kind,
+                                  const Piece &Found, char *Address) {
+  if (!Open.reserve(Found.Offset, Kind.size())) {
     complain(errno);
-    return false;
+    return {};
   }
-  Counts Mapped(Layout, Open.map(Found.Offset, Layout.size()));
+  Counts Mapped(Kind, Open.map(Found.Offset, Kind.size()));
   CanMap = Mapped || errno == ENOMEM;
-  if (size_t First = Layout.offsetOf(format::Counters); Mapped)
-    prepareToWrite(Mapped.bytes() + First, Layout.size() - First);
-  bool Done = Mapped && Taken.Earlier.take(Mapped);
-  if (Done && Address)
-    Done = moveMapping(Mapped.bytes(), Layout.size(), Address);
-  if (!Done) {
-    Mapped.destroy();
-    Taken.Earlier.destroy();
-    return false;
-  }
-  Taken.Contents = {Layout, Address ? Address : Mapped.bytes()};
-  Taken.Place = {Open.about().Identity, Found.Offset};
-  return true;
+  if (size_t First = Kind.offsetOf(format::Counters); Mapped)
+    prepareToWrite(Mapped.bytes() + First, Kind.size() - First);
+  Snapshot Earlier;
+  if (Mapped && Earlier.take(Mapped) &&
+      (!Address || moveMapping(Mapped.bytes(), Kind.size(), Address)))
+    return {{Kind, Address ? Address : Mapped.bytes()},
+            {Open.about().Identity, Found.Offset},
+            Earlier};
+  Mapped.destroy();
+  Earlier.destroy();
+  return {};
 }
 
-bool ProfileFile::takeFrom(ShardFile &Open, char *Address, MappedShard &Taken) {
-  Piece Found;
-  if (Searched.Identity == Open.about().Identity &&
-      Searched.Offset <= Open.about().Size)
-    Found.Offset = Searched.Offset;
-  Searched = {};
-  bool HasShard = Found.Offset != 0;
-  bool IsKnownBuild = HasShard;
-  bool IsFree = false;
-  while (!IsFree && Open.advance(Found)) {
-    IsKnownBuild |= Open.isOurs(Found);
-    if (!Open.isOurs(Found) || Found.Label.Role != Tag::Counting ||
-        Found.Offset % pageSize() || !Open.isIntact(Found))
-      continue;
-    HasShard = true;
-    IsFree = Open.tryLock(Found.lockByte());
-  }
-  if (Open.state() != ShardFile::Ready ||
-      (!IsKnownBuild && !introduceBuild(Open)))
-    return false;
-
-  if (!IsFree) {
-    // Leave room for the overflow shard. Each build may have its first.
-    uint64_t Needed = Open.about().Size + 2 * Layout.size();
-    if (HasShard && Needed > Budget)
-      return false;
-    if (!addEmptyShard(Open, Found) || !Open.tryLock(Found.lockByte()))
-      return false;
-  }
-  Open.letOthersIn();
-  if (!mapPiece(Open, Found, Address, Taken))
-    return false;
-  Searched = {Open.about().Identity, Found.end()};
-  return true;
-}
-
-MappedShard ProfileFile::take(char *Address) {
+MappedShard ProfileFile::take(const ShardLayout &Kind, char *Address) {
   MappedShard Taken;
   if (CanMap)
-    withFile([&](ShardFile &Open) { return takeFrom(Open, Address, Taken); });
+    withFile([&](ShardPool &Open) {
+      Piece Found;
+      if (!Kind.isAnnex() && Searched.Identity == Open.about().Identity &&
+          Searched.Offset <= Open.about().Size)
+        Found.Offset = Searched.Offset;
+      Searched = {};
+      if (!Open.claim(Kind, Budget, Found))
+        return false;
+      Open.letOthersIn();
+      Taken = mapPiece(Open, Kind, Found, Address);
+      if (Taken.Contents && !Kind.isAnnex())
+        Searched = {Open.about().Identity, Found.end()};
+      return true;
+    });
   if (Taken.Contents && Taken.Contents.tag().LeftByProcess)
     Taken.Contents.tag().LeftByProcess = 0;
   return Taken;
+}
+
+bool ProfileFile::keepBits(Span<uint8_t> Bits) {
+  return !hasBits(Bits) ||
+         withFile([&](ShardPool &Open) { return Open.keepBits(Bits); });
 }
 
 bool ProfileFile::holds(FilePlace Place) {
@@ -200,13 +188,13 @@ bool ProfileFile::holds(FilePlace Place) {
 bool ProfileFile::giveBack(Counts Shard, FilePlace Place,
                            const Snapshot &Earlier) {
   // The shard's lock goes with its mapping, but no one can take it meanwhile.
-  return holds(Place) && withFile([&](ShardFile &Open) {
+  return holds(Place) && withFile([&](ShardPool &Open) {
            if (Open.about().Identity != Place.Identity)
              return false;
-           Counts InFile(Layout, Open.map(Place.Offset, Layout.size()));
+           size_t Size = Shard.layout().size();
+           Counts InFile(Shard.layout(), Open.map(Place.Offset, Size));
            bool Done =
-               InFile &&
-               Open.mapPrivateCopy(Place.Offset, Layout.size(), Shard.bytes());
+               InFile && Open.mapPrivateCopy(Place.Offset, Size, Shard.bytes());
            if (Done)
              Earlier.restore(InFile);
            InFile.destroy();
@@ -216,50 +204,22 @@ bool ProfileFile::giveBack(Counts Shard, FilePlace Place,
 }
 
 bool ProfileFile::writeHeader(FilePlace Place, const raw::Header &Header) {
-  return holds(Place) && withFile([&](ShardFile &Open) {
+  return holds(Place) && withFile([&](ShardPool &Open) {
            return Open.about().Identity == Place.Identity &&
                   Open.write(Place.Offset, &Header, sizeof(Header));
          });
 }
 
-bool ProfileFile::addTo(ShardFile &Open, Counts More) {
-  Piece Found;
-  bool IsKnownBuild = false;
-  bool IsFree = false;
-  while (!IsFree && Open.advance(Found)) {
-    IsKnownBuild |= Open.isOurs(Found);
-    IsFree = Open.isOurs(Found) && Open.isIntact(Found) &&
-             Open.tryLock(Found.lockByte());
-  }
-  if (Open.state() != ShardFile::Ready ||
-      (!IsKnownBuild && !introduceBuild(Open)))
-    return false;
-  if (!IsFree) {
-    More.tag().Role = Tag::Overflow;
-    return Open.extend(More.bytes(), Layout.size(), Found);
-  }
-
-  // The header goes last: it may announce new records.
-  constexpr size_t Head = sizeof(raw::Header);
-  Counts Sum(Layout, allocate<char>(Layout.size()));
-  bool Done = Sum && Open.read(Found.Offset, Sum.bytes(), Layout.size());
-  if (Done && Sum.add(More))
-    Done = Open.write(Found.Offset + Head, Sum.bytes() + Head,
-                      Layout.size() - Head) &&
-           Open.write(Found.Offset, Sum.bytes(), Head);
-  if (!Done)
-    complain(Sum ? errno : ENOMEM);
-  // Before the file's own lock goes, or the next writer would add a shard.
-  Open.unlock(Found.lockByte());
-  Sum.destroy();
-  return Done;
-}
-
 /// With no locks, one appending write is all that processes can share.
 bool ProfileFile::append(Counts More) {
   File Open(Name.path().text(), File::Append);
+  if (!Open.isOpen()) {
+    complain(errno);
+    return false;
+  }
   File::Status Before = Open.status();
-  if (Open.isOpen() && Open.append(More.bytes(), Layout.size())) {
+  size_t Size = More.layout().size();
+  if (Open.append(More.bytes(), Size)) {
     Before = Open.status();
     Fingerprints Profile(Layout);
     if (Profile.bytes() && !Open.append(Profile.bytes(), Profile.size()))
@@ -267,38 +227,32 @@ bool ProfileFile::append(Counts More) {
     return true;
   }
   complain(errno);
-  if (Before.IsRegular && Open.status().Size < Before.Size + Layout.size())
+  if (Before.IsRegular && Open.status().Size < Before.Size + Size)
     Open.resize(Before.Size);
   return false;
 }
 
 bool ProfileFile::add(Counts More) {
-  return withFile([&](ShardFile &Open) { return addTo(Open, More); }) ||
-         (!IsShared && checkName() && append(More));
+  auto Add = [&](ShardPool &Open) {
+    bool Done = Open.add(More);
+    if (!Done && Open.state() == ShardFile::Ready)
+      complain(errno);
+    return Done;
+  };
+  return withFile(Add) || (!IsShared && checkName() && append(More));
 }
 
 void ProfileFile::deleteIfUnused() {
   if (!IsShared || !FileIdentity::of(Name.path().text()).Inode)
     return;
-  ShardFile Open(Name.path().text(), Layout);
-  Counts Sum = Counts::makeEmpty(Layout);
-  Counts Shard(Layout, allocate<char>(Layout.size()));
-  bool Unused = Sum && Shard && Open.state() == ShardFile::Ready;
-  for (Piece Found; Unused && Open.advance(Found);)
-    if (!Open.isOurs(Found) || Found.Label.Role != Tag::Fingerprints)
-      Unused = Open.isOurs(Found) && Open.isIntact(Found) &&
-               Open.tryLock(Found.lockByte()) &&
-               Open.read(Found.Offset, Shard.bytes(), Layout.size()) &&
-               !Sum.add(Shard);
-  if (Unused && Open.state() == ShardFile::Ready)
+  ShardPool Open(Name.path().text(), Layout);
+  if (Open.state() == ShardFile::Ready && Open.isUnused())
     unlink(Name.path().text());
-  Sum.destroy();
-  Shard.destroy();
 }
 
 void *ProfileFile::takeLeftRuntime() {
   uintptr_t Left = 0;
-  withFile([&](ShardFile &Open) {
+  withFile([&](ShardPool &Open) {
     for (Piece Found; Open.advance(Found);) {
       if (!Open.isOurs(Found) || Found.Label.LeftByProcess != processIdentity())
         continue;

@@ -4,7 +4,7 @@
 #define XPGO_RUNTIME_PROFILEFILE_H
 
 #include "FileName.h"
-#include "ShardFile.h"
+#include "ShardPool.h"
 #include "Snapshot.h"
 
 namespace xpgo::runtime {
@@ -36,13 +36,14 @@ public:
   uint64_t budget() const { return Budget; }
 
   /// Maps a free shard, or a new one, at \p Address unless that is null.
-  MappedShard take(char *Address);
+  MappedShard take(const ShardLayout &Kind, char *Address);
   /// Makes \p Shard ordinary memory, with no update lost, and gives its place
   /// back holding \p Earlier.
   bool giveBack(Counts Shard, FilePlace Place, const Snapshot &Earlier);
   /// In one step, whenever the process is killed.
   bool writeHeader(FilePlace Place, const raw::Header &Header);
   bool add(Counts More);
+  bool keepBits(Span<uint8_t> Bits);
   /// Whether add() works, and without making the file longer each time.
   bool canAddOften() const { return IsShared; }
   bool holds(FilePlace Place);
@@ -56,13 +57,9 @@ public:
 
 private:
   template <typename Action> bool withFile(Action Act);
-  bool introduceBuild(ShardFile &Open) const;
-  bool addEmptyShard(ShardFile &Open, Piece &Added) const;
   void createWhole();
-  bool mapPiece(ShardFile &Open, const Piece &Found, char *Address,
-                MappedShard &Taken);
-  bool takeFrom(ShardFile &Open, char *Address, MappedShard &Taken);
-  bool addTo(ShardFile &Open, Counts More);
+  MappedShard mapPiece(ShardFile &Open, const ShardLayout &Kind,
+                       const Piece &Found, char *Address);
   bool append(Counts More);
   bool checkName();
 

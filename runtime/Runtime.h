@@ -11,6 +11,7 @@
 #ifndef XPGO_RUNTIME_RUNTIME_H
 #define XPGO_RUNTIME_RUNTIME_H
 
+#include "Forking.h"
 #include "Mappings.h"
 #include "Peers.h"
 #include "Targets.h"
@@ -57,8 +58,10 @@ private:
   /// Held for everything but counting.
   class Exclusive {
   public:
-    explicit Exclusive(Runtime &Owner) : Owner(Owner) {
-      Owner.Mutex.acquire();
+    explicit Exclusive(Runtime &Owner,
+                       PendingFork::Patience Limit = PendingFork::Long)
+        : Owner(Owner) {
+      Owner.lock(Limit);
       Outer = __atomic_exchange_n(&__xpgo_peer.Working, pthread_self(),
                                   __ATOMIC_RELAXED);
     }
@@ -82,10 +85,16 @@ private:
   void protectFromStockRuntimes() const;
   static void offerToPeers();
   void forgetTargets();
-  void restartInChild();
   void leaveWord();
   void destroyEarlierLoads(void *Reported);
   void destroy();
+
+  // Forking.cpp
+  void lock(PendingFork::Patience Limit);
+  static void watchForForks();
+  void restartInChild();
+  void abandonCopies();
+  void leaveCountsToParent();
 
   // Counting.cpp
   Shard *ownShard(format::Distances *Copy, const void *ThreadPointer);
@@ -93,7 +102,9 @@ private:
   void watchForExit();
   void threadExits();
   bool canName(Shard &Own, const ForeignFunction &Target);
-  uint32_t identify(Shard &Own, format::CallSite &Site, uintptr_t Target);
+  Shard *annexOf(Shard &Full);
+  uint32_t identify(Shard *&Home, const format::FunctionRecord &Caller,
+                    uint32_t Site, uintptr_t Target);
 
   // Saving.cpp
   ProfileFile *fileForShards() {
@@ -101,7 +112,7 @@ private:
   }
   bool collectSections(Counts *Sum);
   bool collectFromMemory();
-  bool depositUnsaved();
+  bool depositUnsaved(bool MayDropNames = false);
   bool addUnsavedToFile();
   bool save();
   template <typename Name> void changeFile(Name Chosen);
@@ -112,7 +123,9 @@ private:
   static bool HasCountedInSections;
 
   Lock Mutex;
+  PendingFork Fork;
   ShardLayout Layout;
+  ShardLayout AnnexLayout;
   ProfileFile File{Layout};
   ShardList Shards;
   Threads Owners{Shards};

@@ -27,7 +27,9 @@ bool Runtime::collectSections(Counts *Sum) {
     return false;
   Sections.Contents.readSections();
   Sections.Baseline = SectionsBaseline;
-  bool Done = Sections.collect(Sum);
+  bool Done = Sections.rebase(Sections.Contents, Sum);
+  if (Done)
+    Sections.Contents.dropSectionBitmaps();
   SectionsBaseline = Sections.Baseline;
   Sections.Contents.destroy();
   return Done;
@@ -49,17 +51,18 @@ static void pour(Counts &More, Counts &Sum) {
     Sum = More;
     More = {};
   } else if (More) {
-    Sum.add(More);
+    Sum.accumulate(More, {});
     More.destroy();
   }
 }
 
 /// Moves Unsaved into a shard of this process, where a reset can still drop it.
-bool Runtime::depositUnsaved() {
+bool Runtime::depositUnsaved(bool MayDropNames) {
   if (!Unsaved)
     return true;
   for (Shard &Each : Shards) {
-    if (Each.IsInFile && Threads::isQuiet(Each)) {
+    if (Each.IsInFile && Threads::isQuiet(Each) &&
+        (MayDropNames || !Each.Contents.needsAnnexFor(Unsaved))) {
       Each.Contents.add(Unsaved);
       Each.clearCallCaches();
       Unsaved.destroy();
@@ -82,8 +85,10 @@ bool Runtime::save() {
         mapsDeletedFile(Each.Contents.bytes()))
       Each.IsInFile = false;
   bool Collected = collectFromMemory();
-  // The first still works when the program has lost the right to open files.
-  return (depositUnsaved() || addUnsavedToFile()) && Collected;
+  // Depositing still works when the program has lost the right to open files.
+  return (depositUnsaved() || addUnsavedToFile() ||
+          depositUnsaved(/*MayDropNames=*/true)) &&
+         Collected;
 }
 
 bool Runtime::write() {
@@ -94,7 +99,7 @@ bool Runtime::write() {
   bool Done = save();
   for (Shard &Each : Shards)
     if (Each.IsInFile)
-      Each.collect(&Saved);
+      Done &= Each.collect(Saved, File);
   return Done;
 }
 
@@ -138,11 +143,12 @@ void Runtime::returnToFile(Shard &InMemory) {
       InMemory.NumRetired == MaxRetiredPerThread ||
       RetiredBytes >= File.budget())
     return;
-  if (Shard *Spare = Shards.add(Shard::createInFile(Layout, File))) {
+  if (Shard *Spare = Shards.add(Shard::createInFile(*InMemory.Layout, File))) {
     InMemory.swapContents(*Spare);
     Spare->Use = Shard::Retired;
     ++InMemory.NumRetired;
-    RetiredBytes += Layout.size();
+    RetiredBytes += InMemory.Layout->size();
+    InMemory.clearCallCaches();
     Threads::publish(InMemory);
   }
 }
@@ -191,15 +197,17 @@ bool Runtime::writeBuffer(char *Buffer) {
   if (!Sum)
     return false;
   bool Done = collectFromMemory();
+  Counts InFile; // Apart, since it may be widened.
   for (Shard &Each : Shards)
     if (Each.IsInFile)
-      Done &= Each.peek(Sum);
-  Counts Collected[] = {Unsaved, Saved};
+      Done &= Each.peek(InFile);
+  Counts Collected[] = {InFile, Unsaved, Saved};
   for (Counts Part : Collected)
     if (Part)
       Sum.add(Part);
   memcpy(Buffer, Sum.bytes(), Layout.size());
   Sum.destroy();
+  InFile.destroy();
   Fingerprints Profile(Layout);
   if (Profile.bytes())
     memcpy(Buffer + Layout.size(), Profile.bytes(), Profile.size());

@@ -11,7 +11,9 @@ template <typename T> static void swap(T &Left, T &Right) {
 }
 
 size_t Shard::cachesSize(const ShardLayout &Layout) {
-  return numCallSites(Layout) * (sizeof(format::CallCache) + sizeof(Inherited));
+  return numCallSites(Layout) *
+             (sizeof(format::CallCache) + sizeof(Inherited)) +
+         numHints(Layout) * sizeof(uint32_t);
 }
 
 Shard *Shard::around(const ShardLayout &Layout, Counts Contents) {
@@ -34,6 +36,8 @@ Shard *Shard::around(const ShardLayout &Layout, Counts Contents) {
 }
 
 void Shard::clearCallCaches() const {
+  if (AnnexOf)
+    return AnnexOf->clearCallCaches();
   for (size_t Site = 0; Site < numCallSites(*Layout); ++Site)
     for (volatile uintptr_t &Target : Caches[Site].Targets)
       if (Target) // Writing would cost a page.
@@ -48,7 +52,7 @@ void Shard::adopt(const MappedShard &Mapped) {
 }
 
 Shard *Shard::createInFile(const ShardLayout &Layout, ProfileFile &File) {
-  MappedShard Mapped = File.take(nullptr);
+  MappedShard Mapped = File.take(Layout, nullptr);
   Shard *New = around(Layout, Mapped.Contents);
   if (New)
     New->adopt(Mapped);
@@ -76,7 +80,7 @@ bool Shard::addNewCounts(Counts Now, Counts &Sum) const {
   if (!Before)
     return false;
   Baseline.restore(Before);
-  Sum.add(Now, Before);
+  Sum.accumulate(Now, Before);
   Before.destroy();
   return true;
 }
@@ -88,14 +92,31 @@ bool Shard::peek(Counts &Sum) const {
   return Done;
 }
 
-bool Shard::collect(Counts *Sum) {
-  // Its thread may be running. What is added must be what is remembered.
-  Counts Now = Contents.copy();
+/// Its thread may be running. What is added must be what is remembered, so both
+/// come from one copy, \p Now.
+bool Shard::rebase(Counts Now, Counts *Sum) {
   Snapshot Taken;
-  bool Done = Now && Taken.take(Now) && (!Sum || addNewCounts(Now, *Sum));
+  bool Done = Taken.take(Now) && (!Sum || addNewCounts(Now, *Sum));
   if (Done)
     swap(Baseline, Taken);
   Taken.destroy();
+  return Done;
+}
+
+bool Shard::collect(Counts *Sum) {
+  Counts Now = Contents.copy();
+  bool Done = Now && rebase(Now, Sum);
+  if (Done)
+    Contents.dropBitmaps(Now);
+  Now.destroy();
+  return Done;
+}
+
+bool Shard::collect(Counts &Sum, ProfileFile &File) {
+  Counts Now = Contents.copy();
+  bool Done = Now && File.keepBits(Now.bitmaps()) && rebase(Now, &Sum);
+  if (Done)
+    Contents.dropBitmaps(Now);
   Now.destroy();
   return Done;
 }
@@ -113,11 +134,13 @@ void Shard::forgetFile() const {
 }
 
 bool Shard::moveToFile(ProfileFile &File) {
-  MappedShard Mapped = File.take(Contents.bytes());
+  MappedShard Mapped = File.take(*Layout, Contents.bytes());
   if (!Mapped.Contents)
     return false;
   adopt(Mapped);
   replaceWithZeros(Caches, cachesSize(*Layout));
+  if (AnnexOf)
+    clearCallCaches();
   return true;
 }
 

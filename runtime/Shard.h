@@ -15,6 +15,7 @@ struct Shard {
     Running,
     Exiting, ///< Its thread has begun to end, and may run a little more.
     Shared,  ///< By the threads, for atomic and relaxed counters.
+    Annexed, ///< By another shard, for call sites whose targets it cannot name.
     Retired, ///< Its thread has a new one, but older frames still count here.
   };
 
@@ -27,7 +28,11 @@ struct Shard {
   /// if need be. With no \p Sum they are dropped. Returns false, and does
   /// nothing, if there is no memory.
   bool collect(Counts *Sum);
-  /// The same, but they stay new.
+  /// The same for a shard in \p File, where they stay.
+  bool collect(Counts &Sum, ProfileFile &File);
+  /// The same for \p Now, a copy of Contents, but it clears no bitmap.
+  bool rebase(Counts Now, Counts *Sum);
+  /// Like collect(), but they stay new.
   bool peek(Counts &Sum) const;
   /// Keeps the new counts, and takes them out of the file.
   bool moveToMemory(ProfileFile &File);
@@ -52,16 +57,23 @@ struct Shard {
     return reinterpret_cast<Inherited *>(
         Caches + numCallSites(*Layout))[&Cache - Caches];
   }
+  ForeignFunction findForeign(uint32_t Id) const {
+    auto *Hints = reinterpret_cast<uint32_t *>(
+        &inheritedOf(Caches[numCallSites(*Layout)]));
+    return Contents.findForeign(Id, {Hints, Hints + numHints(*Layout)});
+  }
 
   const ShardLayout *Layout = nullptr;
   Counts Contents;
   /// What Contents held before this process's new counts.
   Snapshot Baseline;
-  /// One for each call site, followed by as many Inherited.
+  /// One for each call site, followed by as many Inherited, and the hints.
   format::CallCache *Caches = nullptr;
   format::Distances Distances = {};
   FilePlace Place;
   bool IsInFile = false;
+  Shard *Annex = nullptr;
+  Shard *AnnexOf = nullptr;
 
   UseKind Use = Idle;
   uint8_t NumRetired = 0; ///< How often its thread has been given new bytes.
@@ -76,6 +88,9 @@ private:
   static size_t numCallSites(const ShardLayout &Layout) {
     return Layout.records().extent(format::Caches).Size /
            sizeof(format::CallCache);
+  }
+  static size_t numHints(const ShardLayout &Layout) {
+    return 2 * Layout.room();
   }
   static size_t cachesSize(const ShardLayout &Layout);
   static Shard *around(const ShardLayout &Layout, Counts Contents);

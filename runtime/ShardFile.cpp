@@ -9,12 +9,15 @@ static constexpr uint64_t DirectoryByte = 0;
 
 ShardFile::ShardFile(char *Path, const ShardLayout &Layout, Mode Use)
     : File(Path, Use), Layout(Layout) {
-  if (!isOpen())
+  if (!isOpen()) {
+    Condition = errno == EACCES ? Forbidden : Failed;
     return;
+  }
   About = status();
+  errno = 0;
   Locked = About.IsRegular && About.IsTrusted && waitForLock(DirectoryByte);
+  Condition = Locked ? Ready : errno == ETIMEDOUT ? Stuck : AppendOnly;
   About = status();
-  Condition = Locked ? Ready : AppendOnly;
 }
 
 void ShardFile::letOthersIn() {
@@ -95,20 +98,20 @@ bool ShardFile::advance(Piece &Current) {
   return Sound;
 }
 
-bool ShardFile::isIntact(const Piece &Found) const {
-  const raw::Header &Expected = Layout.header();
+bool ShardFile::isIntact(const Piece &Found, const ShardLayout &Kind) const {
+  const raw::Header &Expected = Kind.header();
   raw::Header Header;
-  return Found.Label.Role != Tag::Fingerprints &&
-         Found.Label.Size == Layout.size() &&
+  return isOurs(Found) && Found.Label.Role != Tag::Fingerprints &&
+         Found.Label.Size == Kind.size() &&
          read(Found.Offset, &Header, sizeof(Header)) &&
          Header.BinaryIdsSize == Expected.BinaryIdsSize &&
          Header.NumRecords >= Expected.NumRecords &&
-         Header.NumRecords < Layout.size() &&
+         Header.NumRecords < Kind.size() &&
          Header.PaddingBeforeCounters <= Expected.PaddingBeforeCounters &&
          Header.PaddingAfterBitmaps <= Expected.PaddingAfterBitmaps &&
          Header.countersOffset() == Expected.countersOffset() &&
          Header.namesOffset() + Header.NamesSize ==
-             Layout.offsetOf(format::Values);
+             Kind.offsetOf(format::Values);
 }
 
 namespace {

@@ -31,6 +31,8 @@ public:
     Failed,     ///< See errno.
     AppendOnly, ///< It is no regular file, or cannot be locked or trusted.
     Alien,      ///< Readers would reject it, or a shard added to it.
+    Forbidden,  ///< This user may not write to it.
+    Stuck,      ///< A process that seems to be stopped holds its lock.
   };
 
   ShardFile(char *Path, const ShardLayout &Layout, Mode Use = Update);
@@ -48,18 +50,20 @@ public:
   bool isOurs(const Piece &Found) const {
     return Found.TagOffset && Found.Label.Signature == Layout.signature();
   }
-  /// Whether the piece's header is sound enough to count in it.
-  bool isIntact(const Piece &Found) const;
+  /// Whether the piece is ours, of that \p Kind, and sound enough to count in.
+  bool isIntact(const Piece &Found, const ShardLayout &Kind) const;
 
   /// After advance() has reached the end. The file stays readable throughout.
   bool extend(const char *Profile, uint64_t Size, Piece &Added);
+
+protected:
+  const ShardLayout &Layout;
 
 private:
   bool skipZeros(uint64_t &Offset) const;
   bool measure(const raw::Header &Header, Piece &Found) const;
   bool writePlaceholder(uint64_t Offset, uint64_t Size) const;
 
-  const ShardLayout &Layout;
   State Condition = Failed;
   Status About;
   bool Locked = false;

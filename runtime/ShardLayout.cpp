@@ -10,11 +10,7 @@ extern "C" XPGO_OPTIONAL const uint64_t __llvm_profile_raw_version;
 
 namespace xpgo::runtime {
 
-// Room for other binaries' functions: this many, and one for 32 call sites.
-static constexpr size_t MinForeignTargets = 128;
-static constexpr size_t BytesPerForeignName = 64;
-
-bool ShardLayout::compute() {
+bool ShardLayout::compute(ShardLayout &ForAnnex) {
   if (!Functions.find())
     return false;
   size_t NamesSize = Functions.stockNames().size();
@@ -24,7 +20,6 @@ bool ShardLayout::compute() {
         Function->NameSize ? raw::nameEntrySize(Function->NameSize) : 0;
     NumCallSites += Function->NumCallSites;
   }
-  size_t Room = NumCallSites ? MinForeignTargets + NumCallSites / 32 : 0;
   uint32_t IdSize = Functions.binary().BuildIdSize;
 
   Header.Magic = raw::Magic;
@@ -32,22 +27,33 @@ bool ShardLayout::compute() {
       &__llvm_profile_raw_version ? __llvm_profile_raw_version : raw::Version;
   Header.BinaryIdsSize = IdSize ? 8 + alignTo(IdSize, 8) : 0;
   Header.NumRecords = Functions.all().size();
-  Header.PaddingBeforeCounters = Room * sizeof(raw::Record) + sizeof(Tag);
   Header.NumCounters = Functions.extent(Counters).Size / 8 + 1;
   Header.NumBitmapBytes = Functions.extent(Bitmaps).Size;
-  Header.PaddingAfterBitmaps = Room * BytesPerForeignName;
   Header.NamesSize = alignTo(NamesSize, 8);
+  Header.LastValueKind = raw::NumValueKinds - 1;
+
+  constexpr size_t MinRoom = 128, MinRoomInAnnex = 4096;
+  makeRoom(NumCallSites ? MinRoom + NumCallSites / 32 : 0);
+  computeSignature();
+  Annex = &ForAnnex;
+  ForAnnex = *this;
+  ForAnnex.makeRoom(MinRoomInAnnex + 2 * NumCallSites);
+  return true;
+}
+
+void ShardLayout::makeRoom(size_t NumTargets) {
+  constexpr size_t BytesPerName = 64;
+  Room = NumTargets;
+  Header.PaddingBeforeCounters = Room * sizeof(raw::Record) + sizeof(Tag);
+  Header.PaddingAfterBitmaps = Room * BytesPerName;
   // Large enough that no record's relative address is negative.
   Header.CountersDelta = (Header.NumRecords + Room) * sizeof(raw::Record);
   Header.BitmapsDelta = Header.CountersDelta;
-  Header.LastValueKind = raw::NumValueKinds - 1;
 
   Offsets[Counters] = Header.countersOffset();
   Offsets[Bitmaps] = Offsets[Counters] + Header.NumCounters * 8;
   Offsets[Values] = Header.namesOffset() + Header.NamesSize;
   Size = alignTo(Offsets[Values] + Functions.extent(Values).Size, pageSize());
-  computeSignature();
-  return true;
 }
 
 void ShardLayout::computeSignature() {

@@ -5,7 +5,8 @@
 //
 // Readers take the room and the Tag for padding. The room is for functions of
 // other binaries: a call's target is only named if the same raw profile has a
-// record for it.
+// record for it. The room is small, to keep shards so. One that runs out gets
+// an annex, which differs only in having much more.
 //
 //===----------------------------------------------------------------------===//
 
@@ -23,11 +24,11 @@ struct Tag {
     Unfinished,   ///< Its writer was killed; only ever the last in a file.
     Counting,     ///< For any thread that can lock it.
     Fingerprints, ///< Of a build's functions; it holds no counts.
-    Overflow,     ///< For the counts that were kept in memory.
+    Overflow,     ///< For counts that were kept in memory, and old bitmaps.
   };
 
   uint64_t Magic;
-  uint64_t Signature; ///< Equal signatures mean equal layouts.
+  uint64_t Signature; ///< With Size, it decides the layout.
   uint64_t Size;
   uint64_t Role;
   /// Set when the library that holds this shard has run its destructors.
@@ -38,10 +39,14 @@ struct Tag {
 class ShardLayout {
 public:
   /// Returns false if there is no memory.
-  bool compute();
+  bool compute(ShardLayout &ForAnnex);
   void destroy() { Functions.destroy(); }
 
   const Records &records() const { return Functions; }
+  const ShardLayout &annex() const { return *Annex; }
+  bool isAnnex() const { return Annex == this; }
+  /// How many functions of other binaries it can name.
+  size_t room() const { return Room; }
   size_t size() const { return Size; }
   uint64_t signature() const { return Signature; }
   /// Of a shard with no function of another binary.
@@ -61,12 +66,15 @@ public:
   raw::Record emptyRecord(size_t Index) const;
 
 private:
+  void makeRoom(size_t NumTargets);
   void computeSignature();
   void writeRecords(char *Shard) const;
 
   Records Functions;
   raw::Header Header = {};
   size_t Offsets[format::NumRegions] = {};
+  const ShardLayout *Annex = nullptr;
+  size_t Room = 0;
   size_t Size = 0;
   uint64_t Signature = 0;
 };

@@ -12,7 +12,7 @@ template <typename Visitor>
 static void forEachRun(Counts Shard, Visitor Visit) {
   const ShardLayout &Layout = Shard.layout();
   Visit(reinterpret_cast<uint64_t *>(Shard.bytes() + Layout.offsetOf(Counters)),
-        Layout.header().NumCounters + Layout.header().NumBitmapBytes / 8, 1);
+        Layout.header().NumCounters, 1);
   for (const FunctionRecord *Function : Layout.records().all()) {
     if (!Function->uses(Values))
       break;
@@ -85,6 +85,7 @@ void Snapshot::restore(Counts Shard) const {
         *Word = Count;
     }
   });
+  Shard.dropBitmaps(Shard);
 }
 
 } // namespace xpgo::runtime

@@ -23,6 +23,7 @@ public:
   bool isEmpty() const { return !Size; }
 
   /// Each count goes to its old value in one step, so a kill takes none lower.
+  /// Bitmaps are cleared.
   void restore(Counts Shard) const;
 
 private:

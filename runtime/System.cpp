@@ -106,6 +106,9 @@ static const char *describe(int Error) {
     return "its folder cannot be made";
   case EBADF:
     return "the program has closed it";
+  case ENXIO:
+  case EPIPE:
+    return "nothing reads from it";
   case EISDIR:
     return "it is a folder";
   case ENAMETOOLONG:
@@ -164,8 +167,16 @@ void Lock::reset() {
   Depth = 0;
 }
 
+bool Lock::isHeld() {
+  int IsFree = 0;
+  sem_getvalue(&Free, &IsFree);
+  return !IsFree;
+}
+
+bool Lock::isHeldByCaller() const { return isCaller(Owner); }
+
 void Lock::acquire() {
-  if (!isCaller(Owner)) {
+  if (!isHeldByCaller()) {
     while (sem_wait(&Free) != 0) {
     }
     __atomic_store_n(&Owner, pthread_self(), __ATOMIC_RELAXED);
@@ -180,10 +191,20 @@ void Lock::release() {
   sem_post(&Free);
 }
 
-void letOthersRun() {
+void letOthersRun(long Microseconds) {
   // Sleeping, since a yield would not let a thread of lower priority run.
-  constexpr timespec Pause = {0, 50'000};
+  timespec Pause = {0, Microseconds * 1000};
   nanosleep(&Pause, nullptr);
+}
+
+Visitors::Visit::~Visit() {
+  // The child of a fork may have started the count again meanwhile.
+  uint32_t Seen = 1;
+  while (!__atomic_compare_exchange_n(&Place.Count, &Seen, Seen - 1,
+                                      /*weak=*/false, __ATOMIC_SEQ_CST,
+                                      __ATOMIC_SEQ_CST) &&
+         Seen) {
+  }
 }
 
 void Visitors::waitUntilGone() const {

@@ -71,13 +71,15 @@ private:
   int Errno;
 };
 
-/// Recursive, for the handlers that run while fork holds it. It is no pthread
-/// mutex, because programs replace those with instrumented code.
+/// Recursive. It is no pthread mutex, because programs replace those with
+/// instrumented code.
 class Lock {
 public:
   Lock() { reset(); }
   void acquire();
   void release();
+  bool isHeld();
+  bool isHeldByCaller() const;
   /// In the child of a fork.
   void reset();
 
@@ -89,7 +91,7 @@ private:
 
 bool isCaller(const pthread_t &Thread);
 
-void letOthersRun();
+void letOthersRun(long Microseconds = 50);
 
 /// Counts the threads that are running code which may be about to be unloaded.
 class Visitors {
@@ -99,7 +101,7 @@ public:
     explicit Visit(Visitors &Place) : Place(Place) {
       __atomic_add_fetch(&Place.Count, 1, __ATOMIC_SEQ_CST);
     }
-    ~Visit() { __atomic_sub_fetch(&Place.Count, 1, __ATOMIC_SEQ_CST); }
+    ~Visit();
     Visit(const Visit &) = delete;
 
   private:

@@ -16,6 +16,12 @@ void ThreadKey::destroy() {
     pthread_key_delete(Key);
 }
 
+void ThreadKey::flagUse() {
+  void *Value = get();
+  set(this);
+  set(Value);
+}
+
 struct UnloadableKey::Passage {
   sem_t Entered;
   sem_t Left;

@@ -33,13 +33,16 @@ public:
   bool set(void *Value) const {
     return exists() && pthread_setspecific(Key, Value) == 0;
   }
+  /// For a destructor. While those run, glibc takes the thread to have no
+  /// values, and the child of a fork would pass the rest on to a new thread.
+  void flagUse();
 
 private:
   pthread_key_t Key = {};
   bool Exists = false;
 };
 
-/// All but watch() and waitUntilUnused() need the runtime's lock.
+/// admit(), withdraw() and afterFork() need the runtime's lock.
 class UnloadableKey {
 public:
   /// How far one thread has got with ending.
@@ -50,6 +53,7 @@ public:
   Passage *admit(ThreadKey::Destructor OnExit);
   /// It may call malloc.
   void watch(Passage &Own) const;
+  void flagUse() { After.flagUse(); }
 
   /// After these two, no thread runs the destructor.
   void withdraw();

@@ -48,9 +48,13 @@ Shard *Threads::current() const {
   return Each;
 }
 
-static bool belongsToCaller(const Shard &Candidate) {
+static bool belongsTo(const Shard &Candidate, pthread_t Thread) {
   return (Candidate.Use == Shard::Running || Candidate.Use == Shard::Exiting) &&
-         pthread_equal(Candidate.Thread, pthread_self());
+         pthread_equal(Candidate.Thread, Thread);
+}
+
+static bool belongsToCaller(const Shard &Candidate) {
+  return belongsTo(Candidate, pthread_self());
 }
 
 Shard *Threads::findOwn() const {
@@ -66,7 +70,8 @@ static bool isUnused(const Shard &Candidate) {
 }
 
 bool Threads::isQuiet(const Shard &Candidate) {
-  return belongsToCaller(Candidate) || isUnused(Candidate);
+  const Shard &Held = Candidate.AnnexOf ? *Candidate.AnnexOf : Candidate;
+  return belongsToCaller(Held) || isUnused(Held);
 }
 
 Shard *Threads::findIdle(bool InFile) const {
@@ -135,9 +140,16 @@ static void dropShortcuts(Shard &Lost) {
   Lost.ThreadLocalCopy = nullptr;
 }
 
-void Threads::forget(Shard &Lost) {
-  dropShortcuts(Lost);
-  unchain(Lost);
+Shard *Threads::keepOnly(pthread_t Survivor) {
+  Shard *Kept = nullptr;
+  for (Shard &Each : Shards) {
+    ByThread[hashOf(Each.Thread)] = Each.NextOfSameHash = nullptr;
+    if (belongsTo(Each, Survivor))
+      Kept = &Each;
+    else
+      dropShortcuts(Each);
+  }
+  return ByThread[hashOf(Survivor)] = Kept;
 }
 
 void Threads::noteExit(Shard &Own) {

@@ -48,8 +48,8 @@ public:
   /// Tells the shard's users of its Distances.
   static void publish(const Shard &Changed);
   static void noteExit(Shard &Own);
-  /// In the child of a fork, for a thread that did not come along.
-  void forget(Shard &Lost);
+  /// In the child of a fork. Returns the shard of the thread that came along.
+  Shard *keepOnly(pthread_t Survivor);
 
 private:
   static constexpr uint32_t HashBits = 8;

@@ -1,9 +1,11 @@
 // A library to preload, which makes the file system as FAULT says:
 //
 //   no-locks, no-mappings, read-only
+//   forbid=S  a file whose name ends in S cannot be opened
 //   memory=N  the Nth request for memory fails
 //   full=N    a file cannot grow past N bytes
 //   kill=N    the process dies at its Nth change to a file; a write gets as far as half its pages
+//   stop=N    the process is stopped at its Nth change to a file
 //   early=N   the first read to cover the page at offset N came before anything was written there
 //
 // With NO_DRAFTS set too, it has no files without a name.
@@ -31,8 +33,10 @@ static int fail(int Error) {
 
 static int isTimeToDie(void) {
   static int Changes;
-  return fault("kill=") &&
-         __atomic_add_fetch(&Changes, 1, __ATOMIC_RELAXED) == atoi(fault("kill="));
+  int Change = __atomic_add_fetch(&Changes, 1, __ATOMIC_RELAXED);
+  if (fault("stop=") && Change == atoi(fault("stop=")))
+    raise(SIGSTOP);
+  return fault("kill=") && Change == atoi(fault("kill="));
 }
 
 /// How much of a write at \p Offset fits on the disk.
@@ -44,6 +48,9 @@ static size_t fitting(off_t Offset, size_t Size) {
 int open64(const char *Path, int Flags, ...) {
   if (fault("read-only") && (Flags & O_ACCMODE) != O_RDONLY)
     return fail(EROFS);
+  const char *End = fault("forbid=");
+  if (End && strlen(Path) >= strlen(End) && !strcmp(Path + strlen(Path) - strlen(End), End))
+    return fail(EACCES);
   if (getenv("NO_DRAFTS") && (Flags & O_TMPFILE) == O_TMPFILE)
     return fail(EOPNOTSUPP);
   return syscall(SYS_openat, AT_FDCWD, Path, Flags, 0666);

@@ -1,0 +1,118 @@
+// A program calls 1000 functions of a library once each, from one site and from 250 others, and only
+// then its hot ones. That is far more than a shard has room to name.
+// RUN: %{scratch}
+// RUN: %{instrument} -fPIC -shared -DLIBRARY %s -o library.so
+// RUN: %{instrument} %s ./library.so -o thread
+// RUN: %{instrument} %s ./library.so -o atomic %{atomic}
+// DEFINE: %{named} = crowded:f999=3000..3003 crowded:=6000 mixed:f000=300 mixed:f998=300 \
+// DEFINE:   mixed:own=300 $(seq -f spread:f%%03g=3 0 4 996)
+// RUN: clang-22 -shared -fPIC %S/Inputs/file_system.c -o file_system.so
+
+// Runs reuse the annex, and a kill loses nothing.
+// RUN: for mode in thread atomic; do rm -rf profiles && ./$mode plain && wc -c profiles/* > size && \
+// RUN:   not --crash ./$mode killed && ./$mode plain && wc -c profiles/* | diff - size && \
+// RUN:   %{stored} profiles %{named} || exit 1; done
+
+// RUN: for mode in thread atomic; do for scene in threads forks resets; do rm -r profiles && \
+// RUN:   ./$mode $scene && %{stored} profiles %{named} || exit 1; done; done
+// RUN: ./thread renames && %{stored} renamed %{named}
+
+// The counts come from memory.
+// RUN: rm -r profiles && env XPGO_DISK_BUDGET_MB=0 ./thread threads && %{stored} profiles %{named}
+// RUN: rm -r profiles && for run in 1 2 3; do \
+// RUN:   env LD_PRELOAD=./file_system.so FAULT=no-mappings ./thread plain || exit 1; done
+// RUN: %{stored} profiles %{named}
+#include "case.h"
+
+typedef void Function(void);
+extern Function *const Table[1000];
+
+#define TEN(Each, N)                                                                               \
+  Each(N##0) Each(N##1) Each(N##2) Each(N##3) Each(N##4) Each(N##5) Each(N##6) Each(N##7)          \
+      Each(N##8) Each(N##9)
+#define HUNDRED(Each, N)                                                                           \
+  TEN(Each, N##0)                                                                                  \
+  TEN(Each, N##1) TEN(Each, N##2) TEN(Each, N##3) TEN(Each, N##4) TEN(Each, N##5) TEN(Each, N##6)  \
+      TEN(Each, N##7) TEN(Each, N##8) TEN(Each, N##9)
+#define THOUSAND(Each, N)                                                                          \
+  HUNDRED(Each, N##0)                                                                              \
+  HUNDRED(Each, N##1) HUNDRED(Each, N##2) HUNDRED(Each, N##3) HUNDRED(Each, N##4)                  \
+      HUNDRED(Each, N##5) HUNDRED(Each, N##6) HUNDRED(Each, N##7) HUNDRED(Each, N##8)              \
+          HUNDRED(Each, N##9)
+
+#ifdef LIBRARY
+#define ENTRY(Name) Name,
+THOUSAND(LEAF, f)
+Function *const Table[] = {THOUSAND(ENTRY, f)};
+#else
+#include "Inputs/interface.h"
+#include <pthread.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+LEAF(own)
+KEEP void crowded(Function *Target) { Target(); }
+KEEP void mixed(Function *Target) { Target(); }
+
+#define CALL_EVERY_FOURTH(N)                                                                       \
+  if (N % 4 == 0)                                                                                  \
+    Table[N - 1000]();
+KEEP void spread(void) { THOUSAND(CALL_EVERY_FOURTH, 1) }
+
+static void *work(void *Unused) {
+  REPEAT(1000) { crowded(Table[Round]); }
+  REPEAT(1000) { crowded(Table[999]); }
+  spread();
+  REPEAT(100) {
+    mixed(own);
+    mixed(Table[0]);
+    mixed(Table[998]);
+  }
+  return 0;
+}
+
+static pthread_barrier_t Together;
+
+static void *serve(void *Unused) {
+  for (;;) {
+    pthread_barrier_wait(&Together);
+    work(0);
+    pthread_barrier_wait(&Together);
+  }
+}
+
+static void workInThreeThreads(void) {
+  pthread_barrier_wait(&Together);
+  work(0);
+  pthread_barrier_wait(&Together);
+}
+
+int main(int Argc, char **Argv) {
+  const char *Scene = Argv[1];
+  if (!strcmp(Scene, "plain") || !strcmp(Scene, "killed")) {
+    work(0);
+    return *Scene == 'k' && raise(SIGKILL);
+  }
+  if (!strcmp(Scene, "forks")) {
+    work(0);
+    if (fork() != 0)
+      wait(0);
+    work(0);
+    _exit(0);
+  }
+
+  pthread_barrier_init(&Together, 0, 3);
+  pthread_t Server;
+  REPEAT(2) { pthread_create(&Server, 0, serve, 0); }
+  workInThreeThreads();
+  if (!strcmp(Scene, "resets")) {
+    __llvm_profile_reset_counters();
+    workInThreeThreads();
+    _exit(0);
+  }
+  if (!strcmp(Scene, "renames"))
+    __llvm_profile_set_filename("renamed");
+}
+#endif
