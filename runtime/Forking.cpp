@@ -99,22 +99,19 @@ void Runtime::leaveCountsToParent() {
   collectSections(nullptr);
 
   Shard *Own = Owners.keepOnly(Fork.Thread);
-  for (Shard *Next = Shards.takeAll(); Shard *Each = Next;) {
-    Next = Each->Next;
-    Each->Annex = nullptr;
-    if (Each->Use == Shard::Retired) {
-      Shards.add(Each)->collect(nullptr);
-      Each->clearCallCaches();
-    } else if (Each == Own || Each == SharedShard) {
-      Shards.add(Each)->ThreadId = getpid();
-      if (!fileForShards() || !Each->moveToFile(File))
-        Each->replaceWithEmpty();
+  for (Shard &Each : Shards) {
+    Each.Annex = Each.AnnexOf = nullptr;
+    if (Each.Use == Shard::Retired) {
+      Each.collect(nullptr);
+      Each.clearCallCaches();
+    } else if (&Each == Own || &Each == SharedShard) {
+      Each.ThreadId = getpid();
+      if (!fileForShards() || !Each.moveToFile(File))
+        Each.replaceWithEmpty();
     } else {
-      // The mapping would keep the parent's lock. A fibre may still point here.
-      replaceWithZeros(Each->Contents.bytes(), Each->Layout->size());
-      Each->Contents = {};
-      Each->Caches = nullptr;
-      Each->destroy();
+      // The mapping would keep the parent's lock. A fibre may still point here,
+      // or a thread that an earlier handler started on its thread's stack.
+      Each.orphan();
     }
   }
 }

@@ -130,7 +130,8 @@ void Runtime::startWriting() {
 
 /// Drops what it has beyond its baseline, if it is quiet.
 void Runtime::returnToFile(Shard &InMemory) {
-  if (!fileForShards() || InMemory.IsInFile || InMemory.Use == Shard::Retired)
+  if (!fileForShards() || InMemory.IsInFile || InMemory.Use == Shard::Retired ||
+      InMemory.Use == Shard::Orphaned)
     return;
   if (Threads::isQuiet(InMemory)) {
     InMemory.moveToFile(File);

@@ -104,6 +104,12 @@ bool Shard::rebase(Counts Now, Counts *Sum) {
 }
 
 bool Shard::collect(Counts *Sum) {
+  if (Use == Orphaned) {
+    if (isUntouched(Contents.bytes(), Layout->size()))
+      return true;
+    Contents.header() = Layout->header();
+    Use = Retired;
+  }
   Counts Now = Contents.copy();
   bool Done = Now && rebase(Now, Sum);
   if (Done)
@@ -150,6 +156,13 @@ void Shard::replaceWithEmpty() {
   Contents.header() = Layout->header();
   Baseline.destroy();
   IsInFile = false;
+}
+
+void Shard::orphan() {
+  replaceWithZeros(Contents.bytes(), Layout->size());
+  Baseline.destroy();
+  IsInFile = false;
+  Use = Orphaned;
 }
 
 void Shard::swapContents(Shard &Other) {

@@ -17,6 +17,7 @@ struct Shard {
     Shared,  ///< By the threads, for atomic and relaxed counters.
     Annexed, ///< By another shard, for call sites whose targets it cannot name.
     Retired, ///< Its thread has a new one, but older frames still count here.
+    Orphaned, ///< Its thread stayed behind in a fork.
   };
 
   /// A shard in \p File, if that is not null and has one, or else in memory.
@@ -43,6 +44,8 @@ struct Shard {
   bool moveToFile(ProfileFile &File);
   /// The same, and it no longer shares anything with the parent of a fork.
   void replaceWithEmpty();
+  /// In the child of a fork. It costs nothing more unless it is counted in.
+  void orphan();
   /// After the call sites changed, or what their targets' addresses mean.
   void clearCallCaches() const;
   /// Trades bytes, not users.

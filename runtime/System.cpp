@@ -39,6 +39,20 @@ bool moveMapping(void *Mapping, size_t Size, void *Address) {
          MAP_FAILED;
 }
 
+bool isUntouched(char *Memory, size_t Size) {
+  unsigned char Pages[256];
+  for (size_t Left = Size / pageSize(); Left;) {
+    size_t Count = Left < sizeof(Pages) ? Left : sizeof(Pages);
+    Left -= Count;
+    if (mincore(Memory + Left * pageSize(), Count * pageSize(), Pages) != 0)
+      return false;
+    while (Count)
+      if (Pages[--Count] & 1)
+        return false;
+  }
+  return true;
+}
+
 void prepareToWrite(void *Memory, size_t Size) {
   constexpr int PopulateWrite = 23; // Older kernels refuse it, harmlessly.
   int Errno = errno;

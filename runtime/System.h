@@ -35,6 +35,8 @@ void replaceWithZeros(void *Memory, size_t Size);
 
 /// Replaces what is at \p Address in one step.
 bool moveMapping(void *Mapping, size_t Size, void *Address);
+/// Whether no page of fresh memory has been used, or all have been swapped out.
+bool isUntouched(char *Memory, size_t Size);
 /// Takes in one call the page faults that writing would take one by one.
 void prepareToWrite(void *Memory, size_t Size);
 

@@ -45,15 +45,10 @@ static void *serve(void *Unused) {
   return 0;
 }
 
-/// Each worker's stack is new, as its thread pointer then is.
 void startPool(void (*Task)(void), enum Scene Chosen) {
-  static char Stacks[6][1 << 18] __attribute__((aligned(4096))), NumStacks;
   Job = Task;
   Playing = Chosen;
-  pthread_attr_t Attributes;
-  pthread_attr_init(&Attributes);
-  pthread_attr_setstack(&Attributes, Stacks[NumStacks++], sizeof(*Stacks));
-  pthread_create(&Worker, &Attributes, serve, 0);
+  pthread_create(&Worker, 0, serve, 0);
   sem_wait(&Started);
 }
 

@@ -32,13 +32,14 @@ extern Function *const Table[1000];
       Each(N##8) Each(N##9)
 #define HUNDRED(Each, N)                                                                           \
   TEN(Each, N##0)                                                                                  \
-  TEN(Each, N##1) TEN(Each, N##2) TEN(Each, N##3) TEN(Each, N##4) TEN(Each, N##5) TEN(Each, N##6)  \
-      TEN(Each, N##7) TEN(Each, N##8) TEN(Each, N##9)
+  TEN(Each, N##1)                                                                                  \
+  TEN(Each, N##2) TEN(Each, N##3) TEN(Each, N##4) TEN(Each, N##5) TEN(Each, N##6) TEN(Each, N##7)  \
+      TEN(Each, N##8) TEN(Each, N##9)
 #define THOUSAND(Each, N)                                                                          \
   HUNDRED(Each, N##0)                                                                              \
-  HUNDRED(Each, N##1) HUNDRED(Each, N##2) HUNDRED(Each, N##3) HUNDRED(Each, N##4)                  \
-      HUNDRED(Each, N##5) HUNDRED(Each, N##6) HUNDRED(Each, N##7) HUNDRED(Each, N##8)              \
-          HUNDRED(Each, N##9)
+  HUNDRED(Each, N##1)                                                                              \
+  HUNDRED(Each, N##2) HUNDRED(Each, N##3) HUNDRED(Each, N##4) HUNDRED(Each, N##5)                  \
+      HUNDRED(Each, N##6) HUNDRED(Each, N##7) HUNDRED(Each, N##8) HUNDRED(Each, N##9)
 
 #ifdef LIBRARY
 #define ENTRY(Name) Name,
