@@ -58,7 +58,7 @@ static void sift(Passage *List, Passage *&Kept, Test IsNeeded) {
 
 void UnloadableKey::create(ThreadKey::Destructor OnExit) {
   auto Post = reinterpret_cast<ThreadKey::Destructor>(
-      reinterpret_cast<void *>(sem_post));
+      reinterpret_cast<void (*)()>(sem_post));
   // Another destructor in between could block, and dlclose with it. So keys
   // that are not in a row are held, to fill their gap, until three are. The
   // upper half of the keys is left to the program.
