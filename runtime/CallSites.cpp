@@ -6,9 +6,39 @@ using namespace xpgo::format;
 
 namespace xpgo::runtime {
 
-static unsigned lightestSlot(CallSite &Site, const Inherited &Extra) {
-  if (Pair *Free = findTarget(Site, 0))
+using Half = uint32_t __attribute__((may_alias));
+
+static Half *halfOf(uint64_t &Word, bool High) {
+  return reinterpret_cast<Half *>(&Word) +
+         (High != (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__));
+}
+
+static void loadWeights(const CallSite &Site, Inherited &Extra) {
+  for (unsigned Slot = 0; Slot < CallSite::NumTargets; ++Slot)
+    Extra.Weights[Slot] =
+        PackedWeights::unpack(Site.Others[Slot / PackedWeights::Count].Value,
+                              Slot % PackedWeights::Count);
+  Extra.IsLoaded = 1;
+}
+
+static void inherit(CallSite &Site, Inherited &Extra, unsigned Slot,
+                    uint64_t Calls) {
+  Extra.Weights[Slot] += Calls;
+  unsigned Group = Slot / PackedWeights::Count;
+  uint64_t Packed =
+      PackedWeights::pack(Extra.Weights + Group * PackedWeights::Count);
+  // The high half first: the low one alone could be a function's id.
+  __atomic_store_n(halfOf(Site.Others[Group].Value, /*High=*/true),
+                   Packed >> 32, __ATOMIC_RELAXED);
+  __atomic_store_n(halfOf(Site.Others[Group].Value, /*High=*/false), Packed,
+                   __ATOMIC_RELEASE);
+}
+
+static unsigned lightestSlot(CallSite &Site, Inherited &Extra) {
+  if (Pair *Free = findTarget(Site, 0); Free && !Free->Count)
     return Free - Site.Targets;
+  if (!Extra.IsLoaded)
+    loadWeights(Site, Extra);
   unsigned Lightest = 0;
   uint64_t Least = UINT64_MAX;
   for (unsigned Slot = 0; Slot < CallSite::NumTargets; ++Slot) {
@@ -25,24 +55,24 @@ static Pair &lighterOther(CallSite &Site) {
   return Site.Others[Site.Others[1].Count < Site.Others[0].Count];
 }
 
-static void replace(CallSite &Site, volatile Pair &Slot, uint32_t Id) {
+static Pair &replaceLightest(CallSite &Site, Inherited &Extra, uint32_t Id) {
+  unsigned Lightest = lightestSlot(Site, Extra);
+  volatile Pair &Slot = Site.Targets[Lightest];
   // In this order, a kill leaves no count under the wrong name.
-  Slot.Value = 0;
-  lighterOther(Site).Count += Slot.Count;
-  Slot.Count = 0;
+  if (uint64_t Calls = Slot.Count) {
+    inherit(Site, Extra, Lightest, Calls);
+    Slot.Value = 0;
+    lighterOther(Site).Count += Calls;
+    Slot.Count = 0;
+  }
   Slot.Value = Id;
+  return Site.Targets[Lightest];
 }
 
-bool addTarget(CallSite &Site, uint32_t Id, uint64_t Calls) {
-  Pair *Slot = findTarget(Site, Id);
-  if (!Slot) {
-    Slot = &Site.Targets[lightestSlot(Site, {})];
-    if (Slot->Value && Slot->Count >= Calls)
-      return false;
-    replace(Site, *Slot, Id);
-  }
-  Slot->Count += Calls;
-  return true;
+void addTarget(CallSite &Site, uint32_t Id, uint64_t Calls) {
+  Inherited Extra = {};
+  Pair *Known = findTarget(Site, Id);
+  (Known ? *Known : replaceLightest(Site, Extra, Id)).Count += Calls;
 }
 
 /// Tries another hash after every few collisions. One under which the hot
@@ -78,15 +108,11 @@ static void remember(volatile CallCache &Cache, uintptr_t Address,
 
 static Pair &evictOwn(CallSite &Site, Inherited &Extra, uint32_t Id,
                       CallCache &Cache) {
-  unsigned Lightest = lightestSlot(Site, Extra);
-  Pair &Slot = Site.Targets[Lightest];
+  Pair &Slot = replaceLightest(Site, Extra, Id);
   uint8_t Stale = countOffsetOf(Site, Slot);
   for (unsigned Entry = 0; Entry < CallCache::NumEntries; ++Entry)
     if (Cache.CountOffsets[Entry] == Stale)
       Cache.Targets[Entry] = 0;
-  if (Slot.Count) // Writing would cost a page.
-    Extra.Weights[Lightest] += Slot.Count;
-  replace(Site, Slot, Id);
   return Slot;
 }
 
@@ -98,13 +124,6 @@ void countOwnCall(CallSite &Site, Inherited &Extra, uint32_t Id,
   if (Known)
     noteCollision(Cache);
   remember(Cache, Address, Site, countOffsetOf(Site, Counted));
-}
-
-using Half = uint32_t __attribute__((may_alias));
-
-static Half *halfOf(uint64_t &Word, bool High) {
-  return reinterpret_cast<Half *>(&Word) +
-         (High != (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__));
 }
 
 /// In halves, since not every target has 64-bit atomics.
@@ -124,7 +143,8 @@ static Pair &evictShared(CallSite &Site, Inherited &Extra, uint32_t Id) {
   Pair &Slot = Site.Targets[Lightest];
   __atomic_store_n(idOf(Slot), NoFunction, __ATOMIC_RELAXED);
   uint64_t Moved = Slot.Count;
-  Extra.Weights[Lightest] += Moved;
+  if (Moved)
+    inherit(Site, Extra, Lightest, Moved);
   addAtomically(lighterOther(Site).Count, Moved);
   addAtomically(Slot.Count, -Moved);
   __atomic_store_n(idOf(Slot), Id, __ATOMIC_RELEASE);

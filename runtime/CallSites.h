@@ -6,6 +6,9 @@
 // move to the site's Others: the total stays true, and no target is credited
 // with another's calls. A count is short by at most an eighth of the total.
 //
+// Weights must outlast a run, or targets that come late would evict each other
+// for ever. They are kept, rounded, as the values of the Others.
+//
 //===----------------------------------------------------------------------===//
 
 #ifndef XPGO_RUNTIME_CALLSITES_H
@@ -18,6 +21,7 @@ namespace xpgo::runtime {
 /// What each slot weighs beyond its count.
 struct Inherited {
   uint64_t Weights[format::CallSite::NumTargets];
+  uint32_t IsLoaded;   ///< From the site.
   uint32_t IsEvicting; ///< In a site that threads share.
 };
 
@@ -36,8 +40,7 @@ void countOwnCall(format::CallSite &Site, Inherited &Extra, uint32_t Id,
                   format::CallCache &Cache, uintptr_t Address);
 void countSharedCall(format::CallSite &Site, Inherited &Extra, uint32_t Id);
 
-/// Returns false if every slot holds a heavier target.
-bool addTarget(format::CallSite &Site, uint32_t Id, uint64_t Calls);
+void addTarget(format::CallSite &Site, uint32_t Id, uint64_t Calls);
 
 } // namespace xpgo::runtime
 

@@ -27,16 +27,19 @@ static void countCallInSections(const FunctionRecord &Caller, uint32_t Site) {
 
 /// The program may have replaced a function of libc that some runtime calls.
 /// That runtime may hold the lock on a file that this one shares.
-static bool isCalledByRuntime() {
+bool Runtime::mayLock() {
   if (isCaller(__xpgo_peer.Working))
-    return true;
+    return false;
   Undisturbed Quiet;
-  return anyPeer([](const Peer &Other) { return isCaller(Other.Working); });
+  return !isLockLeftHeld() &&
+         !anyPeer([](const Peer &Other) { return isCaller(Other.Working); });
 }
 
 Shard *Runtime::takeShard() {
   if (Shard *Idle = Owners.findIdle(/*InFile=*/true))
     return Idle;
+  if (Shard *Orphan = Owners.findIdleOrphan())
+    return Orphan;
   if (fileForShards())
     if (Shard *New = Shards.add(Shard::createInFile(Layout, File)))
       return New;
@@ -49,13 +52,13 @@ Shard *Runtime::ownShard(Distances *Copy, const void *ThreadPointer) {
   Shard *Own = Owners.current();
   if (Own && !Threads::canRemember(*Own, Copy, ThreadPointer))
     return Own;
-  if (isCalledByRuntime())
+  if (!mayLock())
     return Own;
 
   Undisturbed Quiet;
   bool IsNew = false;
   {
-    Exclusive Held(*this, PendingFork::Short);
+    Exclusive Held(*this);
     Own = Owners.findOwn();
     if (!Own)
       Own = takeShard();
@@ -64,6 +67,7 @@ Shard *Runtime::ownShard(Distances *Copy, const void *ThreadPointer) {
       return nullptr;
     }
     IsNew = Owners.assign(*Own);
+    adopt(*Own);
     Threads::remember(*Own, Copy, ThreadPointer);
   }
   if (IsNew)
@@ -86,7 +90,7 @@ void Runtime::watchForExit() {
     return;
   UnloadableKey::Passage *Own = nullptr;
   {
-    Exclusive Held(*this, PendingFork::Short);
+    Exclusive Held(*this);
     Own = LibraryKey.admit([](void *) {
       Instance->LibraryKey.flagUse();
       Instance->threadExits();
@@ -99,7 +103,7 @@ void Runtime::watchForExit() {
 void Runtime::threadExits() {
   if (!Owners.mayOwnShard())
     return;
-  Exclusive Held(*this, PendingFork::Short);
+  Exclusive Held(*this);
   Shard *Own = Owners.findOwn();
   if (!Own)
     return;
@@ -115,10 +119,10 @@ void Runtime::threadExits() {
 bool Runtime::canName(Shard &Own, const ForeignFunction &Target) {
   if (ForeignFunction Known = Own.findForeign(Target.id()); Known.Name)
     return Known.NameHash == Target.NameHash;
-  if (!Own.Contents.hasRoomFor(Target) || isCalledByRuntime())
+  if (!Own.Contents.hasRoomFor(Target) || !mayLock())
     return false;
 
-  Exclusive Held(*this, PendingFork::Short);
+  Exclusive Held(*this);
   if (Own.findForeign(Target.id()).Name)
     return true;
   raw::Header Updated = Own.Contents.header();
@@ -131,9 +135,13 @@ bool Runtime::canName(Shard &Own, const ForeignFunction &Target) {
 
 Shard *Runtime::annexOf(Shard &Full) {
   Shard *Annex = __atomic_load_n(&Full.Annex, __ATOMIC_ACQUIRE);
-  if (Annex || isCalledByRuntime())
+  if (Annex && !Annex->IsOrphan)
     return Annex;
-  Exclusive Held(*this, PendingFork::Short);
+  if (!mayLock())
+    return nullptr;
+  Exclusive Held(*this);
+  if (Full.Annex)
+    adopt(*Full.Annex);
   Annex = Full.Annex ? nullptr : Shard::create(AnnexLayout, fileForShards());
   if (Annex) {
     Annex->Use = Shard::Annexed;

@@ -70,9 +70,10 @@ bool Counts::addCalls(CallSite &Sum, Counts Source, CallSite &Now,
     auto Id = static_cast<uint32_t>(Target.Value);
     const Pair *Earlier = Before ? findTarget(*Before, Id) : nullptr;
     uint64_t Calls = growth(Target.Count, Earlier ? Earlier->Count : 0);
-    if (Calls && Calls <= Left && canName(Id, Source) &&
-        addTarget(Sum, Id, Calls))
+    if (Calls && Calls <= Left && canName(Id, Source)) {
+      addTarget(Sum, Id, Calls);
       Left -= Calls;
+    }
   }
   Sum.Others[0].Count += Left / 2;
   Sum.Others[1].Count += Left - Left / 2;

@@ -17,6 +17,13 @@ FileIdentity FileIdentity::of(const char *Path) {
   return {Found.st_dev, Found.st_ino};
 }
 
+FileIdentity FileIdentity::of(int Descriptor) {
+  struct stat Found;
+  if (fstat(Descriptor, &Found) != 0)
+    return {};
+  return {Found.st_dev, Found.st_ino};
+}
+
 DescriptorPath::DescriptorPath(int Descriptor) {
   char *End = Text + strlen(Text);
   for (int Left = Descriptor; Left >= 10; Left /= 10)
@@ -179,7 +186,7 @@ bool File::tryLock(uint64_t Byte) const {
 bool File::waitForLock(uint64_t Byte) const {
   // Only a signal would end a wait in the kernel. While the file keeps
   // changing, its holders are taking turns.
-  constexpr long MaxPause = 5'000, MaxStandstill = 3'000'000;
+  constexpr long MaxPause = 500'000, MaxStandstill = 3'000'000;
   uint64_t ChangedAt = 0;
   for (long Pause = 20, Standstill = 0; !tryLock(Byte);) {
     if (errno != EAGAIN)
@@ -191,7 +198,8 @@ bool File::waitForLock(uint64_t Byte) const {
       errno = ETIMEDOUT;
       return false;
     }
-    Pause += Pause < MaxPause ? Pause / 2 : 0;
+    // Hundreds of waiters that kept asking would starve the holder.
+    Pause += Pause < MaxPause ? Pause / 4 : 0;
     letOthersRun(Pause);
   }
   return true;

@@ -13,6 +13,7 @@ struct FileIdentity {
 
   /// All zero if there is no such file.
   static FileIdentity of(const char *Path);
+  static FileIdentity of(int Descriptor);
   bool operator==(const FileIdentity &) const = default;
 };
 
@@ -73,7 +74,7 @@ public:
   /// Atomically turns a mapping into memory that no longer follows the file.
   bool mapPrivateCopy(uint64_t Offset, size_t Size, char *Address) const;
 
-private:
+protected:
   int Descriptor;
 };
 

@@ -32,17 +32,18 @@ void FileName::choose(const char *Given, const ShardLayout &Layout) {
   const char **Chosen = Candidates;
   while (!*Chosen || !**Chosen)
     ++Chosen;
-  Pattern.clear();
-  Pattern.append(*Chosen);
-  Folder.clear();
-  if (!getcwd(Folder.text(), PATH_MAX))
-    Folder.clear();
+  Choice &Next = Choices[Current == Choices];
+  Next.Pattern.clear();
+  Next.Pattern.append(*Chosen);
+  if (!getcwd(Next.Folder.text(), PATH_MAX))
+    Next.Folder.clear();
+  __atomic_store_n(&Current, &Next, __ATOMIC_RELEASE);
   Sibling = 0;
   expand(Layout);
 }
 
 void FileName::expandSpecifiers(const ShardLayout &Layout) {
-  for (const char *Next = Pattern.text(); *Next; ++Next) {
+  for (const char *Next = Current->Pattern.text(); *Next; ++Next) {
     const char *Letter = Next + 1;
     if (*Next == '%' && Letter[strspn(Letter, "0123456789")] == 'm')
       Letter += strspn(Letter, "0123456789");
@@ -83,6 +84,7 @@ void FileName::expandSpecifiers(const ShardLayout &Layout) {
 }
 
 void FileName::expand(const ShardLayout &Layout) {
+  const auto &[Folder, Pattern] = *Current;
   Continuous = HasSignature = false;
   FolderSize = 0;
   Path.clear();

@@ -50,8 +50,13 @@ public:
 private:
   void expandSpecifiers(const ShardLayout &Layout);
 
-  PathText Folder;
-  PathText Pattern;
+  struct Choice {
+    PathText Folder;
+    PathText Pattern;
+  };
+  /// They take turns, so that the child of a fork finds one that is whole.
+  Choice Choices[2];
+  Choice *Current = Choices;
   PathText Path;
   size_t FolderSize = 0;
   unsigned Sibling = 0;

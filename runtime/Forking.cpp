@@ -1,119 +1,125 @@
-//===- Forking.cpp - Stand still for a fork, and start over in its child --===//
+//===- Forking.cpp - Start over in the child of a fork --------------------===//
 //
-// A child should not inherit half of another thread's work, so threads wait
-// while a fork is pending. They cannot wait for ever: other fork handlers run
-// meanwhile, and may be waiting for them. So the child must also cope with work
-// that was cut short, and with threads that start before its handler has run.
+// Nothing runs in the parent. A lock held across a fork would deadlock with
+// other handlers that wait for threads, and dlclose can unmap a handler while
+// it runs. So the child mends whatever another thread had half done.
+//
+// The first handler to run serves every runtime in the process. Handlers that
+// come before it may already have started threads.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Runtime.h"
 #include <unistd.h>
 
+extern "C" XPGO_OPTIONAL int __register_atfork(void (*Prepare)(),
+                                               void (*InParent)(),
+                                               void (*InChild)(), void *Binary);
+
 namespace xpgo::runtime {
 
-bool PendingFork::holdsUp(Patience Limit, unsigned Pauses) {
-  if (!exists() || isCaller(Thread))
-    return false;
-  if (Pauses >= Limit)
-    __atomic_store_n(&IsOverdue, true, __ATOMIC_RELAXED);
-  return Pauses < Limit &&
-         (Limit == Long || !__atomic_load_n(&IsOverdue, __ATOMIC_RELAXED));
-}
-
-bool PendingFork::isInChild() const {
-  // The child of a vfork has another ID too, but it shares this memory.
-  return exists() && getpid() != Process &&
-         (isCaller(Thread) || threadId() != getpid());
-}
-
-void Runtime::lock(PendingFork::Patience Limit) {
-  for (unsigned Pauses = 0; !Mutex.isHeldByCaller(); ++Pauses) {
-    if (!Fork.holdsUp(Limit, Pauses)) {
-      if (Fork.isInChild())
-        restartInChild();
-      Mutex.acquire();
-      if (!Fork.holdsUp(Limit, Pauses))
-        return;
-      Mutex.release();
+void Runtime::watchForForks() const {
+  auto InChild = [] {
+    Undisturbed Quiet;
+    if (Instance->ResumedByPeerIn != getpid()) {
+      Instance->resumeInChild();
+      anyPeer([](const Peer &Other) {
+        Other.ResumeInChild();
+        return false;
+      });
     }
-    letOthersRun();
+    Instance->ResumedByPeerIn = 0;
+  };
+  // glibc withdraws a binary's handlers before its last destructors have run.
+  if (&__register_atfork && Layout.records().binary().IsProgram)
+    __register_atfork(nullptr, nullptr, InChild, nullptr);
+  else
+    pthread_atfork(nullptr, nullptr, InChild);
+}
+
+bool Runtime::isInNewProcess() const {
+  return __atomic_load_n(&Process, __ATOMIC_ACQUIRE) != getpid();
+}
+
+/// A child's first thread could as well be a vfork's, which shares this memory.
+static bool isFirstThread() { return threadId() == getpid(); }
+
+bool Runtime::isLockLeftHeld() {
+  return Mutex.isHeld() && isInNewProcess() && isFirstThread();
+}
+
+void Runtime::lock() {
+  if (isInNewProcess() && !isFirstThread()) {
+    __atomic_store_n(&IsRestartedEarly, true, __ATOMIC_SEQ_CST);
+    restart();
   }
   Mutex.acquire();
 }
 
-void Runtime::watchForForks() {
-  auto Prepare = [] {
-    Exclusive Held(*Instance, PendingFork::Short);
-    PendingFork &Fork = Instance->Fork;
-    Fork.Thread = pthread_self();
-    Fork.Process = getpid();
-    Fork.IsOverdue = Fork.IsRestarted = false;
-    __atomic_add_fetch(&Fork.Count, 1, __ATOMIC_RELEASE);
-  };
-  auto InParent = [] {
-    __atomic_sub_fetch(&Instance->Fork.Count, 1, __ATOMIC_RELEASE);
-  };
-  auto InChild = [] {
-    Undisturbed Quiet;
-    Instance->Fork.Thread = pthread_self();
-    Instance->restartInChild();
-    Exclusive Held(*Instance);
-    Instance->LibraryKey.afterFork();
-  };
-  pthread_atfork(Prepare, InParent, InChild);
-}
-
-void Runtime::restartInChild() {
-  if (__atomic_exchange_n(&Fork.IsRestarted, true, __ATOMIC_ACQUIRE)) {
-    while (Fork.exists())
+/// Once in each process, by whichever thread comes first.
+void Runtime::restart() {
+  if (__atomic_exchange_n(&Restarting, getpid(), __ATOMIC_SEQ_CST) ==
+      getpid()) {
+    while (isInNewProcess())
       letOthersRun();
     return;
   }
   if (Mutex.isHeld())
-    abandonCopies();
+    mendInterruptedWork();
   Mutex.reset();
   Mutex.acquire();
   __xpgo_peer.Working = {};
   __xpgo_peer.Walkers = {};
-  __atomic_store_n(&Fork.Count, 0, __ATOMIC_RELEASE);
+  __atomic_store_n(&Process, getpid(), __ATOMIC_RELEASE);
   leaveCountsToParent();
   Mutex.release();
 }
 
-/// One of them may be half freed, so none can be.
-void Runtime::abandonCopies() {
+void Runtime::mendInterruptedWork() {
+  ShardFile::closeInherited();
+  Renewal.finish();
+  // One of these may be half freed, so none can be.
   Unsaved = Saved = {};
   SectionsBaseline = {};
   for (Shard &Each : Shards)
     Each.Baseline = {};
 }
 
-/// The frames that came along hold their shards' addresses, so new shards go at
-/// the same ones.
 void Runtime::leaveCountsToParent() {
   Exclusive Held(*this);
   File.afterFork();
   Unsaved.destroy();
   Saved.destroy();
   collectSections(nullptr);
+  // The mappings would keep the parent's locks. Frames hold their addresses.
+  for (Shard &Each : Shards)
+    Each.orphan();
+  Owners.forgetAll();
+  if (SharedShard)
+    adopt(*SharedShard);
+}
 
-  Shard *Own = Owners.keepOnly(Fork.Thread);
-  for (Shard &Each : Shards) {
-    Each.Annex = Each.AnnexOf = nullptr;
-    if (Each.Use == Shard::Retired) {
-      Each.collect(nullptr);
-      Each.clearCallCaches();
-    } else if (&Each == Own || &Each == SharedShard) {
-      Each.ThreadId = getpid();
-      if (!fileForShards() || !Each.moveToFile(File))
-        Each.replaceWithEmpty();
-    } else {
-      // The mapping would keep the parent's lock. A fibre may still point here,
-      // or a thread that an earlier handler started on its thread's stack.
-      Each.orphan();
-    }
-  }
+/// In the thread that forked.
+void Runtime::resumeInChild() {
+  // In a new PID namespace, a child can have its parent's ID.
+  if (!isInNewProcess() &&
+      !__atomic_load_n(&IsRestartedEarly, __ATOMIC_SEQ_CST))
+    Process = Restarting = 0;
+  restart();
+  Exclusive Held(*this);
+  IsRestartedEarly = false;
+  LibraryKey.afterFork();
+  if (Shard *Own = Owners.keepOnlyCaller())
+    adopt(*Own);
+}
+
+void Runtime::adopt(Shard &Orphan) {
+  if (!Orphan.IsOrphan)
+    return;
+  bool Collected = Orphan.collect(&Unsaved);
+  Orphan.revive();
+  if (Collected && fileForShards() && Orphan.moveToFile(File))
+    depositUnsaved();
 }
 
 } // namespace xpgo::runtime

@@ -112,9 +112,30 @@ struct Pair {
 struct CallSite {
   static constexpr uint32_t NumTargets = 8;
   Pair Targets[NumTargets]; ///< A target's value is its id.
-  /// The other calls, under the value 0. Stock Clang promotes no target that is
-  /// lighter than such a pair, so they are spread over two.
+  /// The other calls, under values that are no id, which readers turn into 0.
+  /// Stock Clang promotes no target that is lighter than such a pair, so they
+  /// are spread over two.
   Pair Others[2];
+};
+
+/// The value of one of a site's Others: zero, or a mark, a shift and the high
+/// bits of what four of its slots weigh beyond their counts.
+struct PackedWeights {
+  static constexpr unsigned Count = 4, Bits = 14;
+  static constexpr uint64_t Mark = uint64_t{1} << 62;
+
+  static constexpr uint64_t pack(const uint64_t *Weights) {
+    uint64_t All = Weights[0] | Weights[1] | Weights[2] | Weights[3];
+    uint64_t Shift = All >> Bits ? 64 - Bits - __builtin_clzll(All) : 0;
+    uint64_t Packed = Shift;
+    for (unsigned Index = Count; Index--;)
+      Packed = Packed << Bits | Weights[Index] >> Shift;
+    return Mark | Packed;
+  }
+  static constexpr uint64_t unpack(uint64_t Packed, unsigned Index) {
+    return (Packed >> Index * Bits) % (1 << Bits)
+           << (Packed >> Count * Bits) % 64;
+  }
 };
 
 /// Where the calls of one site's recent targets are counted, by hashAddress.

@@ -26,7 +26,7 @@ void Runtime::start() {
     return New->destroy();
   offerToPeers();
   New->open();
-  watchForForks();
+  New->watchForForks();
   anyPeer([](const Peer &Other) {
     Other.ForgetTargets();
     Instance->forgetTargets();
@@ -92,6 +92,12 @@ void Runtime::offerToPeers() {
   __xpgo_peer.NoteThreadExit = [] {
     if (get())
       get()->threadExits();
+  };
+  __xpgo_peer.ResumeInChild = [] {
+    if (!get())
+      return;
+    get()->resumeInChild();
+    get()->ResumedByPeerIn = getpid();
   };
   joinPeers();
 }

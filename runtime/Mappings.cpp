@@ -94,10 +94,10 @@ bool mapsDeletedFile(const void *Mapping) {
   return Found;
 }
 
-bool isFirstToComplain() {
+bool isFirstToSay(Topic About) {
   // The mark is a mapping of a kind and size that nothing has a use for. It is
   // not a Landmark, which another thread could be destroying as it is read.
-  size_t Size = 3 * pageSize();
+  size_t Size = (About == Topic::Failed ? 3 : 5) * pageSize();
   bool IsMarked = false;
   forEachMapping([&](const Line &Each) {
     IsMarked |= Each.isAnonymousShared(" ---s ", Size);

@@ -10,9 +10,10 @@ namespace xpgo::runtime {
 /// False if it cannot be known, as inside a chroot.
 bool mapsDeletedFile(const void *Mapping);
 
+enum class Topic : uint8_t { Failed, Moved };
 /// True once in a process, whichever of its runtimes ask, and whether or not
 /// the first is still loaded. Always true if it cannot be known.
-bool isFirstToComplain();
+bool isFirstToSay(Topic About);
 
 /// A pointer that code with no memory of it can find again, by a key. It is in
 /// a page of a kind that stands out in the list: shared, read-only, and of no

@@ -39,6 +39,7 @@ void joinPeers() {
 }
 
 void leavePeers() {
+  __atomic_store_n(&__xpgo_peer.HasLeft, true, __ATOMIC_SEQ_CST);
   Peer *First = __xpgo_peer.Next;
   Peer *Last = First;
   while (Last && Last->Next != &__xpgo_peer)

@@ -18,6 +18,7 @@ namespace xpgo::runtime {
 /// What one runtime offers the others.
 struct Peer {
   Peer *Next;        ///< Null while it is not in the ring.
+  bool HasLeft;      ///< A walk that set out from here would not come back.
   Visitors Walkers;  ///< Threads that set out round the ring from here.
   pthread_t Working; ///< The thread that is doing this runtime's own work.
   /// It takes no lock, and nor does ForgetTargets.
@@ -28,6 +29,7 @@ struct Peer {
   /// the calling thread ends.
   bool (*WatchThread)();
   void (*NoteThreadExit)();
+  void (*ResumeInChild)();
 };
 
 extern "C" Peer __xpgo_peer;
@@ -44,7 +46,8 @@ template <typename Question> bool anyPeer(Question Ask) {
   Visitors::Visit Walking(__xpgo_peer.Walkers);
   for (const Peer *Other = &__xpgo_peer;;) {
     Other = __atomic_load_n(&Other->Next, __ATOMIC_SEQ_CST);
-    if (!Other || Other == &__xpgo_peer)
+    if (!Other || Other == &__xpgo_peer ||
+        __atomic_load_n(&__xpgo_peer.HasLeft, __ATOMIC_SEQ_CST))
       return false;
     if (Ask(*Other))
       return true;

@@ -34,6 +34,7 @@ bool ProfileFile::choose(const char *Pattern) {
     Budget = chooseBudget(Layout.size());
   CanMap = true;
   Opened = {};
+  Root = FileIdentity::of("/");
   return !Before.Inode || !holds({Before});
 }
 
@@ -51,7 +52,7 @@ void ProfileFile::afterFork() {
 }
 
 void ProfileFile::complain(int Error) {
-  if (!HasComplained && isFirstToComplain())
+  if (!HasComplained && isFirstToSay(Topic::Failed))
     warn("cannot write the profile ", Name.spelling(),
          "; set LLVM_PROFILE_FILE to a file that can be written", Error);
   HasComplained = true;
@@ -117,7 +118,9 @@ template <typename Action> bool ProfileFile::withFile(Action Act) {
     } else if (Cause == ShardFile::Alien ||
                // No one can expect a name with %m, so all files get merged.
                (reasonToMove(Cause) && !Name.isOfThisBuild())) {
-      warn("writing the profile to ", Name.spelling(), reasonToMove(Cause), 0);
+      if (isFirstToSay(Topic::Moved))
+        warn("writing the profile to ", Name.spelling(), reasonToMove(Cause),
+             0);
     }
     IsShared = Open.state() == ShardFile::Ready;
     return Done;
@@ -183,6 +186,12 @@ bool ProfileFile::keepBits(Span<uint8_t> Bits) {
 
 bool ProfileFile::holds(FilePlace Place) {
   return FileIdentity::of(Name.path().text()) == Place.Identity;
+}
+
+bool ProfileFile::hasLost(FilePlace Place) {
+  errno = ENOENT;
+  return !holds(Place) && errno == ENOENT && !Name.sibling() && !Opened.Inode &&
+         FileIdentity::of("/") == Root;
 }
 
 bool ProfileFile::giveBack(Counts Shard, FilePlace Place,

@@ -47,6 +47,8 @@ public:
   /// Whether add() works, and without making the file longer each time.
   bool canAddOften() const { return IsShared; }
   bool holds(FilePlace Place);
+  /// Whether that file was moved or deleted, and is not just out of reach.
+  bool hasLost(FilePlace Place);
   /// Deletes the file if nothing has counted in it or is about to.
   void deleteIfUnused();
 
@@ -66,6 +68,7 @@ private:
   const ShardLayout &Layout;
   FileName Name;
   FileIdentity Opened; ///< What a chosen descriptor must still lead to.
+  FileIdentity Root;   ///< What the name was chosen under.
   uint64_t Budget = 0;
   /// The search for a free shard resumes after the last one taken.
   FilePlace Searched;

@@ -11,12 +11,12 @@
 #ifndef XPGO_RUNTIME_RUNTIME_H
 #define XPGO_RUNTIME_RUNTIME_H
 
-#include "Forking.h"
 #include "Mappings.h"
 #include "Peers.h"
 #include "Targets.h"
 #include "ThreadKeys.h"
 #include "Threads.h"
+#include <unistd.h>
 
 namespace xpgo::runtime {
 
@@ -58,10 +58,8 @@ private:
   /// Held for everything but counting.
   class Exclusive {
   public:
-    explicit Exclusive(Runtime &Owner,
-                       PendingFork::Patience Limit = PendingFork::Long)
-        : Owner(Owner) {
-      Owner.lock(Limit);
+    explicit Exclusive(Runtime &Owner) : Owner(Owner) {
+      Owner.lock();
       Outer = __atomic_exchange_n(&__xpgo_peer.Working, pthread_self(),
                                   __ATOMIC_RELAXED);
     }
@@ -90,13 +88,19 @@ private:
   void destroy();
 
   // Forking.cpp
-  void lock(PendingFork::Patience Limit);
-  static void watchForForks();
-  void restartInChild();
-  void abandonCopies();
+  void watchForForks() const;
+  bool isInNewProcess() const;
+  /// Whether its holder may have stayed behind in a fork.
+  bool isLockLeftHeld();
+  void lock();
+  void restart();
+  void mendInterruptedWork();
   void leaveCountsToParent();
+  void resumeInChild();
+  void adopt(Shard &Orphan);
 
   // Counting.cpp
+  bool mayLock();
   Shard *ownShard(format::Distances *Copy, const void *ThreadPointer);
   Shard *takeShard();
   void watchForExit();
@@ -116,6 +120,8 @@ private:
   bool addUnsavedToFile();
   bool save();
   template <typename Name> void changeFile(Name Chosen);
+  void followName();
+  void enterFile(bool IsOther);
   void leaveFile(Shard &Leaving);
   void returnToFile(Shard &InMemory);
 
@@ -123,7 +129,11 @@ private:
   static bool HasCountedInSections;
 
   Lock Mutex;
-  PendingFork Fork;
+  /// The process that this state belongs to, and the one that has claimed it.
+  pid_t Process = getpid();
+  pid_t Restarting = Process;
+  pid_t ResumedByPeerIn = 0;
+  bool IsRestartedEarly = false;
   ShardLayout Layout;
   ShardLayout AnnexLayout;
   ProfileFile File{Layout};
@@ -132,6 +142,7 @@ private:
   ThreadKey ProgramKey;
   UnloadableKey LibraryKey;
   Shard *SharedShard = nullptr;
+  ShardRenewal Renewal;
   uint64_t RetiredBytes = 0;
   Snapshot SectionsBaseline;
   Counts Unsaved;

@@ -96,6 +96,7 @@ bool Runtime::write() {
   IsControlled = true;
   if (IsDumped)
     return true;
+  followName();
   bool Done = save();
   for (Shard &Each : Shards)
     if (Each.IsInFile)
@@ -104,8 +105,10 @@ bool Runtime::write() {
 }
 
 void Runtime::leaveFile(Shard &Leaving) {
-  if (Leaving.IsInFile && Leaving.moveToMemory(File) &&
-      Threads::isQuiet(Leaving))
+  if (!Leaving.IsInFile)
+    return;
+  Leaving.moveToMemory(File);
+  if (!Leaving.IsInFile && Threads::isQuiet(Leaving))
     Leaving.forgetFile();
 }
 
@@ -131,7 +134,7 @@ void Runtime::startWriting() {
 /// Drops what it has beyond its baseline, if it is quiet.
 void Runtime::returnToFile(Shard &InMemory) {
   if (!fileForShards() || InMemory.IsInFile || InMemory.Use == Shard::Retired ||
-      InMemory.Use == Shard::Orphaned)
+      InMemory.IsOrphan)
     return;
   if (Threads::isQuiet(InMemory)) {
     InMemory.moveToFile(File);
@@ -145,12 +148,10 @@ void Runtime::returnToFile(Shard &InMemory) {
       RetiredBytes >= File.budget())
     return;
   if (Shard *Spare = Shards.add(Shard::createInFile(*InMemory.Layout, File))) {
-    InMemory.swapContents(*Spare);
-    Spare->Use = Shard::Retired;
+    Renewal.begin(InMemory, *Spare);
+    Renewal.finish();
     ++InMemory.NumRetired;
     RetiredBytes += InMemory.Layout->size();
-    InMemory.clearCallCaches();
-    Threads::publish(InMemory);
   }
 }
 
@@ -162,7 +163,9 @@ void Runtime::reset() {
   Saved.destroy();
   collectSections(nullptr);
   for (Shard &Each : Shards) {
-    if (Each.IsInFile && (Threads::isQuiet(Each) || !Each.moveToMemory(File))) {
+    if (Each.IsInFile && (!Threads::isQuiet(Each) || File.hasLost(Each.Place)))
+      Each.moveToMemory(File);
+    if (Each.IsInFile) {
       Each.Baseline.restore(Each.Contents);
       Each.clearCallCaches();
     } else {
@@ -179,9 +182,26 @@ template <typename Name> void Runtime::changeFile(Name Chosen) {
     leaveFile(Each);
   if (WritesFile)
     File.deleteIfUnused();
-  if (File.choose(Chosen))
-    pour(Saved, Unsaved);
+  bool IsOther = File.choose(Chosen);
   protectFromStockRuntimes();
+  enterFile(IsOther);
+}
+
+/// A program that moves its profile away and writes again expects a new one.
+void Runtime::followName() {
+  bool IsLost = false;
+  for (Shard &Each : Shards)
+    IsLost |= Each.IsInFile && File.hasLost(Each.Place);
+  if (!IsLost)
+    return;
+  for (Shard &Each : Shards)
+    leaveFile(Each);
+  enterFile(/*IsOther=*/true);
+}
+
+void Runtime::enterFile(bool IsOther) {
+  if (IsOther)
+    pour(Saved, Unsaved);
   collectFromMemory();
   for (Shard &Each : Shards)
     returnToFile(Each);

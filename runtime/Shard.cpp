@@ -4,12 +4,6 @@
 
 namespace xpgo::runtime {
 
-template <typename T> static void swap(T &Left, T &Right) {
-  T Kept = Left;
-  Left = Right;
-  Right = Kept;
-}
-
 size_t Shard::cachesSize(const ShardLayout &Layout) {
   return numCallSites(Layout) *
              (sizeof(format::CallCache) + sizeof(Inherited)) +
@@ -97,19 +91,16 @@ bool Shard::peek(Counts &Sum) const {
 bool Shard::rebase(Counts Now, Counts *Sum) {
   Snapshot Taken;
   bool Done = Taken.take(Now) && (!Sum || addNewCounts(Now, *Sum));
+  (Done ? Baseline : Taken).destroy();
   if (Done)
-    swap(Baseline, Taken);
-  Taken.destroy();
+    Baseline = Taken;
   return Done;
 }
 
 bool Shard::collect(Counts *Sum) {
-  if (Use == Orphaned) {
-    if (isUntouched(Contents.bytes(), Layout->size()))
-      return true;
-    Contents.header() = Layout->header();
-    Use = Retired;
-  }
+  if (IsOrphan && isUntouched(Contents.bytes(), Layout->size()))
+    return true;
+  revive();
   Counts Now = Contents.copy();
   bool Done = Now && rebase(Now, Sum);
   if (Done)
@@ -127,10 +118,19 @@ bool Shard::collect(Counts &Sum, ProfileFile &File) {
   return Done;
 }
 
-bool Shard::moveToMemory(ProfileFile &File) {
-  if (IsInFile && File.giveBack(Contents, Place, Baseline))
+void Shard::moveToMemory(ProfileFile &File) {
+  if (File.giveBack(Contents, Place, Baseline)) {
     IsInFile = false;
-  return !IsInFile;
+    return;
+  }
+  // The file is out of reach. A thread that is running meanwhile loses counts.
+  Counts Copy = Contents.copy();
+  if (!Copy)
+    return;
+  Baseline.restore(Contents);
+  IsInFile = !moveMapping(Copy.bytes(), Layout->size(), Contents.bytes());
+  if (IsInFile)
+    Copy.destroy();
 }
 
 void Shard::forgetFile() const {
@@ -150,28 +150,18 @@ bool Shard::moveToFile(ProfileFile &File) {
   return true;
 }
 
-void Shard::replaceWithEmpty() {
-  replaceWithZeros(Contents.bytes(), Layout->size());
-  replaceWithZeros(Caches, cachesSize(*Layout));
-  Contents.header() = Layout->header();
-  Baseline.destroy();
-  IsInFile = false;
-}
-
 void Shard::orphan() {
   replaceWithZeros(Contents.bytes(), Layout->size());
+  replaceWithZeros(Caches, cachesSize(*Layout));
   Baseline.destroy();
   IsInFile = false;
-  Use = Orphaned;
+  IsOrphan = true;
 }
 
-void Shard::swapContents(Shard &Other) {
-  swap(Contents, Other.Contents);
-  swap(Baseline, Other.Baseline);
-  swap(Caches, Other.Caches);
-  swap(Distances, Other.Distances);
-  swap(Place, Other.Place);
-  swap(IsInFile, Other.IsInFile);
+void Shard::revive() {
+  if (IsOrphan)
+    Contents.header() = Layout->header();
+  IsOrphan = false;
 }
 
 } // namespace xpgo::runtime

@@ -8,8 +8,19 @@
 
 namespace xpgo::runtime {
 
+struct ShardMemory {
+  Counts Contents;
+  /// What Contents held before this process's new counts.
+  Snapshot Baseline;
+  /// One for each call site, followed by as many Inherited, and the hints.
+  format::CallCache *Caches = nullptr;
+  format::Distances Distances = {};
+  FilePlace Place;
+  bool IsInFile = false;
+};
+
 /// Frames hold a shard's address, so it keeps it wherever its bytes move.
-struct Shard {
+struct Shard : ShardMemory {
   enum UseKind : uint8_t {
     Idle,
     Running,
@@ -17,7 +28,6 @@ struct Shard {
     Shared,  ///< By the threads, for atomic and relaxed counters.
     Annexed, ///< By another shard, for call sites whose targets it cannot name.
     Retired, ///< Its thread has a new one, but older frames still count here.
-    Orphaned, ///< Its thread stayed behind in a fork.
   };
 
   /// A shard in \p File, if that is not null and has one, or else in memory.
@@ -36,20 +46,17 @@ struct Shard {
   /// Like collect(), but they stay new.
   bool peek(Counts &Sum) const;
   /// Keeps the new counts, and takes them out of the file.
-  bool moveToMemory(ProfileFile &File);
+  void moveToMemory(ProfileFile &File);
   /// After that, truncating the file would still take the pages away. This
   /// replaces them. No other thread may be using it.
   void forgetFile() const;
   /// Drops the new counts. No other thread may be using it.
   bool moveToFile(ProfileFile &File);
-  /// The same, and it no longer shares anything with the parent of a fork.
-  void replaceWithEmpty();
   /// In the child of a fork. It costs nothing more unless it is counted in.
   void orphan();
+  void revive();
   /// After the call sites changed, or what their targets' addresses mean.
   void clearCallCaches() const;
-  /// Trades bytes, not users.
-  void swapContents(Shard &Other);
 
   format::CallCache &callCache(const format::FunctionRecord &Function,
                                uint32_t Site) const {
@@ -67,14 +74,8 @@ struct Shard {
   }
 
   const ShardLayout *Layout = nullptr;
-  Counts Contents;
-  /// What Contents held before this process's new counts.
-  Snapshot Baseline;
-  /// One for each call site, followed by as many Inherited, and the hints.
-  format::CallCache *Caches = nullptr;
-  format::Distances Distances = {};
-  FilePlace Place;
-  bool IsInFile = false;
+  /// It is zeros in memory, as a fork left it, without even a header.
+  bool IsOrphan = false;
   Shard *Annex = nullptr;
   Shard *AnnexOf = nullptr;
 

@@ -2,6 +2,7 @@
 
 #include "ShardFile.h"
 #include <errno.h>
+#include <unistd.h>
 
 namespace xpgo::runtime {
 
@@ -14,10 +15,23 @@ ShardFile::ShardFile(char *Path, const ShardLayout &Layout, Mode Use)
     return;
   }
   About = status();
+  InUse = About.Identity;
+  DescriptorInUse = Descriptor;
   errno = 0;
   Locked = About.IsRegular && About.IsTrusted && waitForLock(DirectoryByte);
   Condition = Locked ? Ready : errno == ETIMEDOUT ? Stuck : AppendOnly;
   About = status();
+}
+
+ShardFile::~ShardFile() {
+  letOthersIn();
+  DescriptorInUse = 0;
+}
+
+void ShardFile::closeInherited() {
+  if (DescriptorInUse && FileIdentity::of(DescriptorInUse) == InUse)
+    close(DescriptorInUse);
+  DescriptorInUse = 0;
 }
 
 void ShardFile::letOthersIn() {

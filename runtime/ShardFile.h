@@ -37,7 +37,10 @@ public:
 
   ShardFile(char *Path, const ShardLayout &Layout, Mode Use = Update);
   /// Closing would not do: a mapping keeps the lock.
-  ~ShardFile() { letOthersIn(); }
+  ~ShardFile();
+  /// In the child of a fork, the one that another thread had open. Its lock
+  /// could otherwise outlive the parent.
+  static void closeInherited();
   /// Ends searching and extending.
   void letOthersIn();
 
@@ -63,6 +66,9 @@ private:
   bool skipZeros(uint64_t &Offset) const;
   bool measure(const raw::Header &Header, Piece &Found) const;
   bool writePlaceholder(uint64_t Offset, uint64_t Size) const;
+
+  static inline FileIdentity InUse;
+  static inline int DescriptorInUse;
 
   State Condition = Failed;
   Status About;

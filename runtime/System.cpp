@@ -187,10 +187,8 @@ bool Lock::isHeld() {
   return !IsFree;
 }
 
-bool Lock::isHeldByCaller() const { return isCaller(Owner); }
-
 void Lock::acquire() {
-  if (!isHeldByCaller()) {
+  if (!isCaller(Owner)) {
     while (sem_wait(&Free) != 0) {
     }
     __atomic_store_n(&Owner, pthread_self(), __ATOMIC_RELAXED);
@@ -214,16 +212,19 @@ void letOthersRun(long Microseconds) {
 Visitors::Visit::~Visit() {
   // The child of a fork may have started the count again meanwhile.
   uint32_t Seen = 1;
-  while (!__atomic_compare_exchange_n(&Place.Count, &Seen, Seen - 1,
+  while (!__atomic_compare_exchange_n(&Count, &Seen, Seen - 1,
                                       /*weak=*/false, __ATOMIC_SEQ_CST,
                                       __ATOMIC_SEQ_CST) &&
          Seen) {
   }
 }
 
-void Visitors::waitUntilGone() const {
-  while (__atomic_load_n(&Count, __ATOMIC_SEQ_CST))
-    letOthersRun();
+void Visitors::waitUntilGone() {
+  for (uint32_t Drained = 0; Drained < 2; ++Drained) {
+    __atomic_store_n(&Turn, 1 - Drained, __ATOMIC_SEQ_CST);
+    while (__atomic_load_n(&Counts[Drained], __ATOMIC_SEQ_CST))
+      letOthersRun();
+  }
 }
 
 } // namespace xpgo::runtime

@@ -81,7 +81,6 @@ public:
   void acquire();
   void release();
   bool isHeld();
-  bool isHeldByCaller() const;
   /// In the child of a fork.
   void reset();
 
@@ -100,20 +99,23 @@ class Visitors {
 public:
   class Visit {
   public:
-    explicit Visit(Visitors &Place) : Place(Place) {
-      __atomic_add_fetch(&Place.Count, 1, __ATOMIC_SEQ_CST);
+    explicit Visit(Visitors &Place)
+        : Count(Place.Counts[__atomic_load_n(&Place.Turn, __ATOMIC_SEQ_CST)]) {
+      __atomic_add_fetch(&Count, 1, __ATOMIC_SEQ_CST);
     }
     ~Visit();
     Visit(const Visit &) = delete;
 
   private:
-    Visitors &Place;
+    uint32_t &Count;
   };
 
-  void waitUntilGone() const;
+  /// Waits for those that are there now, however many more come.
+  void waitUntilGone();
 
 private:
-  uint32_t Count = 0;
+  uint32_t Counts[2] = {};
+  uint32_t Turn = 0; ///< The one that newcomers add to.
 };
 
 } // namespace xpgo::runtime

@@ -1,6 +1,7 @@
 //===- Threads.cpp - Which thread has which shard -------------------------===//
 
 #include "Threads.h"
+#include <unistd.h>
 
 using namespace xpgo::format;
 
@@ -31,6 +32,12 @@ Shard *Threads::firstCandidate() const {
   return __atomic_load_n(&ByThread[hashOf(pthread_self())], __ATOMIC_ACQUIRE);
 }
 
+void Threads::chain(Shard &Joining) {
+  Shard *&First = ByThread[hashOf(Joining.Thread)];
+  __atomic_store_n(&Joining.NextOfSameHash, First, __ATOMIC_RELEASE);
+  __atomic_store_n(&First, &Joining, __ATOMIC_RELEASE);
+}
+
 void Threads::unchain(const Shard &Leaving) {
   Shard **Link = &ByThread[hashOf(Leaving.Thread)];
   while (*Link && *Link != &Leaving)
@@ -48,13 +55,12 @@ Shard *Threads::current() const {
   return Each;
 }
 
-static bool belongsTo(const Shard &Candidate, pthread_t Thread) {
-  return (Candidate.Use == Shard::Running || Candidate.Use == Shard::Exiting) &&
-         pthread_equal(Candidate.Thread, Thread);
+static bool hasThread(const Shard &Candidate) {
+  return Candidate.Use == Shard::Running || Candidate.Use == Shard::Exiting;
 }
 
 static bool belongsToCaller(const Shard &Candidate) {
-  return belongsTo(Candidate, pthread_self());
+  return hasThread(Candidate) && isCaller(Candidate.Thread);
 }
 
 Shard *Threads::findOwn() const {
@@ -65,8 +71,9 @@ Shard *Threads::findOwn() const {
 }
 
 static bool isUnused(const Shard &Candidate) {
-  return Candidate.Use == Shard::Idle || (Candidate.Use == Shard::Exiting &&
-                                          !threadIsAlive(Candidate.ThreadId));
+  return Candidate.Use == Shard::Idle ||
+         (Candidate.Use == Shard::Exiting &&
+          (!Candidate.ThreadId || !threadIsAlive(Candidate.ThreadId)));
 }
 
 bool Threads::isQuiet(const Shard &Candidate) {
@@ -81,15 +88,21 @@ Shard *Threads::findIdle(bool InFile) const {
   return nullptr;
 }
 
+Shard *Threads::findIdleOrphan() const {
+  for (Shard &Candidate : Shards)
+    if (Candidate.IsOrphan && isUnused(Candidate))
+      return &Candidate;
+  return nullptr;
+}
+
 bool Threads::assign(Shard &Taken) {
   pid_t Caller = threadId();
-  if (belongsToCaller(Taken) && Taken.ThreadId == Caller)
+  if (belongsToCaller(Taken) && Taken.ThreadId == Caller && !Taken.IsOrphan)
     return false;
   if (!belongsToCaller(Taken)) {
     unchain(Taken);
     __atomic_store_n(&Taken.Thread, pthread_self(), __ATOMIC_RELAXED);
-    __atomic_store_n(&Taken.NextOfSameHash, firstCandidate(), __ATOMIC_RELEASE);
-    __atomic_store_n(&ByThread[hashOf(Taken.Thread)], &Taken, __ATOMIC_RELEASE);
+    chain(Taken);
   }
   // After Thread, or a new thread with the old pthread_t would claim it too.
   __atomic_store_n(&Taken.Use, Shard::Running, __ATOMIC_RELEASE);
@@ -133,29 +146,65 @@ void Threads::publish(const Shard &Changed) {
     store(*Changed.ThreadLocalCopy, Changed.Distances);
 }
 
-static void dropShortcuts(Shard &Lost) {
+static void dropSlot(Shard &Lost) {
   if (Lost.Slot)
     __atomic_store_n(&Lost.Slot->ThreadPointer, 0, __ATOMIC_RELAXED);
   Lost.Slot = nullptr;
-  Lost.ThreadLocalCopy = nullptr;
-}
-
-Shard *Threads::keepOnly(pthread_t Survivor) {
-  Shard *Kept = nullptr;
-  for (Shard &Each : Shards) {
-    ByThread[hashOf(Each.Thread)] = Each.NextOfSameHash = nullptr;
-    if (belongsTo(Each, Survivor))
-      Kept = &Each;
-    else
-      dropShortcuts(Each);
-  }
-  return ByThread[hashOf(Survivor)] = Kept;
 }
 
 void Threads::noteExit(Shard &Own) {
-  dropShortcuts(Own);
+  dropSlot(Own);
+  Own.ThreadLocalCopy = nullptr;
   Own.Use = Shard::Exiting;
   Own.ThreadId = threadId();
+}
+
+void Threads::forgetAll() {
+  for (Shard *&First : ByThread)
+    First = nullptr;
+  for (Shard &Each : Shards) {
+    if (!hasThread(Each))
+      continue;
+    dropSlot(Each);
+    Each.Use = Shard::Exiting;
+    Each.ThreadId = getpid();
+    chain(Each);
+  }
+}
+
+Shard *Threads::keepOnlyCaller() {
+  Shard *Own = findOwn();
+  pid_t Caller = threadId();
+  for (Shard &Each : Shards) {
+    if (&Each != Own && Each.ThreadId == Caller) {
+      Each.ThreadId = 0;
+      Each.ThreadLocalCopy = nullptr;
+    }
+  }
+  if (Own) {
+    Own->Use = Shard::Running;
+    Own->ThreadId = Caller;
+  }
+  return Own;
+}
+
+void ShardRenewal::begin(Shard &Owned, Shard &Spare) {
+  Old = Owned;
+  New = Spare;
+  Retiring = &Spare;
+  __atomic_store_n(&Renewed, &Owned, __ATOMIC_RELEASE);
+  __atomic_thread_fence(__ATOMIC_RELEASE);
+}
+
+void ShardRenewal::finish() {
+  if (!Renewed)
+    return;
+  static_cast<ShardMemory &>(*Renewed) = New;
+  static_cast<ShardMemory &>(*Retiring) = Old;
+  Retiring->Use = Shard::Retired;
+  Renewed->clearCallCaches();
+  Threads::publish(*Renewed);
+  __atomic_store_n(&Renewed, nullptr, __ATOMIC_RELEASE);
 }
 
 } // namespace xpgo::runtime

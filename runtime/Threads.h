@@ -38,6 +38,7 @@ public:
   Shard *findOwn() const;
   /// A shard that no thread is using, in the file or not.
   Shard *findIdle(bool InFile) const;
+  Shard *findIdleOrphan() const;
   /// Whether no other thread can be writing to \p Candidate.
   static bool isQuiet(const Shard &Candidate);
 
@@ -48,17 +49,34 @@ public:
   /// Tells the shard's users of its Distances.
   static void publish(const Shard &Changed);
   static void noteExit(Shard &Own);
-  /// In the child of a fork. Returns the shard of the thread that came along.
-  Shard *keepOnly(pthread_t Survivor);
+  /// In the child of a fork. Until it is known which thread came along, every
+  /// shard is taken to be that of a live thread that is ending.
+  void forgetAll();
+  /// Frees the others for new threads. Returns the caller's shard.
+  Shard *keepOnlyCaller();
 
 private:
   static constexpr uint32_t HashBits = 8;
   static uint32_t hashOf(pthread_t Thread);
   Shard *firstCandidate() const;
+  void chain(Shard &Joining);
   void unchain(const Shard &Leaving);
 
   ShardList &Shards;
   Shard *ByThread[1 << HashBits] = {};
+};
+
+/// Gives a thread's shard the bytes of a spare one, which retires with the old.
+/// It is written down first, so that the child of a fork can finish it.
+class ShardRenewal {
+public:
+  void begin(Shard &Owned, Shard &Spare);
+  void finish();
+
+private:
+  Shard *Renewed = nullptr;
+  Shard *Retiring = nullptr;
+  ShardMemory Old, New;
 };
 
 } // namespace xpgo::runtime
