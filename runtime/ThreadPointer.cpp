@@ -4,13 +4,16 @@
 #include <sys/mman.h>
 #include <sys/syscall.h>
 #include <unistd.h>
+#ifdef __i386__
+#include <asm/ldt.h>
+#endif
 
 extern "C"
     [[gnu::weak, gnu::visibility("hidden")]] const ElfW(Ehdr) __ehdr_start;
 
 namespace xpgo::runtime {
 
-/// These two targets would reach libc's through a table that is still empty.
+/// These targets would reach libc's through a table that is still empty.
 static long systemCall(long Number, long A, long B = 0, long C = 0, long D = 0,
                        long E = 0, long F = 0) {
 #if defined(__x86_64__)
@@ -20,6 +23,35 @@ static long systemCall(long Number, long A, long B = 0, long C = 0, long D = 0,
                : "D"(A), "S"(B), "d"(C), "r"(R10), "r"(R8), "r"(R9)
                : "rcx", "r11", "memory");
   return Number;
+#elif defined(__i386__)
+  // The compiler may need ebp, so the last argument comes by way of memory.
+  const long Rest[] = {Number, F};
+  asm volatile("push %%ebp; mov 4(%%eax), %%ebp; mov (%%eax), %%eax;"
+               "int $0x80; pop %%ebp"
+               : "=a"(Number)
+               : "a"(Rest), "b"(A), "c"(B), "d"(C), "S"(D), "D"(E)
+               : "memory");
+  return Number;
+#elif defined(__powerpc__) && !defined(__powerpc64__)
+  register long R0 asm("r0") = Number, R3 asm("r3") = A, R4 asm("r4") = B,
+                   R5 asm("r5") = C, R6 asm("r6") = D, R7 asm("r7") = E,
+                   R8 asm("r8") = F;
+  asm volatile("sc; bns 1f; neg %1, %1; 1:"
+               : "+r"(R0), "+r"(R3), "+r"(R4), "+r"(R5), "+r"(R6), "+r"(R7),
+                 "+r"(R8)
+               :
+               : "r9", "r10", "r11", "r12", "cr0", "ctr", "xer", "memory");
+  return R3;
+#elif defined(__loongarch__)
+  register long A7 asm("a7") = Number, A0 asm("a0") = A, A1 asm("a1") = B,
+                   A2 asm("a2") = C, A3 asm("a3") = D, A4 asm("a4") = E,
+                   A5 asm("a5") = F;
+  asm volatile("syscall 0"
+               : "+r"(A0)
+               : "r"(A7), "r"(A1), "r"(A2), "r"(A3), "r"(A4), "r"(A5)
+               : "t0", "t1", "t2", "t3", "t4", "t5", "t6", "t7", "t8",
+                 "memory");
+  return A0;
 #elif defined(__aarch64__)
   register long X8 asm("x8") = Number, X0 asm("x0") = A, X1 asm("x1") = B,
                    X2 asm("x2") = C, X3 asm("x3") = D, X4 asm("x4") = E,
@@ -57,8 +89,14 @@ static bool hasThreadPointer() {
   uint64_t Base = 1; // If the kernel will not say, leave it alone.
   systemCall(SYS_arch_prctl, GetFS, reinterpret_cast<long>(&Base));
   return Base != 0;
-#elif defined(__s390x__) || defined(__powerpc64__) || defined(__aarch64__) ||  \
-    defined(__riscv) || defined(__sparc__) || defined(__arm__)
+#elif defined(__i386__)
+  // Linux starts a program with no segment in gs, and qemu with the data's.
+  uint16_t Thread, Data;
+  asm volatile("mov %%gs, %0; mov %%ds, %1" : "=r"(Thread), "=r"(Data));
+  return Thread && Thread != Data;
+#elif defined(__s390x__) || defined(__powerpc__) || defined(__aarch64__) ||    \
+    defined(__riscv) || defined(__sparc__) || defined(__arm__) ||              \
+    defined(__loongarch__)
   void *Pointer = __builtin_thread_pointer();
   asm("" : "+r"(Pointer)); // The compiler may take it to be never null.
   return Pointer != nullptr;
@@ -73,10 +111,25 @@ static void setThreadPointer([[maybe_unused]] char *Pointer) {
   constexpr long SetFS = 0x1002;
   *reinterpret_cast<char **>(Pointer) = Pointer; // Where code reads it from.
   systemCall(SYS_arch_prctl, SetFS, reinterpret_cast<long>(Pointer));
+#elif defined(__i386__)
+  *reinterpret_cast<char **>(Pointer) = Pointer; // Where code reads it from.
+  user_desc Segment = {};
+  Segment.entry_number = -1; // The kernel picks a free one.
+  Segment.base_addr = reinterpret_cast<uintptr_t>(Pointer);
+  Segment.limit = 0xfffff; // All of memory, so that offsets may be negative.
+  Segment.seg_32bit = Segment.limit_in_pages = Segment.useable = 1;
+  constexpr unsigned UserPrivilege = 3;
+  if (!systemCall(SYS_set_thread_area, reinterpret_cast<long>(&Segment)))
+    asm volatile(
+        "mov %0, %%gs" ::"r"(Segment.entry_number << 3 | UserPrivilege));
 #elif defined(__s390x__)
   asm volatile("sar %%a1, %0; srlg %0, %0, 32; sar %%a0, %0" : "+d"(Pointer));
 #elif defined(__powerpc64__)
   asm volatile("mr 13, %0" ::"r"(Pointer));
+#elif defined(__powerpc__)
+  asm volatile("mr 2, %0" ::"r"(Pointer));
+#elif defined(__loongarch__)
+  asm volatile("move $tp, %0" ::"r"(Pointer));
 #elif defined(__aarch64__)
   asm volatile("msr tpidr_el0, %0" ::"r"(Pointer));
 #elif defined(__riscv)

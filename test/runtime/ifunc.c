@@ -29,14 +29,37 @@
 // RUN: ./a.out && %{stored} profiles detect=1 detect:=1 chosen=100
 // RUN: rm -r profiles
 
+// Every other target that has ifuncs, which MIPS does not.
+// DEFINE: %{cross} = for code in -fPIC -fPIE; do for link in -pie -static; do \
+// DEFINE:   %{apart} || exit 1; done; done && %{by-hand}
 // REDEFINE: %{flags} = %{s390x}
 // REDEFINE: %{run} = %{run-s390x}
-// RUN: for code in -fPIC -fPIE; do for link in -pie -static; do %{apart} || exit 1; done; done
-// RUN: %{by-hand}
+// RUN: %{cross}
 // REDEFINE: %{flags} = %{ppc64}
 // REDEFINE: %{run} = %{run-ppc64}
-// RUN: for code in -fPIC -fPIE; do for link in -pie -static; do %{apart} || exit 1; done; done
-// RUN: %{by-hand}
+// RUN: %{cross}
+// REDEFINE: %{flags} = %{ppc64le}
+// REDEFINE: %{run} = %{run-ppc64le}
+// RUN: %{cross}
+// REDEFINE: %{flags} = %{sparc64}
+// REDEFINE: %{run} = %{run-sparc64}
+// RUN: %{cross}
+// REDEFINE: %{flags} = %{riscv64}
+// REDEFINE: %{run} = %{run-riscv64}
+// RUN: %{cross}
+// REDEFINE: %{flags} = %{aarch64}
+// REDEFINE: %{run} = %{run-aarch64}
+// RUN: %{cross}
+// REDEFINE: %{flags} = %{arm}
+// REDEFINE: %{run} = %{run-arm}
+// RUN: %{cross}
+// Without these flags, even a plain PIE with this ifunc does not link.
+// REDEFINE: %{flags} = %{ppc} -msecure-plt
+// REDEFINE: %{run} = %{run-ppc}
+// RUN: %{cross}
+// REDEFINE: %{flags} = %{i386} -fuse-ld=lld -Qunused-arguments
+// REDEFINE: %{run} = %{run-i386}
+// RUN: %{cross}
 #include "case.h"
 
 #ifdef DETECT

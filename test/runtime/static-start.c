@@ -1,5 +1,6 @@
 // In a static program, libc calls the program's own memcpy before there is a thread pointer.
-// RUN: rm -rf %t && %{check} --targets host s390x ppc64 mips64 --flags=-static '--flags=-static -fPIC'
+// RUN: rm -rf %t && %{check} --flags=-static '--flags=-static -fPIC' \
+// RUN:   --targets host s390x ppc64 mips64 ppc64le sparc64 riscv64 aarch64 arm mips i386 ppc
 // FLAGS: -fno-builtin -Wl,--allow-multiple-definition
 // STORED: copied=1..1000 finished=1
 #include "case.h"

@@ -17,7 +17,11 @@ class Target:
 
     @property
     def emulator(self) -> tuple[str, ...]:
-        return (f"qemu-{self.name}", "-L", self.sysroot) if self.triple else ()
+        if not self.triple:
+            return ()
+        # The loader would take the host's own 32-bit libc, with which fork hangs.
+        own_libc = ("-E", f"LD_LIBRARY_PATH={self.sysroot}/lib") if self.name == "i386" else ()
+        return (f"qemu-{self.name}", "-L", self.sysroot, *own_libc)
 
     @property
     def tools(self) -> dict[str, str]:
@@ -37,5 +41,7 @@ TARGETS = {target.name: target for target in (
     Target("aarch64", "aarch64-linux-gnu"),
     Target("arm", "arm-linux-gnueabihf"),
     Target("mips", "mips-linux-gnu"),
+    Target("i386", "i686-linux-gnu"),
+    Target("ppc", "powerpc-linux-gnu"),
 )}
 MAIN_CROSS_TARGETS = ("s390x", "ppc64", "mips64")
