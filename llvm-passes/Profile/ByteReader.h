@@ -61,6 +61,12 @@ private:
   bool Failed = false;
 };
 
+inline ByteReader readerAt(llvm::StringRef Bytes, uint64_t Offset) {
+  ByteReader In(Bytes);
+  In.take(Offset);
+  return In;
+}
+
 } // namespace xpgo
 
 #endif

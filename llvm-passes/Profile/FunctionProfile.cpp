@@ -31,14 +31,19 @@ uint64_t weightOf(const InstrProfRecord &Record) {
   return Weight;
 }
 
-static std::vector<uint64_t> readLeaks(const InstrProfRecord &Record,
-                                       const FlowGraph &Graph) {
-  std::vector<uint64_t> Leaks(Graph.numLeakKeys());
-  for (uint32_t Site : seq(Record.getNumValueSites(IPVK_MemOPSize)))
-    for (auto [Key, Count] : Record.getValueArrayForSite(IPVK_MemOPSize, Site))
-      if (Key < Leaks.size())
-        Leaks[Key] = Count;
-  return Leaks;
+/// Returns false if there is a key that \p Graph does not have.
+static bool readLeaks(const InstrProfRecord &Record, const FlowGraph &Graph,
+                      std::vector<uint64_t> &Leaks) {
+  Leaks.resize(Graph.numLeakKeys());
+  for (uint32_t Site : seq(Record.getNumValueSites(IPVK_MemOPSize))) {
+    for (auto [Key, Count] :
+         Record.getValueArrayForSite(IPVK_MemOPSize, Site)) {
+      if (Key >= Leaks.size())
+        return false;
+      Leaks[Key] = Count;
+    }
+  }
+  return true;
 }
 
 static std::vector<ValueSite> readSites(const InstrProfRecord &Record,
@@ -66,8 +71,9 @@ solveProfile(ArrayRef<NamedInstrProfRecord> Records, uint64_t Hash,
       Main->getCountPseudoKind() != InstrProfRecord::NotPseudo)
     return std::nullopt;
   std::vector<uint64_t> Leaks;
-  if (const auto *Record = findRecord(Records, format::leakRecordHash(Hash)))
-    Leaks = readLeaks(*Record, Graph);
+  if (const auto *Record = findRecord(Records, format::leakRecordHash(Hash));
+      Record && !readLeaks(*Record, Graph, Leaks))
+    return std::nullopt;
   FlowCounts Counts = solveCounts(Graph, Main->Counts, Leaks);
   return FunctionProfile{Counts.AddsUp ? std::move(Counts)
                                        : repairCounts(Graph, Counts),

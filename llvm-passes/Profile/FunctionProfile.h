@@ -31,7 +31,8 @@ uint64_t weightOf(const llvm::InstrProfRecord &Record);
 
 /// Solves the record with \p Hash, among \p Records of one name, on \p Graph.
 /// Counts that do not add up are repaired.
-/// Fails if there is none, or if it has other counters than the graph.
+/// Fails if there is none, or if it has other counters or leak keys than the
+/// graph.
 std::optional<FunctionProfile>
 solveProfile(llvm::ArrayRef<llvm::NamedInstrProfRecord> Records, uint64_t Hash,
              const FlowGraph &Graph);

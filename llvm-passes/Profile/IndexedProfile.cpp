@@ -2,7 +2,8 @@
 
 #include "Profile/IndexedProfile.h"
 #include "Profile/ByteReader.h"
-#include "Profile/FormatCheck.h"
+#include "Profile/IndexedCheck.h"
+#include "Profile/RecordCheck.h"
 #include "llvm/ProfileData/ProfileCommon.h"
 
 using namespace llvm;
@@ -69,10 +70,15 @@ void IndexedProfile::forEachFunction(
 
 static bool agree(ProfileSummary &Stored, ProfileSummary &Actual) {
   auto SameThreshold = [](const auto &Left, const auto &Right) {
-    return Left.MinCount == Right.MinCount;
+    return Left.MinCount == Right.MinCount && Left.NumCounts == Right.NumCounts;
   };
-  return Stored.getTotalCount() == Actual.getTotalCount() &&
-         Stored.getMaxCount() == Actual.getMaxCount() &&
+  auto Totals = [](ProfileSummary &Summary) {
+    return std::tuple(Summary.getTotalCount(), Summary.getMaxCount(),
+                      Summary.getMaxInternalCount(),
+                      Summary.getMaxFunctionCount(), Summary.getNumCounts(),
+                      Summary.getNumFunctions());
+  };
+  return Totals(Stored) == Totals(Actual) &&
          all_of_zip(Stored.getDetailedSummary(), Actual.getDetailedSummary(),
                     SameThreshold);
 }
@@ -91,9 +97,9 @@ Error IndexedProfile::checkContents() const {
     Actual.emplace_back(std::move(Cutoffs));
   }
   for (ArrayRef<NamedInstrProfRecord> Records : Table->data()) {
+    if (Error Problem = checkRecords(Records, kind()))
+      return Problem;
     for (const NamedInstrProfRecord &Record : Records) {
-      if (Error Problem = checkCounts(Record))
-        return Problem;
       // LLVM's writer goes by this bit even in a front-end hash.
       unsigned Round = NamedInstrProfRecord::hasCSFlagInHash(Record.Hash);
       if (Round < Actual.size())
@@ -101,8 +107,7 @@ Error IndexedProfile::checkContents() const {
     }
   }
   for (auto [Round, Builder] : enumerate(Actual))
-    if (is(InstrProfKind::IRInstrumentation) &&
-        !agree(summary(Round), *Builder.getSummary()))
+    if (!agree(summary(Round), *Builder.getSummary()))
       return createStringError("its counts do not match its summary");
   return Error::success();
 }

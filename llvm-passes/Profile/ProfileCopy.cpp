@@ -9,6 +9,7 @@
 
 #include "Profile/ProfileCopy.h"
 #include "Profile/FormatCheck.h"
+#include "Profile/RawCheck.h"
 
 using namespace llvm;
 

@@ -3,6 +3,8 @@
 #include "Profile/ProfileSum.h"
 #include "Profile/FormatCheck.h"
 #include "Profile/IndexedProfile.h"
+#include "Profile/RawCheck.h"
+#include "Profile/RecordCheck.h"
 
 using namespace llvm;
 
@@ -55,9 +57,8 @@ void ProfileSum::noteClash(Error Problem) {
 Error ProfileSum::add(ParsedProfile Profile) {
   if (Profile.Records.empty())
     return createStringError("it holds no functions");
-  for (const NamedInstrProfRecord &Record : Profile.Records)
-    if (Error Problem = checkCounts(Record))
-      return Problem;
+  if (Error Problem = checkRecords(Profile.Records, Profile.Kind))
+    return Problem;
   addKind(Profile.Kind);
   for (NamedInstrProfRecord &Record : Profile.Records) {
     compactSites(Record);
@@ -81,8 +82,13 @@ Error ProfileSum::addRaw(StringRef Bytes) {
   if (!Reader)
     return Reader.takeError();
   ParsedProfile Profile{(*Reader)->getProfileKind(), {}};
-  for (NamedInstrProfRecord &Record : **Reader)
+  for (NamedInstrProfRecord &Record : **Reader) {
+    // Only llvm-profdata marks a function as hot or warm by such a count.
+    if (!Record.Counts.empty() &&
+        Record.getCountPseudoKind() != InstrProfRecord::NotPseudo)
+      return impossibleCount(Record.Name, Record.Counts[0]);
     Profile.Records.push_back(std::move(Record));
+  }
   if (Error Problem = (*Reader)->getError())
     return Problem;
   return add(std::move(Profile));
@@ -97,10 +103,8 @@ void ProfileSum::addRawFile(StringRef Bytes, Omission &Left) {
       Problem = addRaw(Bytes.take_front(Size));
     if (Problem) {
       Left.Reason = toString(std::move(Problem));
-      for (Size = 8; Size < Bytes.size(); Size += 8)
-        if (formatOf(Bytes.substr(Size)) == ProfileFormat::Raw)
-          break;
-      Left.Bytes += std::min<uint64_t>(Size, Bytes.size());
+      Size = findNextRawProfile(Bytes);
+      Left.Bytes += Size;
     }
     Bytes = Bytes.substr(Size);
     size_t Zeros = Bytes.find_first_not_of('\0');
@@ -132,10 +136,21 @@ Error ProfileSum::addText(StringRef Bytes) {
                                : "it is not a profile, or " + Reason);
 }
 
+/// As a raw file does whose first profile has lost its magic.
+static bool holdsRawProfile(StringRef Bytes) {
+  while (!Bytes.empty()) {
+    Bytes = Bytes.substr(findNextRawProfile(Bytes));
+    if (!errorToBool(checkRawProfile(Bytes).takeError()))
+      return true;
+  }
+  return false;
+}
+
 Omission ProfileSum::addFile(StringRef Bytes) {
   Omission Left{"", 0, Bytes.size()};
   ProfileFormat Format = formatOf(Bytes);
-  if (Format == ProfileFormat::Raw)
+  if (Format == ProfileFormat::Raw ||
+      (Format == ProfileFormat::Other && holdsRawProfile(Bytes)))
     addRawFile(Bytes, Left);
   else if (Error Problem = Format == ProfileFormat::Indexed ? addIndexed(Bytes)
                                                             : addText(Bytes))

@@ -1,7 +1,8 @@
 // usage: xpgo-properties solve|balance|transfer|fingerprints
-//        xpgo-properties damage PROFILE...
+//        xpgo-properties damage|notice-words|survive-words PROFILE...
 
 #include "Profile/Adjacency.h"
+#include "Profile/ByteReader.h"
 #include "Profile/FlowBalance.h"
 #include "Profile/FormatCheck.h"
 #include "Profile/IndexedProfile.h"
@@ -133,9 +134,12 @@ static std::pair<std::string, bool> merge(StringRef Bytes) {
   return {Merged ? (*Merged)->getBuffer().str() : "", Complained || !Merged};
 }
 
+static std::string contentsOf(StringRef Path) {
+  return ExitOnError()(errorOrToExpected(MemoryBuffer::getFile(Path)))->getBuffer().str();
+}
+
 static void damage(Random &Dice, StringRef Path) {
-  std::string Bytes =
-      ExitOnError()(errorOrToExpected(MemoryBuffer::getFile(Path)))->getBuffer().str();
+  std::string Bytes = contentsOf(Path);
   auto [Whole, Complained] = merge(Bytes);
   require(!Complained, "'" + Path + "' is sound");
   for (size_t Size : seq(Bytes.size())) {
@@ -150,12 +154,109 @@ static void damage(Random &Dice, StringRef Path) {
     merge(damaged(Dice, Bytes));
 }
 
+/// All that a compiler could learn from a file, or nothing if it would be warned.
+static std::optional<std::string> meaningOf(StringRef Bytes) {
+  auto [Merged, Complained] = merge(Bytes);
+  if (Complained)
+    return std::nullopt;
+  // An indexed file is used as it is, with its own summary.
+  IndexedProfile Profile = cantFail(IndexedProfile::open(
+      MemoryBuffer::getMemBufferCopy(formatOf(Bytes) == ProfileFormat::Indexed ? Bytes : Merged)));
+  if (Profile.is(InstrProfKind::IRInstrumentation))
+    for (StringRef Name : Profile.names())
+      for (Expected<Fingerprint> &Print : Fingerprint::allIn(Profile.records(Name)))
+        Complained |= errorToBool(Print.takeError());
+  if (Complained)
+    return std::nullopt;
+  raw_string_ostream Out(Merged);
+  Profile.summary(/*ContextSensitive=*/false).printSummary(Out);
+  Profile.summary(/*ContextSensitive=*/false).printDetailedSummary(Out);
+  return Merged;
+}
+
+/// Where a file's 64-bit fields start. Names leave an indexed file's records unaligned.
+static std::vector<size_t> wordsOf(StringRef Bytes) {
+  std::vector<size_t> Words;
+  size_t RecordsBegin = Bytes.size();
+  size_t RecordsEnd = 0;
+  auto Add = [&](size_t Begin, size_t End) {
+    for (; Begin + 8 <= End; Begin += 8)
+      Words.push_back(Begin);
+  };
+  if (formatOf(Bytes) == ProfileFormat::Indexed) {
+    IndexedProfile Profile = cantFail(IndexedProfile::open(MemoryBuffer::getMemBuffer(Bytes)));
+    for (StringRef Name : Profile.names()) {
+      size_t Start = Name.begin() - Bytes.begin();
+      RecordsBegin = std::min(RecordsBegin, Start - 24);
+      RecordsEnd = Start + Name.size() + support::endian::read64le(Name.begin() - 8);
+      Add(Start - 24, Start);
+      Add(Start + Name.size(), RecordsEnd);
+    }
+  }
+  Add(0, RecordsBegin);
+  if (RecordsEnd)
+    Add(alignTo(RecordsEnd, 8), Bytes.size());
+  return Words;
+}
+
+/// In an indexed file a target is a hash, so nearly any value could be right.
+static bool isHashedTarget(StringRef Bytes, size_t Offset) {
+  if (formatOf(Bytes) != ProfileFormat::Indexed)
+    return false;
+  IndexedProfile Profile = cantFail(IndexedProfile::open(MemoryBuffer::getMemBuffer(Bytes)));
+  ByteReader Pair(Bytes.substr(Offset));
+  uint64_t Value = Pair.read();
+  uint64_t Count = Pair.read();
+  for (StringRef Name : Profile.names())
+    for (const NamedInstrProfRecord &Record : Profile.records(Name))
+      for (uint32_t Site : seq(Record.getNumValueSites(IPVK_IndirectCallTarget)))
+        for (InstrProfValueData Target : Record.getValueArrayForSite(IPVK_IndirectCallTarget, Site))
+          if (Target.Value == Value && Target.Count == Count)
+            return true;
+  return false;
+}
+
+/// Sets each word in turn to values that could be right, and to some that cannot. With
+/// \p MustNotice, those must give a warning or change nothing.
+static void setWords(Random &Dice, StringRef Path, bool MustNotice) {
+  constexpr uint64_t Top = uint64_t{1} << 63;
+  std::string Bytes = contentsOf(Path);
+  std::optional<std::string> Truth = meaningOf(Bytes);
+  require(Truth.has_value(), "'" + Path + "' is sound");
+  endianness Order = Bytes.substr(1, 3) == "lpr" && formatOf(Bytes) == ProfileFormat::Raw
+                         ? endianness::big
+                         : endianness::little;
+  for (size_t Offset : wordsOf(Bytes)) {
+    auto With = [&](uint64_t Word) {
+      std::string Changed = Bytes;
+      support::endian::write(&Changed[Offset], Word, Order);
+      return meaningOf(Changed);
+    };
+    uint64_t Old = ByteReader(StringRef(Bytes).substr(Offset), Order).read();
+    if (Old)
+      for (uint64_t Word : {uint64_t{0}, Old + 1, Old + 8, Old - 8, Old + 4096, Old ^ 1U << 31})
+        With(Word);
+    for (uint64_t Word : {UINT64_MAX, UINT64_MAX - 7, Top, Top - 1, Top | Dice.below(Top)}) {
+      std::optional<std::string> Meaning = With(Word);
+      require(!MustNotice || !Meaning || Meaning == Truth ||
+                  (Word != UINT64_MAX && isHashedTarget(Bytes, Offset)),
+              Twine(Word) + " for " + Twine(Old) + " at " + Twine(Offset) + " of '" + Path +
+                  "' is noticed");
+    }
+  }
+}
+
 int main(int Argc, char **Argv) {
   StringRef Property = Argc > 1 ? Argv[1] : "";
   Random Dice(1);
   if (Property == "damage") {
     for (StringRef Path : ArrayRef(Argv + 2, Argv + Argc))
       damage(Dice, Path);
+    return 0;
+  }
+  if (Property == "notice-words" || Property == "survive-words") {
+    for (StringRef Path : ArrayRef(Argv + 2, Argv + Argc))
+      setWords(Dice, Path, /*MustNotice=*/Property == "notice-words");
     return 0;
   }
   Accuracy Score;
