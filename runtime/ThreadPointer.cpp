@@ -96,7 +96,7 @@ static bool hasThreadPointer() {
   return Thread && Thread != Data;
 #elif defined(__s390x__) || defined(__powerpc__) || defined(__aarch64__) ||    \
     defined(__riscv) || defined(__sparc__) || defined(__arm__) ||              \
-    defined(__loongarch__)
+    defined(__loongarch__) || defined(__hexagon__)
   void *Pointer = __builtin_thread_pointer();
   asm("" : "+r"(Pointer)); // The compiler may take it to be never null.
   return Pointer != nullptr;
@@ -130,6 +130,8 @@ static void setThreadPointer([[maybe_unused]] char *Pointer) {
   asm volatile("mr 2, %0" ::"r"(Pointer));
 #elif defined(__loongarch__)
   asm volatile("move $tp, %0" ::"r"(Pointer));
+#elif defined(__hexagon__)
+  asm volatile("ugp = %0" ::"r"(Pointer));
 #elif defined(__aarch64__)
   asm volatile("msr tpidr_el0, %0" ::"r"(Pointer));
 #elif defined(__riscv)
