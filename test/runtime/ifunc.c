@@ -53,10 +53,10 @@
 // REDEFINE: %{flags} = %{arm}
 // REDEFINE: %{run} = %{run-arm}
 // RUN: %{cross}
-// Without these flags, even a plain PIE with this ifunc does not link.
-// REDEFINE: %{flags} = %{ppc} -msecure-plt
+// REDEFINE: %{flags} = %{ppc}
 // REDEFINE: %{run} = %{run-ppc}
 // RUN: %{cross}
+// Here GNU ld cannot link a PIE with this ifunc, instrumented or not.
 // REDEFINE: %{flags} = %{i386} -fuse-ld=lld -Qunused-arguments
 // REDEFINE: %{run} = %{run-i386}
 // RUN: %{cross}

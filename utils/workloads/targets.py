@@ -6,10 +6,11 @@ from dataclasses import dataclass
 class Target:
     name: str
     triple: str = ""  # Empty for the host.
+    more_flags: tuple[str, ...] = ()
 
     @property
     def flags(self) -> tuple[str, ...]:
-        return (f"--target={self.triple}",) if self.triple else ()
+        return (f"--target={self.triple}", *self.more_flags) if self.triple else ()
 
     @property
     def sysroot(self) -> str:
@@ -42,6 +43,7 @@ TARGETS = {target.name: target for target in (
     Target("arm", "arm-linux-gnueabihf"),
     Target("mips", "mips-linux-gnu"),
     Target("i386", "i686-linux-gnu"),
-    Target("ppc", "powerpc-linux-gnu"),
+    # GNU ld warns of Clang's default, a PLT that is both written and run.
+    Target("ppc", "powerpc-linux-gnu", ("-msecure-plt",)),
 )}
 MAIN_CROSS_TARGETS = ("s390x", "ppc64", "mips64")
