@@ -106,6 +106,10 @@ Error IndexedProfile::checkContents() const {
         Actual[Round].addRecord(Record);
     }
   }
+  // Some writers of these versions did not yet go by that bit.
+  if (!is(InstrProfKind::IRInstrumentation) &&
+      Reader->getVersion() < IndexedInstrProf::Version6)
+    return Error::success();
   for (auto [Round, Builder] : enumerate(Actual))
     if (!agree(summary(Round), *Builder.getSummary()))
       return createStringError("its counts do not match its summary");

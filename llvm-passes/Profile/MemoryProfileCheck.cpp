@@ -67,6 +67,9 @@ static bool dataAccessesAreSound(ByteReader In) {
 bool memoryProfileIsSound(StringRef Bytes, uint64_t Offset) {
   ByteReader In = readerAt(Bytes, Offset);
   auto Payload = [&] { return In.read() <= Bytes.size(); };
+  auto TwoPayloads = [&] {
+    return std::max(In.read(), In.read()) <= Bytes.size();
+  };
   auto Table = [&](bool HasKeySizes = true) {
     return tableIsSound(Bytes, In.read(), HasKeySizes);
   };
@@ -88,10 +91,9 @@ bool memoryProfileIsSound(StringRef Bytes, uint64_t Offset) {
     return Table() && Payload() && Table() && Payload() &&
            Table(/*HasKeySizes=*/false) && Schema();
   case 3:
-    return Payload() && Payload() && Table() && Schema();
+    return TwoPayloads() && Table() && Schema();
   case 4:
-    return Payload() && Payload() && Table() && DataAccesses() && Summary() &&
-           Schema();
+    return TwoPayloads() && Table() && DataAccesses() && Summary() && Schema();
   default:
     return false;
   }
