@@ -6,10 +6,11 @@ from dataclasses import dataclass
 class Target:
     name: str
     triple: str = ""  # Empty for the host.
+    more_flags: tuple[str, ...] = ()
 
     @property
     def flags(self) -> tuple[str, ...]:
-        return (f"--target={self.triple}",) if self.triple else ()
+        return (f"--target={self.triple}", *self.more_flags) if self.triple else ()
 
     @property
     def sysroot(self) -> str:
@@ -17,7 +18,11 @@ class Target:
 
     @property
     def emulator(self) -> tuple[str, ...]:
-        return (f"qemu-{self.name}", "-L", self.sysroot) if self.triple else ()
+        if not self.triple:
+            return ()
+        # The loader would take the host's own 32-bit libc, with which fork hangs.
+        own_libc = ("-E", f"LD_LIBRARY_PATH={self.sysroot}/lib") if self.name == "i386" else ()
+        return (f"qemu-{self.name}", "-L", self.sysroot, *own_libc)
 
     @property
     def tools(self) -> dict[str, str]:
@@ -37,5 +42,8 @@ TARGETS = {target.name: target for target in (
     Target("aarch64", "aarch64-linux-gnu"),
     Target("arm", "arm-linux-gnueabihf"),
     Target("mips", "mips-linux-gnu"),
+    Target("i386", "i686-linux-gnu"),
+    # GNU ld warns of Clang's default, a PLT that is both written and run.
+    Target("ppc", "powerpc-linux-gnu", ("-msecure-plt",)),
 )}
 MAIN_CROSS_TARGETS = ("s390x", "ppc64", "mips64")
