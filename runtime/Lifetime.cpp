@@ -5,6 +5,8 @@
 
 /// See FileHook.cpp.
 extern "C" XPGO_OPTIONAL const bool __xpgo_writes_file;
+/// Defined by instrumented objects that call for a reset or a new name.
+extern "C" XPGO_OPTIONAL const bool __xpgo_is_controlled;
 
 /// Programs often refer to Interface.cpp weakly, which would not link it.
 extern "C" int __llvm_profile_dump();
@@ -37,6 +39,7 @@ void Runtime::start() {
 void Runtime::open() {
   Exclusive Held(*this);
   WritesFile = &__xpgo_writes_file != nullptr;
+  IsControlled = &__xpgo_is_controlled != nullptr;
   File.choose(nullptr);
   bool IsLibrary = !Layout.records().binary().IsProgram;
   void *Left = WritesFile && IsLibrary ? File.takeLeftRuntime() : nullptr;

@@ -152,7 +152,7 @@ private:
   Landmark Remains;
   bool WritesFile = false;
   bool IsDumped = false;
-  /// The program has called for a reset, dump or new name, and may again.
+  /// The program may call for a reset, dump or new name.
   bool IsControlled = false;
   Targets Functions{Layout.records()};
 };

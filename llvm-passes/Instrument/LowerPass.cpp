@@ -57,6 +57,7 @@ PreservedAnalyses LowerPass::run(Module &M, ModuleAnalysisManager &MAM) {
   forgetShapes(M);
   appendToCompilerUsed(M, Runtime.fileHook());
   defineProfileName(M, Config.Output);
+  defineWhetherControlled(M);
   return PreservedAnalyses::none();
 }
 

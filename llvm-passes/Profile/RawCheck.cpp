@@ -150,6 +150,18 @@ private:
            Ids.count(Value);
   }
 
+  bool arePossibleTargets(ByteReader Pairs) const {
+    for (; Pairs.remaining(); Pairs.read()) {
+      bool IsOther =
+          IsXpgos && Pairs.remaining() <= sizeof(format::CallSite::Others);
+      uint64_t Value = Pairs.read();
+      if (IsOther ? Value && Value / format::PackedWeights::Mark != 1
+                  : !isPossibleTarget(Value))
+        return false;
+    }
+    return true;
+  }
+
   /// Stock Clang lists the ranges that it saw, and xpgo all of them, in order.
   bool arePossibleSizes(ByteReader Pairs) const {
     ArrayRef Ranges = format::SizeSite::RangeStart;
@@ -185,10 +197,7 @@ private:
       auto IsSound = [&](uint32_t Kind, ByteReader Pairs) {
         if (Kind == IPVK_MemOPSize)
           return MayHoldLeaks || arePossibleSizes(Pairs);
-        for (; Pairs.remaining(); Pairs.read())
-          if (!isPossibleTarget(Pairs.read()))
-            return false;
-        return true;
+        return arePossibleTargets(Pairs);
       };
       if (skipValueData(In, IsSound, /*MayCoverBytes=*/Record.NameHash ==
                                          Placeholder) != Record.Sites)

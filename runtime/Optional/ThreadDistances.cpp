@@ -7,5 +7,6 @@
 #include "../Format.h"
 
 extern "C" {
-thread_local xpgo::format::Distances __xpgo_thread_distances;
+// Not thread_local, whose wrapper GNU ld cannot link into an i686 program.
+__thread xpgo::format::Distances __xpgo_thread_distances;
 }

@@ -1,4 +1,4 @@
-// A library's fork handlers, which run within the runtime's own, wait for threads that start or end.
+// A library's fork handlers, which were registered before the runtime's, wait for threads that start or end.
 // RUN: %{scratch}
 // RUN: %{instrument} -fPIC -shared -DJOB %s -o job.so
 // DEFINE: %{play} = for scene in join:3 lock:3 restart:6; do rm -rf profiles && \

@@ -10,13 +10,23 @@
 
 LEAF(used)
 static pthread_key_t Key;
-static sem_t Ready, Forking;
+static sem_t Ending, Forked;
+static __thread int ShouldStall;
+
+/// The runtime's destructor calls this.
+__attribute__((no_profile_instrument_function)) int pthread_setcancelstate(int State, int *Old) {
+  if (ShouldStall) {
+    ShouldStall = 0;
+    sem_post(&Ending);
+    sem_wait(&Forked);
+  }
+  return 0;
+}
 
 static void *endDuringFork(void *Unused) {
   pthread_setspecific(Key, &Key);
   used();
-  sem_post(&Ready);
-  sem_wait(&Forking);
+  ShouldStall = 1;
   return 0;
 }
 
@@ -25,29 +35,21 @@ static void *startInChild(void *Unused) {
   return pthread_getspecific(Key);
 }
 
-static void prepare(void) {
-  sem_post(&Forking);
-  usleep(3000);
-}
-
-/// Ahead of the runtime's handlers, so that this one runs within them.
-static void setUp(void) { pthread_atfork(prepare, 0, 0); }
-__attribute__((section(".preinit_array"), used)) static void (*const Early)(void) = setUp;
-
 int main(void) {
   pthread_key_create(&Key, 0);
-  sem_init(&Ready, 0, 0);
-  sem_init(&Forking, 0, 0);
+  sem_init(&Ending, 0, 0);
+  sem_init(&Forked, 0, 0);
   REPEAT(10) {
     pthread_t Thread;
     pthread_create(&Thread, 0, endDuringFork, 0);
-    sem_wait(&Ready);
+    sem_wait(&Ending);
     if (fork() == 0) {
       void *Inherited;
       pthread_create(&Thread, 0, startInChild, 0);
       pthread_join(Thread, &Inherited);
       _exit(Inherited != 0);
     }
+    sem_post(&Forked);
     int Status;
     assert(wait(&Status) > 0 && Status == 0);
     pthread_join(Thread, 0);

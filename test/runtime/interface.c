@@ -24,6 +24,14 @@
 // REDEFINE: %{scene} = stream
 // RUN: %{play} && %{stored} out/stream rare=3600 dispatch:seldom=1440
 
+// Threads that counted in memory have ended before the first reset.
+// RUN: rm -rf profiles && env XPGO_DISK_BUDGET_MB=0 ./thread warm-up && %{stored} profiles rare=25
+
+// The program moves its profile away, and expects a new one.
+// REDEFINE: %{scene} = rotate
+// RUN: %{play} && %{stored} out/first rare=300 && %{stored} out/second rare=600
+// RUN: %{stored} out/third rare=300 && %{stored} out/fourth rare=300 && ls profiles | count 0
+
 // With %c, the name cannot be changed.
 // RUN: env LLVM_PROFILE_FILE=continuous%%c ./thread continuous
 // RUN: %{stored} continuous rare=300
@@ -117,6 +125,32 @@ static void stream(void) {
   fclose(Stream);
 }
 
+static void warmUp(void) {
+  step();
+  __llvm_profile_reset_counters();
+  work(100);
+}
+
+static void writeAndMove(const char *Name) {
+  step();
+  assert(__llvm_profile_write_file() == 0);
+  assert(rename(__llvm_profile_get_filename(), Name) == 0);
+}
+
+static void rotate(void) {
+  writeAndMove("out/first");
+  writeAndMove("out/second");
+  __llvm_profile_reset_counters();
+  writeAndMove("out/third");
+  __llvm_profile_reset_counters();
+  step();
+  assert(rename(__llvm_profile_get_filename(), "out/unwritten") == 0);
+  __llvm_profile_set_filename("out/last");
+  assert(__llvm_profile_dump() == 0);
+  assert(rename("out/last", "out/fourth") == 0);
+  step();
+}
+
 static void continuous(void) {
   assert(__llvm_profile_is_continuous_mode_enabled());
   __llvm_profile_set_filename("out/ignored");
@@ -127,9 +161,9 @@ int main(int Argc, char **Argv) {
   static const struct {
     const char *Name;
     void (*Play)(void);
-  } Scenes[] = {{"reset", reset},          {"regions", regions}, {"write", writeTwice},
-                {"rename", changeName},    {"buffer", buffer},   {"stream", stream},
-                {"continuous", continuous}};
+  } Scenes[] = {{"reset", reset},       {"regions", regions}, {"write", writeTwice},
+                {"rename", changeName}, {"buffer", buffer},   {"stream", stream},
+                {"warm-up", warmUp},    {"rotate", rotate},   {"continuous", continuous}};
   pthread_barrier_init(&Together, 0, NumServers + 1);
   pthread_t Server;
   REPEAT(NumServers) { pthread_create(&Server, 0, serve, 0); }

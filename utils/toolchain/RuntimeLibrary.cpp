@@ -89,9 +89,6 @@ Expected<std::string> runtimeLibrary(const Installation &Install,
                        "-fno-plt", "-fno-stack-protector",
                        "-fno-strict-aliasing", "-D_FILE_OFFSET_BITS=64", "-w",
                        "-Qunused-arguments"});
-  // GNU ld cannot relax the dynamic model's call here when it avoids the PLT.
-  if (For.Triple.getArch() == Triple::x86)
-    Compile.emplace_back("-ftls-model=initial-exec");
   CacheKey Key;
   Key.addStatusOf(Compile.front());
   for (StringRef Argument : Compile)
