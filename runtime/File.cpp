@@ -186,7 +186,7 @@ bool File::tryLock(uint64_t Byte) const {
 bool File::waitForLock(uint64_t Byte) const {
   // Only a signal would end a wait in the kernel. While the file keeps
   // changing, its holders are taking turns.
-  constexpr long MaxPause = 500'000, MaxStandstill = 3'000'000;
+  constexpr long MaxPause = 40'000, MaxStandstill = 3'000'000;
   uint64_t ChangedAt = 0;
   for (long Pause = 20, Standstill = 0; !tryLock(Byte);) {
     if (errno != EAGAIN)
