@@ -3,6 +3,7 @@
 #include "Pipeline.h"
 #include "CheckABIPass.h"
 #include "Diagnostics.h"
+#include "Instrument/ForkCoveragePass.h"
 #include "Instrument/InstrumentPass.h"
 #include "Instrument/LowerPass.h"
 #include "Instrument/PrepareMarkersPass.h"
@@ -88,6 +89,7 @@ public:
 
   void prepareMarkers(Module &M, ModulePassManager &Passes) {
     checkSwitches(M);
+    Passes.addPass(ForkCoveragePass());
     Passes.addPass(PrepareMarkersPass());
   }
 

@@ -87,7 +87,10 @@ public:
 
 private:
   static std::string suffixOf(const RecordShape &Shape) {
-    std::string Suffix = (Shape.Name + "." + utohexstr(Shape.Hash)).str();
+    // The hash does not cover the counters that ForkCoveragePass adds.
+    std::string Suffix = (Shape.Name + "." + utohexstr(Shape.Hash) + "." +
+                          Twine(Shape.NumCounters))
+                             .str();
     for (uint32_t Key : Shape.LeakKeys)
       Suffix += "." + utostr(Key);
     // A name may hold anything, and be of any length.

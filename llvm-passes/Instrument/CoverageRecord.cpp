@@ -1,0 +1,82 @@
+//===- CoverageRecord.cpp - One function's coverage mapping, to edit ------===//
+
+#include "Instrument/CoverageRecord.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/Constants.h"
+#include "llvm/ProfileData/Coverage/CoverageMappingReader.h"
+#include "llvm/ProfileData/Coverage/CoverageMappingWriter.h"
+#include "llvm/Support/DataExtractor.h"
+
+using namespace llvm;
+using namespace llvm::coverage;
+
+namespace xpgo {
+
+// Positions in the variable, as InstrProfData.inc lays it out.
+constexpr unsigned SizeField = 1;
+constexpr unsigned MappingField = 4;
+
+/// LLVM's reader turns these into names, but its writer wants the numbers.
+static std::vector<unsigned> readFileIndices(StringRef Mapping) {
+  DataExtractor Bytes(Mapping, /*IsLittleEndian=*/true, /*AddressSize=*/0);
+  uint64_t Offset = 0;
+  std::vector<unsigned> Files(Bytes.getULEB128(&Offset));
+  for (unsigned &File : Files)
+    File = Bytes.getULEB128(&Offset);
+  return Files;
+}
+
+/// The reader fills in and decodes what the writer expects in Clang's form.
+static void restoreClangsForm(CounterMappingRegion &Region) {
+  if (Region.ColumnEnd == UINT_MAX)
+    Region.ColumnStart = Region.ColumnEnd = 0;
+  if (Region.Kind == CounterMappingRegion::ExpansionRegion)
+    Region.Count = Counter::getZero();
+  if (Region.Kind == CounterMappingRegion::GapRegion)
+    Region = CounterMappingRegion::makeGapRegion(
+        Region.Count, Region.FileID, Region.LineStart, Region.ColumnStart,
+        Region.LineEnd, Region.ColumnEnd);
+}
+
+std::optional<CoverageRecord> CoverageRecord::read(Module &M, StringRef Name) {
+  CoverageRecord Record;
+  Record.Variable = M.getNamedGlobal(
+      "__covrec_" + utohexstr(IndexedInstrProf::ComputeHash(Name)) + "u");
+  if (!Record.Variable)
+    return std::nullopt;
+  StringRef Mapping =
+      cast<ConstantDataArray>(
+          Record.Variable->getInitializer()->getAggregateElement(MappingField))
+          ->getRawDataValues();
+  Record.Files = readFileIndices(Mapping);
+  if (Record.Files.empty())
+    return std::nullopt;
+
+  std::vector<std::string> Blanks(*max_element(Record.Files) + 1);
+  ArrayRef<std::string> ModuleFiles = Blanks;
+  std::vector<StringRef> FunctionFiles;
+  if (errorToBool(RawCoverageMappingReader(Mapping, ModuleFiles, FunctionFiles,
+                                           Record.Expressions, Record.Regions)
+                      .read()))
+    return std::nullopt;
+  for_each(Record.Regions, restoreClangsForm);
+  return Record;
+}
+
+void CoverageRecord::write() {
+  std::string Mapping;
+  raw_string_ostream Stream(Mapping);
+  CoverageMappingWriter(Files, Expressions, Regions).write(Stream);
+
+  SmallVector<Constant *> Fields;
+  for (Value *Field : Variable->getInitializer()->operand_values())
+    Fields.push_back(cast<Constant>(Field));
+  Fields[SizeField] =
+      ConstantInt::get(Fields[SizeField]->getType(), Mapping.size());
+  Fields[MappingField] = ConstantDataArray::getString(
+      Variable->getContext(), Mapping, /*AddNull=*/false);
+  Variable->replaceInitializer(
+      ConstantStruct::getAnon(Fields, /*Packed=*/true));
+}
+
+} // namespace xpgo

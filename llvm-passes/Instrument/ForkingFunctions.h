@@ -1,0 +1,17 @@
+//===- ForkingFunctions.h - Functions in which a child process starts -----===//
+
+#ifndef XPGO_INSTRUMENT_FORKINGFUNCTIONS_H
+#define XPGO_INSTRUMENT_FORKINGFUNCTIONS_H
+
+#include "llvm/IR/Module.h"
+
+namespace xpgo {
+
+/// The functions with a call that may return in both a parent and its child,
+/// as far as direct calls and names tell. A function that other modules may
+/// also define is included only if all of them would include it.
+llvm::SmallVector<llvm::Function *> findForkingFunctions(llvm::Module &M);
+
+} // namespace xpgo
+
+#endif

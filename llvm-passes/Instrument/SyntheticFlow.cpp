@@ -1,0 +1,225 @@
+//===- SyntheticFlow.cpp - Made-up counts that tell blocks apart ----------===//
+//
+// Clang's coverage mapping assumes that what enters a block leaves it, that no
+// call throws and no sanitizer check fails, and that a jump out of a scope
+// arrives where the source says.
+//
+// 1. Build a graph of those paths. Jumps share a scope's cleanup blocks, which
+//    end in a switch on a slot that each jump sets. So such a block gets a node
+//    for each value of the slot. Handlers are entered from outside.
+// 2. Give each node one edge that leads towards the outside, as a tree.
+// 3. Give the other edges random counts, and solve for the tree's.
+//
+// The cost is linear in the graph, whose size is capped.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Instrument/SyntheticFlow.h"
+#include "Instrument/Markers.h"
+#include "llvm/IR/CFG.h"
+#include "llvm/IR/Constants.h"
+
+using namespace llvm;
+
+namespace xpgo {
+namespace {
+
+/// Each case of a switch in the source starts with a counter.
+bool leavesCleanup(const SwitchInst &Switch) {
+  return isa<UnreachableInst>(Switch.getDefaultDest()->front()) ||
+         any_of(Switch.cases(), [](const auto &Case) {
+           return !isMarker(Case.getCaseSuccessor()->front());
+         });
+}
+
+/// Clang's `cleanup.dest.slot`, which has no name in a release build.
+const AllocaInst *findCleanupSlot(const Function &F) {
+  for (const BasicBlock &Block : F) {
+    const auto *Switch = dyn_cast<SwitchInst>(Block.getTerminator());
+    if (!Switch || !leavesCleanup(*Switch))
+      continue;
+    if (const auto *Load = dyn_cast<LoadInst>(Switch->getCondition()))
+      if (const auto *Slot = dyn_cast<AllocaInst>(Load->getPointerOperand()))
+        return Slot;
+  }
+  return nullptr;
+}
+
+/// Where the cleanup slot is set, read and still needed.
+struct CleanupSlot {
+  explicit CleanupSlot(const Function &F) {
+    const AllocaInst *Slot = findCleanupSlot(F);
+    if (!Slot)
+      return;
+    SmallVector<const BasicBlock *> Pending;
+    for (const BasicBlock &Block : F) {
+      for (const Instruction &I : Block)
+        if (const auto *Store = dyn_cast<StoreInst>(&I);
+            Store && Store->getPointerOperand() == Slot)
+          Stored[&Block] = dyn_cast<ConstantInt>(Store->getValueOperand());
+      const auto *Switch = dyn_cast<SwitchInst>(Block.getTerminator());
+      if (!Switch || getLoadStorePointerOperand(Switch->getCondition()) != Slot)
+        continue;
+      Pending.push_back(&Block);
+      Targets[{&Block, nullptr}] = Switch->getDefaultDest();
+      for (const auto &Case : Switch->cases())
+        Targets[{&Block, Case.getCaseValue()}] = Case.getCaseSuccessor();
+    }
+    while (!Pending.empty()) {
+      const BasicBlock *Block = Pending.pop_back_val();
+      if (!Stored.contains(Block) && LiveInto.insert(Block).second)
+        append_range(Pending, predecessors(Block));
+    }
+  }
+
+  /// Null unless \p Block switches on the slot and \p Value is known.
+  const BasicBlock *targetOf(const BasicBlock *Block,
+                             const ConstantInt *Value) const {
+    if (!Value)
+      return nullptr;
+    return Targets.lookup_or({Block, Value}, Targets.lookup({Block, nullptr}));
+  }
+
+  DenseMap<const BasicBlock *, const ConstantInt *> Stored;
+  DenseSet<const BasicBlock *> LiveInto;
+  DenseMap<std::pair<const BasicBlock *, const ConstantInt *>,
+           const BasicBlock *>
+      Targets;
+};
+
+SmallVector<const BasicBlock *, 2> usualSuccessors(const BasicBlock &Block) {
+  bool Checks = Block.getTerminator()->hasMetadata(LLVMContext::MD_nosanitize);
+  SmallVector<const BasicBlock *, 2> Usual;
+  for (const BasicBlock *Next : successors(&Block)) {
+    const Instruction *End = Next->getTerminator();
+    bool Fails = Checks && isa<UnreachableInst>(End) &&
+                 End->hasMetadata(LLVMContext::MD_nosanitize);
+    if (!Next->isEHPad() && !Fails)
+      Usual.push_back(Next);
+  }
+  return Usual;
+}
+
+class PathGraph {
+public:
+  explicit PathGraph(const Function &F) : Slot(F), NumBlocks(F.size()) {
+    for (const BasicBlock &Block : F)
+      nodeFor(&Block, nullptr);
+    for (const BasicBlock &Block : F)
+      if (Block.isEntryBlock() || Block.isEHPad())
+        Entries.push_back(reach(&Block, nullptr));
+    while (!Unexplored.empty())
+      explore(Unexplored.pop_back_val());
+  }
+
+  std::vector<uint64_t> solve(std::mt19937_64 &Random) {
+    growTree();
+    std::vector<uint64_t> Counts(Nodes.size());
+    std::vector<uint64_t> Spent(Nodes.size());
+    for (uint32_t Entry : Entries)
+      Counts[Entry] += Random();
+    for (auto [Source, From] : enumerate(Nodes)) {
+      for (uint32_t Dest : From.Successors) {
+        if (Dest == From.Onward)
+          continue;
+        uint64_t Count = Random();
+        Spent[Source] += Count;
+        Counts[Dest] += Count;
+      }
+    }
+    for (uint32_t Source : reverse(TreeOrder))
+      if (Nodes[Source].Onward != Outside)
+        Counts[*Nodes[Source].Onward] += Counts[Source] - Spent[Source];
+
+    for (uint32_t Copy : seq<uint32_t>(NumBlocks, Nodes.size()))
+      Counts[nodeFor(Nodes[Copy].Block, nullptr)] += Counts[Copy];
+    Counts.resize(NumBlocks);
+    return Counts;
+  }
+
+private:
+  static constexpr uint32_t Outside = UINT32_MAX;
+  static constexpr uint32_t MaxNodesPerBlock = 32;
+
+  /// The first nodes are the blocks themselves, with no value in the slot.
+  struct Node {
+    const BasicBlock *Block;
+    const ConstantInt *SlotValue;
+    bool Reached = false;
+    std::optional<uint32_t> Onward = std::nullopt; ///< Its edge of the tree.
+    SmallVector<uint32_t, 2> Successors = {};
+    SmallVector<uint32_t, 2> Predecessors = {};
+  };
+
+  uint32_t nodeFor(const BasicBlock *Block, const ConstantInt *SlotValue) {
+    auto [Row, IsNew] = Numbers.try_emplace({Block, SlotValue}, Nodes.size());
+    if (IsNew)
+      Nodes.push_back({Block, SlotValue});
+    return Row->second;
+  }
+
+  uint32_t reach(const BasicBlock *Block, const ConstantInt *SlotValue) {
+    bool Tracked = Slot.LiveInto.contains(Block) &&
+                   Nodes.size() < MaxNodesPerBlock * NumBlocks;
+    uint32_t Number = nodeFor(Block, Tracked ? SlotValue : nullptr);
+    if (!std::exchange(Nodes[Number].Reached, true))
+      Unexplored.push_back(Number);
+    return Number;
+  }
+
+  void explore(uint32_t Source) {
+    const BasicBlock *Block = Nodes[Source].Block;
+    const ConstantInt *Value =
+        Slot.Stored.lookup_or(Block, Nodes[Source].SlotValue);
+    auto Link = [&](const BasicBlock *Next) {
+      uint32_t Dest = reach(Next, Value);
+      Nodes[Source].Successors.push_back(Dest);
+      Nodes[Dest].Predecessors.push_back(Source);
+    };
+    if (const BasicBlock *Target = Slot.targetOf(Block, Value))
+      Link(Target);
+    else
+      for_each(usualSuccessors(*Block), Link);
+  }
+
+  void growTree() {
+    for (auto [Number, Exit] : enumerate(Nodes))
+      if (Exit.Reached && Exit.Successors.empty())
+        addExit(Number);
+    // An endless loop is left at its end, or nothing could enter it.
+    for (uint32_t Number : reverse(seq(NumBlocks)))
+      if (Nodes[Number].Reached && !Nodes[Number].Onward)
+        addExit(Number);
+  }
+
+  void addExit(uint32_t Exit) {
+    Nodes[Exit].Onward = Outside;
+    TreeOrder.push_back(Exit);
+    for (size_t Next = TreeOrder.size() - 1; Next < TreeOrder.size(); ++Next) {
+      for (uint32_t Source : Nodes[TreeOrder[Next]].Predecessors) {
+        if (Nodes[Source].Onward)
+          continue;
+        Nodes[Source].Onward = TreeOrder[Next];
+        TreeOrder.push_back(Source);
+      }
+    }
+  }
+
+  const CleanupSlot Slot;
+  const uint32_t NumBlocks;
+  std::vector<Node> Nodes;
+  DenseMap<std::pair<const BasicBlock *, const ConstantInt *>, uint32_t>
+      Numbers;
+  SmallVector<uint32_t> Entries;
+  SmallVector<uint32_t> Unexplored;
+  std::vector<uint32_t> TreeOrder; ///< Each node follows its onward one.
+};
+
+} // namespace
+
+std::vector<uint64_t> makeSyntheticFlow(const Function &F,
+                                        std::mt19937_64 &Random) {
+  return PathGraph(F).solve(Random);
+}
+
+} // namespace xpgo

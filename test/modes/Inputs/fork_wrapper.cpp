@@ -1,0 +1,5 @@
+#include <unistd.h>
+
+namespace os {
+int forkOrDie() { return fork(); }
+} // namespace os

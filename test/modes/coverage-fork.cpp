@@ -1,0 +1,128 @@
+// After a fork, more leaves a region than entered it.
+// RUN: %{scratch}
+// DEFINE: %{flags} = -fprofile-instr-generate=run.profraw -fcoverage-mapping -fcoverage-mcdc
+// DEFINE: %{build-it} = xpgo-clang++ %{flags} %s %S/Inputs/fork_wrapper.cpp -o program
+// DEFINE: %{check} = llvm-profdata merge run.profraw -o run.profdata && rm run.profraw && \
+// DEFINE:   llvm-cov show program -instr-profile=run.profdata --show-branches=count --show-mcdc %s | \
+// DEFINE:   sed 's,//.*,,' | FileCheck %s --implicit-check-not=18.4E
+// RUN: %{build-it} && ./program && %{check}
+// RUN: %{build-it} -O2 -flto=thin -fuse-ld=lld && ./program && %{check}
+// RUN: %{build-it} -O2 %{s390x} && %{run-s390x} ./program && %{check}
+
+// Both compilers read the profile, and find no function out of date.
+// DEFINE: %{use} = -Werror -fprofile-instr-use=run.profdata -S -emit-llvm %s -o - | \
+// DEFINE:   FileCheck --check-prefix=USE %s
+// RUN: clang++-22 %{use}
+// RUN: xpgo-clang++ %{use}
+// USE: define {{.*}}childExits{{.*}} !prof [[ENTRY:![0-9]+]]
+// USE: [[ENTRY]] = !{!"function_entry_count", i64 3}
+
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#define REAP(Child)                                                                                \
+  do {                                                                                             \
+    if ((Child) == 0)                                                                              \
+      _exit(0);                                                                                    \
+    wait(nullptr);                                                                                 \
+  } while (0)
+
+namespace os {
+int forkOrDie();
+} // namespace os
+
+void childExits() {
+  // CHECK: Branch ([[@LINE+1]]:7): [True: 3, False: 3]
+  if (fork() == 0)
+    exit(0);
+  wait(nullptr); // CHECK: {{^ *}}[[@LINE]]| 3|
+}
+
+static pid_t startChild() { return fork(); }
+
+void bothGoOn() {
+  pid_t Child = startChild();
+  if (Child >= 0) {
+    wait(nullptr); // CHECK: {{^ *}}[[@LINE]]| 2|
+  } else {
+    abort(); // CHECK: {{^ *}}[[@LINE]]| 0|
+  }
+  REAP(Child);
+  wait(nullptr); // CHECK: {{^ *}}[[@LINE]]| 1|
+}
+
+void wrapperElsewhere() {
+  // CHECK: Branch ([[@LINE+2]]:7): [True: 1, False: 1]
+  // CHECK: MC/DC Coverage for Decision: 50.00%
+  if (os::forkOrDie() == 0 && getpid())
+    exit(0);
+  wait(nullptr); // CHECK: {{^ *}}[[@LINE]]| 1|
+}
+
+void switches() {
+  switch (fork()) {
+  case -1: // CHECK: Branch ([[@LINE]]:3): [True: 0, False: 2]
+    abort();
+  case 0: // CHECK: Branch ([[@LINE]]:3): [True: 1, False: 1]
+    exit(0);
+  case -999 ... - 2: // CHECK: Branch ([[@LINE]]:3): [True: 0, False: 2]
+    abort();
+  default: // CHECK: Branch ([[@LINE]]:3): [True: 1, False: 1]
+    wait(nullptr);
+  }
+}
+
+void switchesWithoutDefault() {
+  switch (fork()) { // CHECK: Branch ([[@LINE]]:11): [True: 1, False: 1]
+  case -1:
+    abort();
+  case 0:
+    exit(0);
+  }
+  wait(nullptr);
+}
+
+void choosesCondition(bool Forks) {
+  // CHECK: Branch ([[@LINE+1]]:7): [True: 1, False: 1]
+  if (Forks ? fork() == 0 : getpid() == 0)
+    exit(0);
+  wait(nullptr); // CHECK: {{^ *}}[[@LINE]]| 1|
+}
+
+// Without a fork, the end of this loop would run as often as the function.
+void serves() {
+  for (int Left = 4;; --Left) {
+    if (Left && fork() > 0) {
+      wait(nullptr);
+      continue;
+    }
+    exit(0); // CHECK: {{^ *}}[[@LINE]]| 5|
+  }
+}
+
+struct Fatal {
+  [[noreturn]] ~Fatal() { abort(); }
+};
+
+// The mapping takes the first if to come back.
+void checksFirst(bool Broken) {
+  if (Broken)
+    Fatal();
+  if (fork() == 0)
+    exit(0);
+  wait(nullptr); // CHECK: {{^ *}}[[@LINE]]| 1|
+}
+
+int main() {
+  childExits();
+  childExits();
+  childExits();
+  bothGoOn();
+  wrapperElsewhere();
+  switches();
+  switchesWithoutDefault();
+  choosesCondition(true);
+  checksFirst(false);
+  serves();
+}
