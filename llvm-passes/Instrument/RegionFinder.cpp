@@ -6,20 +6,15 @@
 // One side of each condition has a counter, at the top of a block. So the
 // branch is the one that leads there, and the other side is its other edge.
 //
-// Any other region is found by its count:
-// 1. Make up a count for each block (SyntheticFlow.cpp).
-// 2. Evaluate the formula on them, and look for blocks with that count.
-// 3. Take the first that does not precede the formula's counters, since Clang
-//    lays blocks out in source order. A loop's condition has none such, and
-//    takes the first of all.
-//
-// The cost is O(N log N) in blocks, regions and expressions.
+// Any other region is found by its formula (FormulaMatcher.cpp). That fails
+// after `if (C) die();` when the mapping overlooks that the call never returns,
+// as it does with [[noreturn]]. The formula is then too high, so try again:
+// 1. on a flow that enters no such arm;
+// 2. without the excess that a nearby branch shows, which finds such arms too.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Instrument/RegionFinder.h"
-#include "Instrument/Markers.h"
-#include "Instrument/SyntheticFlow.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/CFG.h"
 
@@ -28,79 +23,16 @@ using namespace llvm::coverage;
 
 namespace xpgo {
 
-/// Clang makes a cheap `C ? A : B` a select, and adds C to the counter of A.
-static Value *selectConditionOf(const CallInst &Increment) {
-  if (Increment.getIntrinsicID() != Intrinsic::instrprof_increment_step)
-    return nullptr;
-  auto *Step = dyn_cast<ZExtInst>(Increment.getArgOperand(operand::Step));
-  return Step ? Step->getOperand(0) : nullptr;
-}
+/// A bound on each search near one condition, which keeps the total linear.
+constexpr size_t MaxBlocksInCondition = 256;
 
 RegionFinder::RegionFinder(Function &F, ArrayRef<CallInst *> Increments,
                            ArrayRef<CounterExpression> Expressions)
-    : Dominators(F) {
-  // NOLINTNEXTLINE(bugprone-random-generator-seed): builds must be repeatable.
-  std::mt19937_64 Random;
-  BlockFlows = makeSyntheticFlow(F, Random);
-  for (auto [Position, Block] : enumerate(F)) {
-    Positions[&Block] = Position;
-    if (!Block.isEHPad())
-      PointsByFlow[BlockFlows[Position]].push_back(
-          {&*Block.getFirstNonPHIOrDbgOrAlloca()});
-  }
-
-  for (CallInst *Increment : Increments) {
-    uint64_t Flow = BlockFlows[positionOf(Increment)];
-    if (Value *Condition = selectConditionOf(*Increment); Condition && Flow) {
-      uint64_t Otherwise = Random();
-      PointsByFlow[Otherwise].push_back({Increment, Condition, false});
-      Flow -= Otherwise;
-    }
-    unsigned Index = constantOperand(*Increment, operand::Index);
-    Evaluation &Sum = Counters[Index];
-    Sum.Flow += Flow;
-    if (std::exchange(Sum.Last, Increment))
-      RepeatedCounters.insert(Index);
-  }
-  evaluateExpressions(Expressions);
-}
-
-uint32_t RegionFinder::positionOf(const Instruction *I) const {
-  return I ? Positions.at(I->getParent()) : 0;
-}
-
-/// Without recursion: an expression can be as deep as its function is long.
-void RegionFinder::evaluateExpressions(
-    ArrayRef<CounterExpression> Expressions) {
-  Evaluated.resize(Expressions.size());
-  auto Pending = to_vector(seq<unsigned>(Expressions.size()));
-  while (!Pending.empty()) {
-    unsigned Index = Pending.back();
-    const CounterExpression &Expression = Expressions[Index];
-    for (Counter Operand : {Expression.LHS, Expression.RHS})
-      if (Operand.isExpression() && !Evaluated[Operand.getExpressionID()])
-        Pending.push_back(Operand.getExpressionID());
-    if (Pending.back() != Index)
-      continue;
-    Pending.pop_back();
-    Evaluation Left = evaluate(Expression.LHS);
-    Evaluation Right = evaluate(Expression.RHS);
-    Evaluated[Index] = {
-        Expression.Kind == CounterExpression::Add ? Left.Flow + Right.Flow
-                                                  : Left.Flow - Right.Flow,
-        positionOf(Left.Last) < positionOf(Right.Last) ? Right.Last
-                                                       : Left.Last};
-  }
-}
-
-RegionFinder::Evaluation RegionFinder::evaluate(Counter Count) const {
-  if (Count.isExpression())
-    return *Evaluated[Count.getExpressionID()];
-  return Count.isZero() ? Evaluation() : Counters.lookup(Count.getCounterID());
-}
+    : Dominators(F), AllPaths(F, Increments, Expressions, FatalArms::Taken),
+      SurvivingPaths(F, Increments, Expressions, FatalArms::Avoided) {}
 
 SwitchInst *RegionFinder::findSwitch(Counter Cases) const {
-  CallInst *Case = evaluate(Cases).Last;
+  CallInst *Case = AllPaths.evaluate(Cases).Last;
   BasicBlock *Test = Case && !Case->getPrevNode()
                          ? Case->getParent()->getUniquePredecessor()
                          : nullptr;
@@ -109,7 +41,9 @@ SwitchInst *RegionFinder::findSwitch(Counter Cases) const {
   // A wide case range is tested after the switch, by subtracting its start.
   if (Test->front().getOpcode() == Instruction::Sub)
     if (auto *Tested = dyn_cast<Instruction>(Test->front().getOperand(0)))
-      Test = Tested->getParent();
+      for (User *Reader : Tested->users())
+        if (auto *Switch = dyn_cast<SwitchInst>(Reader))
+          return Switch;
   return dyn_cast<SwitchInst>(Test->getTerminator());
 }
 
@@ -117,12 +51,11 @@ SwitchInst *RegionFinder::findSwitch(Counter Cases) const {
 /// condition is a `?:`.
 std::optional<CountingPoints>
 RegionFinder::findWaysPast(BasicBlock *Taken) const {
-  constexpr size_t MaxBlocks = 256;
   BasicBlock *Start = Dominators[Taken]->getIDom()->getBlock();
   SmallSetVector<BasicBlock *, 4> Towards;
   Towards.insert_range(predecessors(Taken));
   for (size_t Next = 0; Next < Towards.size(); ++Next) {
-    if (Towards[Next] == Taken || Next == MaxBlocks)
+    if (Towards[Next] == Taken || Next == MaxBlocksInCondition)
       return std::nullopt;
     if (Towards[Next] != Start)
       Towards.insert_range(predecessors(Towards[Next]));
@@ -143,40 +76,51 @@ RegionFinder::findWaysPast(BasicBlock *Taken) const {
 
 std::optional<CountingPoints> RegionFinder::findOtherSide(Counter Counted,
                                                           Counter Other) {
-  auto [Flow, Increment] = evaluate(Counted);
-  uint64_t OtherFlow = evaluate(Other).Flow;
+  auto [Flow, Increment] = AllPaths.evaluate(Counted);
+  uint64_t OtherFlow = AllPaths.evaluate(Other).Flow;
   // Clang emits no branch for a condition that it knows.
-  if (!Flow || !OtherFlow || RepeatedCounters.contains(Counted.getCounterID()))
+  if (!Flow || !OtherFlow)
     return findRegion(Other);
   if (Value *Condition = selectConditionOf(*Increment))
     return CountingPoints{{Increment, Condition, false}};
 
+  // The counter must start a block that a branch leads to, and no other.
   BasicBlock *Taken = Increment->getParent();
-  if (Increment->getPrevNode() || pred_empty(Taken) ||
-      !Dominators.isReachableFromEntry(Taken))
+  if (Increment->getPrevNode() || Flow != AllPaths.flowOf(Taken) ||
+      pred_empty(Taken) || !Dominators.isReachableFromEntry(Taken))
     return findRegion(Other);
   BasicBlock *Start = Dominators[Taken]->getIDom()->getBlock();
-  Excess[Increment] = Flow + OtherFlow - BlockFlows[Positions.at(Start)];
+  Excess[Start] = Flow + OtherFlow - AllPaths.flowOf(Start);
   return findWaysPast(Taken);
 }
 
-std::optional<CountingPoints> RegionFinder::findRegion(Counter Count) const {
-  auto [Flow, Last] = evaluate(Count);
-  if (!Flow)
-    return CountingPoints();
-  auto Found = PointsByFlow.find(Flow);
-  // The mapping misses some ways out, such as a destructor that never returns.
-  if (Found == PointsByFlow.end())
-    Found = PointsByFlow.find(Flow - Excess.lookup(Last));
-  if (Found == PointsByFlow.end() || !Found->first)
-    return std::nullopt;
+std::optional<CountingPoint>
+RegionFinder::matchDespiteExcess(Counter Count) const {
+  auto [Flow, Last] = AllPaths.evaluate(Count);
+  const DomTreeNode *Node = Last ? Dominators[Last->getParent()] : nullptr;
+  for (size_t Steps = 0; Node && Steps < MaxBlocksInCondition; ++Steps) {
+    if (uint64_t Surplus = Excess.lookup(Node->getBlock()))
+      if (auto Point = AllPaths.match({Flow - Surplus, Last}))
+        return Point;
+    Node = Node->getIDom();
+  }
+  return std::nullopt;
+}
 
-  const CountingPoints &Points = Found->second;
-  uint32_t Earliest = positionOf(Last);
-  const auto *First = partition_point(Points, [&](const CountingPoint &Point) {
-    return positionOf(Point.Before) < Earliest;
-  });
-  return CountingPoints{First == Points.end() ? Points.front() : *First};
+std::optional<CountingPoints> RegionFinder::findRegion(Counter Count) const {
+  FormulaMatcher::Evaluation Wanted = AllPaths.evaluate(Count);
+  if (!Wanted.Flow)
+    return CountingPoints();
+  FormulaMatcher::Evaluation Surviving = SurvivingPaths.evaluate(Count);
+  std::optional<CountingPoint> Point = AllPaths.match(Wanted);
+  if (!Point)
+    Point = SurvivingPaths.match(Surviving);
+  if (!Point)
+    Point = matchDespiteExcess(Count);
+  if (Point)
+    return CountingPoints{*Point};
+  // With no flow left, the region lies beyond a call that never returns.
+  return Surviving.Flow ? std::nullopt : std::optional(CountingPoints());
 }
 
 } // namespace xpgo

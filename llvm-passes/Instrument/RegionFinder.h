@@ -3,19 +3,10 @@
 #ifndef XPGO_INSTRUMENT_REGIONFINDER_H
 #define XPGO_INSTRUMENT_REGIONFINDER_H
 
+#include "Instrument/FormulaMatcher.h"
 #include "llvm/IR/Dominators.h"
-#include "llvm/IR/Instructions.h"
-#include "llvm/ProfileData/Coverage/CoverageMapping.h"
 
 namespace xpgo {
-
-/// Where to count: each time that an instruction is reached, or only when a
-/// condition has a given value there.
-struct CountingPoint {
-  llvm::Instruction *Before;
-  llvm::Value *Condition = nullptr;
-  bool When = true;
-};
 
 /// Their counts add up. Code that cannot run has none.
 using CountingPoints = llvm::SmallVector<CountingPoint, 1>;
@@ -40,28 +31,14 @@ public:
   std::optional<CountingPoints> findRegion(Counter Count) const;
 
 private:
-  /// A counter or an expression, on the synthetic flow.
-  struct Evaluation {
-    uint64_t Flow = 0;
-    llvm::CallInst *Last = nullptr; ///< Of its increments, in layout order.
-  };
-
-  void evaluateExpressions(
-      llvm::ArrayRef<llvm::coverage::CounterExpression> Expressions);
-  Evaluation evaluate(Counter Count) const;
-  uint32_t positionOf(const llvm::Instruction *I) const;
   std::optional<CountingPoints> findWaysPast(llvm::BasicBlock *Taken) const;
+  std::optional<CountingPoint> matchDespiteExcess(Counter Count) const;
 
   llvm::DominatorTree Dominators;
-  llvm::DenseMap<const llvm::BasicBlock *, uint32_t> Positions;
-  std::vector<uint64_t> BlockFlows;
-  llvm::DenseMap<unsigned, Evaluation> Counters;
-  llvm::DenseSet<unsigned> RepeatedCounters;
-  std::vector<std::optional<Evaluation>> Evaluated;
-  /// In layout order.
-  std::map<uint64_t, CountingPoints> PointsByFlow;
-  /// By how much the mapping overstates the flow into an increment's branch.
-  llvm::DenseMap<const llvm::CallInst *, uint64_t> Excess;
+  FormulaMatcher AllPaths;
+  FormulaMatcher SurvivingPaths;
+  /// By how much the mapping overstates the flow through a block's branch.
+  llvm::DenseMap<const llvm::BasicBlock *, uint64_t> Excess;
 };
 
 } // namespace xpgo

@@ -87,22 +87,45 @@ struct CleanupSlot {
       Targets;
 };
 
-SmallVector<const BasicBlock *, 2> usualSuccessors(const BasicBlock &Block) {
-  bool Checks = Block.getTerminator()->hasMetadata(LLVMContext::MD_nosanitize);
-  SmallVector<const BasicBlock *, 2> Usual;
-  for (const BasicBlock *Next : successors(&Block)) {
-    const Instruction *End = Next->getTerminator();
-    bool Fails = Checks && isa<UnreachableInst>(End) &&
-                 End->hasMetadata(LLVMContext::MD_nosanitize);
-    if (!Next->isEHPad() && !Fails)
-      Usual.push_back(Next);
+bool isFailedCheck(const BasicBlock &From, const BasicBlock &Arm) {
+  return From.getTerminator()->hasMetadata(LLVMContext::MD_nosanitize) &&
+         Arm.getTerminator()->hasMetadata(LLVMContext::MD_nosanitize) &&
+         isa<UnreachableInst>(Arm.getTerminator());
+}
+
+bool isFatalArm(const BasicBlock &From, const BasicBlock &Arm) {
+  // Where arms join there is no counter, unless they are a switch's.
+  if (!Arm.getSinglePredecessor() &&
+      !(isMarker(Arm.front()) && isa<BranchInst>(From.getTerminator())))
+    return false;
+  const Instruction *End = Arm.getTerminator();
+  while (const auto *Invoke = dyn_cast<InvokeInst>(End)) {
+    End = Invoke->getNormalDest()->getTerminator();
+    if (!End->getParent()->getSinglePredecessor())
+      break;
   }
+  return isa<UnreachableInst>(End);
+}
+
+SmallVector<const BasicBlock *, 2> usualSuccessors(const BasicBlock &Block,
+                                                   FatalArms Arms) {
+  SmallVector<const BasicBlock *, 2> Usual;
+  for (const BasicBlock *Next : successors(&Block))
+    if (!Next->isEHPad() && !isFailedCheck(Block, *Next))
+      Usual.push_back(Next);
+  if (Arms == FatalArms::Taken || Usual.size() < 2)
+    return Usual;
+  const BasicBlock *LastResort = Usual.back();
+  erase_if(Usual, [&](auto *Next) { return isFatalArm(Block, *Next); });
+  if (Usual.empty())
+    Usual.push_back(LastResort);
   return Usual;
 }
 
 class PathGraph {
 public:
-  explicit PathGraph(const Function &F) : Slot(F), NumBlocks(F.size()) {
+  PathGraph(const Function &F, FatalArms Arms)
+      : Slot(F), Arms(Arms), NumBlocks(F.size()) {
     for (const BasicBlock &Block : F)
       nodeFor(&Block, nullptr);
     for (const BasicBlock &Block : F)
@@ -179,7 +202,7 @@ private:
     if (const BasicBlock *Target = Slot.targetOf(Block, Value))
       Link(Target);
     else
-      for_each(usualSuccessors(*Block), Link);
+      for_each(usualSuccessors(*Block, Arms), Link);
   }
 
   void growTree() {
@@ -206,6 +229,7 @@ private:
   }
 
   const CleanupSlot Slot;
+  const FatalArms Arms;
   const uint32_t NumBlocks;
   std::vector<Node> Nodes;
   DenseMap<std::pair<const BasicBlock *, const ConstantInt *>, uint32_t>
@@ -217,9 +241,9 @@ private:
 
 } // namespace
 
-std::vector<uint64_t> makeSyntheticFlow(const Function &F,
+std::vector<uint64_t> makeSyntheticFlow(const Function &F, FatalArms Arms,
                                         std::mt19937_64 &Random) {
-  return PathGraph(F).solve(Random);
+  return PathGraph(F, Arms).solve(Random);
 }
 
 } // namespace xpgo

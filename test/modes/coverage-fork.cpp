@@ -90,6 +90,17 @@ void choosesCondition(bool Forks) {
   wait(nullptr); // CHECK: {{^ *}}[[@LINE]]| 1|
 }
 
+int selects() {
+  pid_t Child = fork();
+  // CHECK: Branch ([[@LINE+1]]:16): [True: 1, False: 1]
+  int Status = Child ? 1 : 0;
+  if (!Child)
+    exit(Status);
+  wait(nullptr);
+  // CHECK: Branch ([[@LINE+1]]:10): [Folded, False: 1]
+  return sizeof(char) > 1 ? 2 : 3;
+}
+
 // Without a fork, the end of this loop would run as often as the function.
 void serves() {
   for (int Left = 4;; --Left) {
@@ -101,16 +112,27 @@ void serves() {
   }
 }
 
-struct Fatal {
-  [[noreturn]] ~Fatal() { abort(); }
-};
+// The mapping takes this to return.
+[[noreturn]] static void die() { abort(); }
 
-// The mapping takes the first if to come back.
 void checksFirst(bool Broken) {
   if (Broken)
-    Fatal();
-  if (fork() == 0)
-    exit(0);
+    die();
+  pid_t Child = fork();
+  if (Child >= 0)
+    wait(nullptr);
+  else
+    die(); // CHECK: {{^ *}}[[@LINE]]| 0|
+  REAP(Child);
+}
+
+void checksLast(bool Forks) {
+  if (Forks) {
+    if (fork() == 0)
+      exit(0);
+    if (wait(nullptr) < 0)
+      die();
+  }
   wait(nullptr); // CHECK: {{^ *}}[[@LINE]]| 1|
 }
 
@@ -123,6 +145,8 @@ int main() {
   switches();
   switchesWithoutDefault();
   choosesCondition(true);
+  selects();
   checksFirst(false);
+  checksLast(true);
   serves();
 }

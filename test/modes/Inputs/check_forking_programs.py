@@ -64,8 +64,9 @@ class Program:
         def switch() -> str:
             labels = self.random.sample(["case 0", "case 100", "case 200 ... 299", "default"],
                                         self.random.randint(1, 3))
-            cases = "".join(f"{label}: {arm('break;')}\n" for label in labels)
-            return f"switch ({self.site('choose')}) {{\n{cases}}}"
+            choice = self.site("choose")
+            cases = "".join(f"{label}: // {choice}\n{arm('break;')}\n" for label in labels)
+            return f"switch ({choice}) {{\n{cases}}}"
 
         test, leaf = self.condition, self.leaf
         forms = [
@@ -73,6 +74,9 @@ class Program:
             lambda: f"if ({test()}) {side()}",
             lambda: f"if ({test()}) {side()} else {side()}",
             lambda: f"if ({self.random.randint(0, 1)}) {arm()} else {arm()}",
+            lambda: f"if ({self.site('never')}) die();",
+            lambda: f"if ({self.site('never')} || {self.site('never')}) die();",
+            lambda: f"if (!{self.site('never')}) {side()} else {{ {self.site('enter')}; die(); }}",
             lambda: f"while ({test()}) {body()}",
             lambda: f"for (int I = 0; {test()}; {self.site('mark')}) {body()}",
             lambda: f"do {body()} while ({test()});",
@@ -107,9 +111,12 @@ def count_agreeing(function: dict[str, Any], tallies: list[list[int]]) -> int:
 
     agreeing = 0
     for branch in function["branches"]:
-        site = site_at(branch, r"(?:toss|split)\((\d+)\)$")
+        site = site_at(branch, r"(?:toss|split|never)\((\d+)\)$")
         if site is not None:
             agreeing += expect(branch[4:6] == tallies[site], site, branch)
+        if case := re.search(r"choose\((\d+)\)", lines[branch[0] - 1]):
+            site = int(case[1])
+            agreeing += expect(sum(branch[4:6]) == sum(tallies[site]), site, branch)
     for region in function["regions"]:
         site = site_at(region, r"\{?\s*enter\((\d+)\)")
         if site is not None:

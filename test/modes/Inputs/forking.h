@@ -29,6 +29,10 @@ UNCOUNTED int mark(int Site) { return tally(Site, 1); }
 /// At the start of one side of a condition.
 UNCOUNTED int enter(int Site) { return tally(Site, 1); }
 UNCOUNTED int toss(int Site) { return tally(Site, draw() % 2); }
+UNCOUNTED int never(int Site) { return tally(Site, 0); }
+
+/// Clang's mapping overlooks this spelling, and takes the call to return.
+_Noreturn UNCOUNTED void die(void) { abort(); }
 
 /// True in the child, or at random if there have been forks enough.
 UNCOUNTED int split(int Site) {
