@@ -34,8 +34,7 @@ class RegionCounters {
 public:
   RegionCounters(Function &F, ArrayRef<CallInst *> Increments,
                  CoverageRecord &Record)
-      : Increments(Increments), Record(Record),
-        Finder(F, Increments, Record.Expressions),
+      : Increments(Increments), Record(Record), Finder(F, Increments, Record),
         Shape(RecordShape::of(F, recordOf(*Increments.front()))) {
     Shape.NumCounters = constantOperand(*Increments.front(), operand::Size);
   }

@@ -15,6 +15,7 @@
 
 #include "Instrument/FormulaMatcher.h"
 #include "Instrument/Markers.h"
+#include "llvm/IR/CFG.h"
 #include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
@@ -33,10 +34,10 @@ Value *selectConditionOf(const CallInst &Increment) {
 
 FormulaMatcher::FormulaMatcher(Function &F, ArrayRef<CallInst *> Increments,
                                ArrayRef<CounterExpression> Expressions,
-                               FatalArms Arms) {
+                               const CalleeSet &Avoided) {
   // NOLINTNEXTLINE(bugprone-random-generator-seed): builds must be repeatable.
   std::mt19937_64 Random;
-  BlockFlows = makeSyntheticFlow(F, Arms, Random);
+  BlockFlows = makeSyntheticFlow(F, Avoided, Random);
   for (auto [Position, Block] : enumerate(F)) {
     Positions[&Block] = Position;
     if (!Block.isEHPad())
@@ -45,7 +46,11 @@ FormulaMatcher::FormulaMatcher(Function &F, ArrayRef<CallInst *> Increments,
   }
 
   for (CallInst *Increment : Increments) {
-    uint64_t Flow = flowOf(Increment->getParent());
+    BasicBlock *Block = Increment->getParent();
+    // As in `do ... while (0)`, whose counter is never reached.
+    if (pred_empty(Block) && !Block->isEntryBlock())
+      continue;
+    uint64_t Flow = flowOf(Block);
     // Under MC/DC, even a constant condition becomes a select.
     if (auto *Step = dyn_cast<ConstantInt>(stepOf(*Increment)))
       Flow *= Step->getZExtValue();
@@ -107,7 +112,12 @@ std::optional<CountingPoint> FormulaMatcher::match(Evaluation Wanted) const {
   const auto *First = partition_point(Points, [&](const CountingPoint &Point) {
     return positionOf(Point.Before) < positionOf(Wanted.Last);
   });
-  return First == Points.end() ? Points.front() : *First;
+  if (First != Points.end())
+    return *First;
+  // Only the head of a loop comes before its formula's counters.
+  if (Points.front().Before->getParent()->hasNPredecessorsOrMore(2))
+    return Points.front();
+  return std::nullopt;
 }
 
 } // namespace xpgo

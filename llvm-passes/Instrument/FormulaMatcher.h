@@ -32,7 +32,7 @@ public:
   /// \p Increments are all the markers of the function's counters.
   FormulaMatcher(llvm::Function &F, llvm::ArrayRef<llvm::CallInst *> Increments,
                  llvm::ArrayRef<llvm::coverage::CounterExpression> Expressions,
-                 FatalArms Arms);
+                 const CalleeSet &Avoided);
 
   Evaluation evaluate(llvm::coverage::Counter Formula) const;
   uint64_t flowOf(const llvm::BasicBlock *Block) const;

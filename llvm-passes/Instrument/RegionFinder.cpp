@@ -9,8 +9,8 @@
 // Any other region is found by its formula (FormulaMatcher.cpp). That fails
 // after `if (C) die();` when the mapping overlooks that the call never returns,
 // as it does with [[noreturn]]. The formula is then too high, so try again:
-// 1. on a flow that enters no such arm;
-// 2. without the excess that a nearby branch shows, which finds such arms too.
+// 1. on a flow that avoids such calls;
+// 2. without the excess that a nearby branch shows, which finds their arms too.
 //
 //===----------------------------------------------------------------------===//
 
@@ -26,10 +26,36 @@ namespace xpgo {
 /// A bound on each search near one condition, which keeps the total linear.
 constexpr size_t MaxBlocksInCondition = 256;
 
+static size_t countMisfits(const FormulaMatcher &Paths,
+                           const CoverageRecord &Record) {
+  return count_if(Record.Regions, [&](const CounterMappingRegion &Region) {
+    FormulaMatcher::Evaluation Wanted = Paths.evaluate(Region.Count);
+    return !Region.isBranch() && Region.Count.isExpression() && Wanted.Flow &&
+           !Paths.match(Wanted);
+  });
+}
+
 RegionFinder::RegionFinder(Function &F, ArrayRef<CallInst *> Increments,
-                           ArrayRef<CounterExpression> Expressions)
-    : Dominators(F), AllPaths(F, Increments, Expressions, FatalArms::Taken),
-      SurvivingPaths(F, Increments, Expressions, FatalArms::Avoided) {}
+                           const CoverageRecord &Record)
+    : Dominators(F), AllPaths(F, Increments, Record.Expressions, {}) {
+  // The IR does not tell which callees were overlooked, so see which set fits
+  // best. The last bit stands for all the remaining callees.
+  constexpr size_t MaxBits = 4;
+  CalleeSet Fatal = findFatalCallees(F);
+  unsigned NumSets = 1U << std::min(Fatal.size(), MaxBits);
+  size_t Fewest = countMisfits(AllPaths, Record);
+  for (unsigned Set = 1; Set < NumSets && Fewest; ++Set) {
+    CalleeSet Avoided;
+    for (auto [Number, Callee] : enumerate(Fatal))
+      if (Set >> std::min(Number, MaxBits - 1) & 1)
+        Avoided.insert(Callee);
+    FormulaMatcher Paths(F, Increments, Record.Expressions, Avoided);
+    if (size_t Misfits = countMisfits(Paths, Record); Misfits < Fewest) {
+      Fewest = Misfits;
+      SurvivingPaths = std::move(Paths);
+    }
+  }
+}
 
 SwitchInst *RegionFinder::findSwitch(Counter Cases) const {
   CallInst *Case = AllPaths.evaluate(Cases).Last;
@@ -111,16 +137,19 @@ std::optional<CountingPoints> RegionFinder::findRegion(Counter Count) const {
   FormulaMatcher::Evaluation Wanted = AllPaths.evaluate(Count);
   if (!Wanted.Flow)
     return CountingPoints();
-  FormulaMatcher::Evaluation Surviving = SurvivingPaths.evaluate(Count);
-  std::optional<CountingPoint> Point = AllPaths.match(Wanted);
-  if (!Point)
-    Point = SurvivingPaths.match(Surviving);
-  if (!Point)
-    Point = matchDespiteExcess(Count);
-  if (Point)
+  if (auto Point = AllPaths.match(Wanted))
     return CountingPoints{*Point};
-  // With no flow left, the region lies beyond a call that never returns.
-  return Surviving.Flow ? std::nullopt : std::optional(CountingPoints());
+  bool NeverRuns = false;
+  if (SurvivingPaths) {
+    auto [Flow, Last] = SurvivingPaths->evaluate(Count);
+    if (auto Point = SurvivingPaths->match({Flow, Last}))
+      return CountingPoints{*Point};
+    // The flow gets as far as the formula's counters, but not to the region.
+    NeverRuns = !Flow && Last && SurvivingPaths->flowOf(Last->getParent());
+  }
+  if (auto Point = matchDespiteExcess(Count))
+    return CountingPoints{*Point};
+  return NeverRuns ? std::optional(CountingPoints()) : std::nullopt;
 }
 
 } // namespace xpgo

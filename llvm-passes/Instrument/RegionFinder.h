@@ -3,6 +3,7 @@
 #ifndef XPGO_INSTRUMENT_REGIONFINDER_H
 #define XPGO_INSTRUMENT_REGIONFINDER_H
 
+#include "Instrument/CoverageRecord.h"
 #include "Instrument/FormulaMatcher.h"
 #include "llvm/IR/Dominators.h"
 
@@ -18,7 +19,7 @@ public:
 
   /// \p Increments are all the markers of the function's counters.
   RegionFinder(llvm::Function &F, llvm::ArrayRef<llvm::CallInst *> Increments,
-               llvm::ArrayRef<llvm::coverage::CounterExpression> Expressions);
+               const CoverageRecord &Record);
 
   /// The switch that has a case among the counters of \p Cases, or null.
   llvm::SwitchInst *findSwitch(Counter Cases) const;
@@ -36,7 +37,8 @@ private:
 
   llvm::DominatorTree Dominators;
   FormulaMatcher AllPaths;
-  FormulaMatcher SurvivingPaths;
+  /// Avoids the calls that the mapping wrongly takes to return, if any.
+  std::optional<FormulaMatcher> SurvivingPaths;
   /// By how much the mapping overstates the flow through a block's branch.
   llvm::DenseMap<const llvm::BasicBlock *, uint64_t> Excess;
 };

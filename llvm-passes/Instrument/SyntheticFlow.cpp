@@ -16,6 +16,7 @@
 
 #include "Instrument/SyntheticFlow.h"
 #include "Instrument/Markers.h"
+#include "llvm/ADT/BitVector.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/Constants.h"
 
@@ -93,39 +94,26 @@ bool isFailedCheck(const BasicBlock &From, const BasicBlock &Arm) {
          isa<UnreachableInst>(Arm.getTerminator());
 }
 
-bool isFatalArm(const BasicBlock &From, const BasicBlock &Arm) {
-  // Where arms join there is no counter, unless they are a switch's.
-  if (!Arm.getSinglePredecessor() &&
-      !(isMarker(Arm.front()) && isa<BranchInst>(From.getTerminator())))
-    return false;
-  const Instruction *End = Arm.getTerminator();
-  while (const auto *Invoke = dyn_cast<InvokeInst>(End)) {
-    End = Invoke->getNormalDest()->getTerminator();
-    if (!End->getParent()->getSinglePredecessor())
-      break;
+/// Null unless \p Block is a dead end after a call.
+const Value *fatalCalleeOf(const BasicBlock &Block) {
+  if (!isa<UnreachableInst>(Block.getTerminator()))
+    return nullptr;
+  // An invoke, and then a sanitizer's check, each end a block.
+  const BasicBlock *Searched = &Block;
+  for (int Left = 3; Searched && Left; --Left) {
+    for (const Instruction &I : reverse(*Searched))
+      if (const auto *Call = dyn_cast<CallBase>(&I))
+        return Call->hasMetadata(LLVMContext::MD_nosanitize)
+                   ? nullptr
+                   : Call->getCalledOperand();
+    Searched = Searched->getSinglePredecessor();
   }
-  return isa<UnreachableInst>(End);
-}
-
-SmallVector<const BasicBlock *, 2> usualSuccessors(const BasicBlock &Block,
-                                                   FatalArms Arms) {
-  SmallVector<const BasicBlock *, 2> Usual;
-  for (const BasicBlock *Next : successors(&Block))
-    if (!Next->isEHPad() && !isFailedCheck(Block, *Next))
-      Usual.push_back(Next);
-  if (Arms == FatalArms::Taken || Usual.size() < 2)
-    return Usual;
-  const BasicBlock *LastResort = Usual.back();
-  erase_if(Usual, [&](auto *Next) { return isFatalArm(Block, *Next); });
-  if (Usual.empty())
-    Usual.push_back(LastResort);
-  return Usual;
+  return nullptr;
 }
 
 class PathGraph {
 public:
-  PathGraph(const Function &F, FatalArms Arms)
-      : Slot(F), Arms(Arms), NumBlocks(F.size()) {
+  explicit PathGraph(const Function &F) : Slot(F), NumBlocks(F.size()) {
     for (const BasicBlock &Block : F)
       nodeFor(&Block, nullptr);
     for (const BasicBlock &Block : F)
@@ -133,6 +121,19 @@ public:
         Entries.push_back(reach(&Block, nullptr));
     while (!Unexplored.empty())
       explore(Unexplored.pop_back_val());
+  }
+
+  void avoid(const CalleeSet &Callees) {
+    BitVector Doomed = findLeadingTo(Callees, /*Among=*/true);
+    Doomed.reset(findLeadingTo(Callees, /*Among=*/false));
+    auto IsDoomed = [&](uint32_t Number) { return Doomed[Number]; };
+    erase_if(Entries, IsDoomed);
+    for (auto [Number, Current] : enumerate(Nodes)) {
+      erase_if(Current.Successors, IsDoomed);
+      erase_if(Current.Predecessors, IsDoomed);
+      if (Doomed[Number])
+        Current = {Current.Block, Current.SlotValue};
+    }
   }
 
   std::vector<uint64_t> solve(std::mt19937_64 &Random) {
@@ -200,9 +201,27 @@ private:
       Nodes[Dest].Predecessors.push_back(Source);
     };
     if (const BasicBlock *Target = Slot.targetOf(Block, Value))
-      Link(Target);
-    else
-      for_each(usualSuccessors(*Block, Arms), Link);
+      return Link(Target);
+    for (const BasicBlock *Next : successors(Block))
+      if (!Next->isEHPad() && !isFailedCheck(*Block, *Next))
+        Link(Next);
+  }
+
+  /// The nodes with a path to an exit that is, or is not, a call of \p Callees.
+  BitVector findLeadingTo(const CalleeSet &Callees, bool Among) const {
+    BitVector Found(Nodes.size());
+    SmallVector<uint32_t> Pending;
+    for (auto [Number, Exit] : enumerate(Nodes))
+      if (Exit.Reached && Exit.Successors.empty() &&
+          Callees.contains(fatalCalleeOf(*Exit.Block)) == Among)
+        Pending.push_back(Number);
+    while (!Pending.empty()) {
+      uint32_t Number = Pending.pop_back_val();
+      if (!Found[Number])
+        append_range(Pending, Nodes[Number].Predecessors);
+      Found.set(Number);
+    }
+    return Found;
   }
 
   void growTree() {
@@ -229,7 +248,6 @@ private:
   }
 
   const CleanupSlot Slot;
-  const FatalArms Arms;
   const uint32_t NumBlocks;
   std::vector<Node> Nodes;
   DenseMap<std::pair<const BasicBlock *, const ConstantInt *>, uint32_t>
@@ -241,9 +259,20 @@ private:
 
 } // namespace
 
-std::vector<uint64_t> makeSyntheticFlow(const Function &F, FatalArms Arms,
+CalleeSet findFatalCallees(const Function &F) {
+  CalleeSet Callees;
+  for (const BasicBlock &Block : F)
+    if (const Value *Callee = fatalCalleeOf(Block))
+      Callees.insert(Callee);
+  return Callees;
+}
+
+std::vector<uint64_t> makeSyntheticFlow(const Function &F,
+                                        const CalleeSet &Avoided,
                                         std::mt19937_64 &Random) {
-  return PathGraph(F, Arms).solve(Random);
+  PathGraph Graph(F);
+  Graph.avoid(Avoided);
+  return Graph.solve(Random);
 }
 
 } // namespace xpgo

@@ -77,6 +77,7 @@ class Program:
             lambda: f"if ({self.site('never')}) die();",
             lambda: f"if ({self.site('never')} || {self.site('never')}) die();",
             lambda: f"if (!{self.site('never')}) {side()} else {{ {self.site('enter')}; die(); }}",
+            lambda: f"if ({test()}) {side()} else {{ ONCE({{ {self.site('mark')}; }}); exit(0); }}",
             lambda: f"while ({test()}) {body()}",
             lambda: f"for (int I = 0; {test()}; {self.site('mark')}) {body()}",
             lambda: f"do {body()} while ({test()});",
@@ -114,7 +115,7 @@ def count_agreeing(function: dict[str, Any], tallies: list[list[int]]) -> int:
         site = site_at(branch, r"(?:toss|split|never)\((\d+)\)$")
         if site is not None:
             agreeing += expect(branch[4:6] == tallies[site], site, branch)
-        if case := re.search(r"choose\((\d+)\)", lines[branch[0] - 1]):
+        if case := re.match(r"(?:case|default|switch)[^{]*choose\((\d+)\)", lines[branch[0] - 1]):
             site = int(case[1])
             agreeing += expect(sum(branch[4:6]) == sum(tallies[site]), site, branch)
     for region in function["regions"]:
