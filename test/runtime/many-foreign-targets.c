@@ -27,19 +27,13 @@
 typedef void Function(void);
 extern Function *const Table[1000];
 
-#define TEN(Each, N)                                                                               \
-  Each(N##0) Each(N##1) Each(N##2) Each(N##3) Each(N##4) Each(N##5) Each(N##6) Each(N##7)          \
-      Each(N##8) Each(N##9)
-#define HUNDRED(Each, N)                                                                           \
-  TEN(Each, N##0)                                                                                  \
-  TEN(Each, N##1)                                                                                  \
-  TEN(Each, N##2) TEN(Each, N##3) TEN(Each, N##4) TEN(Each, N##5) TEN(Each, N##6) TEN(Each, N##7)  \
-      TEN(Each, N##8) TEN(Each, N##9)
-#define THOUSAND(Each, N)                                                                          \
-  HUNDRED(Each, N##0)                                                                              \
-  HUNDRED(Each, N##1)                                                                              \
-  HUNDRED(Each, N##2) HUNDRED(Each, N##3) HUNDRED(Each, N##4) HUNDRED(Each, N##5)                  \
-      HUNDRED(Each, N##6) HUNDRED(Each, N##7) HUNDRED(Each, N##8) HUNDRED(Each, N##9)
+// clang-format off
+#define TEN(X, N) X(N##0) X(N##1) X(N##2) X(N##3) X(N##4) X(N##5) X(N##6) X(N##7) X(N##8) X(N##9)
+#define HUNDRED(X, N) TEN(X, N##0) TEN(X, N##1) TEN(X, N##2) TEN(X, N##3) TEN(X, N##4) \
+  TEN(X, N##5) TEN(X, N##6) TEN(X, N##7) TEN(X, N##8) TEN(X, N##9)
+#define THOUSAND(X, N) HUNDRED(X, N##0) HUNDRED(X, N##1) HUNDRED(X, N##2) HUNDRED(X, N##3) \
+  HUNDRED(X, N##4) HUNDRED(X, N##5) HUNDRED(X, N##6) HUNDRED(X, N##7) HUNDRED(X, N##8) HUNDRED(X, N##9)
+// clang-format on
 
 #ifdef LIBRARY
 #define ENTRY(Name) Name,

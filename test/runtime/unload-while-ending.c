@@ -43,10 +43,9 @@ UNCOUNTED static void callSlowly(Destructor *Chosen, void *Value) {
 
 #define WRAPPER(N)                                                                                 \
   UNCOUNTED static void wrapper##N(void *Value) { callSlowly(Wrapped[N], Value); }
-WRAPPER(0)
-WRAPPER(1)
-WRAPPER(2)
-WRAPPER(3) WRAPPER(4) WRAPPER(5) WRAPPER(6) WRAPPER(7)
+// clang-format off
+WRAPPER(0) WRAPPER(1) WRAPPER(2) WRAPPER(3) WRAPPER(4) WRAPPER(5) WRAPPER(6) WRAPPER(7)
+    // clang-format on
 
     UNCOUNTED int pthread_key_create(pthread_key_t *Key, Destructor *Given) {
   static Destructor *const Wrappers[] = {wrapper0, wrapper1, wrapper2, wrapper3,
