@@ -4,12 +4,18 @@
 // other handlers that wait for threads, and dlclose can unmap a handler while
 // it runs. So the child mends whatever another thread had half done.
 //
-// The first handler to run serves every runtime in the process. Handlers that
-// come before it may already have started threads.
+// The first handler to run serves every runtime in the process. Others may come
+// before it and start threads, and after a raw clone none comes at all. So it
+// takes two steps, each also made by whoever first needs the runtime's lock:
+//
+// 1. Any thread restarts: it frees the lock and disowns the parent's counts.
+// 2. The thread that forked resumes. Only it can safely replace the mappings,
+//    since it may be counting in one.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Runtime.h"
+#include <sys/mman.h>
 #include <unistd.h>
 
 extern "C" XPGO_OPTIONAL int __register_atfork(void (*Prepare)(),
@@ -18,17 +24,25 @@ extern "C" XPGO_OPTIONAL int __register_atfork(void (*Prepare)(),
 
 namespace xpgo::runtime {
 
+ForkSteps *ForkSteps::create() {
+  auto *Steps = allocate<ForkSteps>();
+  if (!Steps)
+    return nullptr;
+  constexpr int WipeOnFork = 18;
+  madvise(Steps, sizeof(*Steps), WipeOnFork);
+  pid_t Process = getpid();
+  *Steps = {Process, Process, Process, /*IsOriginal=*/true};
+  return Steps;
+}
+
 void Runtime::watchForForks() const {
   auto InChild = [] {
     Undisturbed Quiet;
-    if (Instance->ResumedByPeerIn != getpid()) {
-      Instance->resumeInChild();
+    if (Instance->resume())
       anyPeer([](const Peer &Other) {
         Other.ResumeInChild();
         return false;
       });
-    }
-    Instance->ResumedByPeerIn = 0;
   };
   // glibc withdraws a binary's handlers before its last destructors have run.
   if (&__register_atfork && Layout.records().binary().IsProgram)
@@ -37,30 +51,33 @@ void Runtime::watchForForks() const {
     pthread_atfork(nullptr, nullptr, InChild);
 }
 
-bool Runtime::isInNewProcess() const {
-  return __atomic_load_n(&Process, __ATOMIC_ACQUIRE) != getpid();
+static bool isHere(const pid_t &Step) {
+  return __atomic_load_n(&Step, __ATOMIC_ACQUIRE) == getpid();
 }
 
-/// A child's first thread could as well be a vfork's, which shares this memory.
 static bool isFirstThread() { return threadId() == getpid(); }
 
-bool Runtime::isLockLeftHeld() {
-  return Mutex.isHeld() && isInNewProcess() && isFirstThread();
+/// A child's first thread could as well be a vfork's.
+bool Runtime::mayBeVforked() const {
+  return Fork->IsOriginal && !isHere(Fork->Restarted) && isFirstThread();
 }
 
+bool Runtime::isLockLeftHeld() { return Mutex.isHeld() && mayBeVforked(); }
+
 void Runtime::lock() {
-  if (isInNewProcess() && !isFirstThread()) {
-    __atomic_store_n(&IsRestartedEarly, true, __ATOMIC_SEQ_CST);
-    restart();
+  if (!(isHere(Fork->Restarted) && isHere(Fork->Resumed)) && !mayBeVforked()) {
+    if (isFirstThread())
+      resume();
+    else
+      restart();
   }
   Mutex.acquire();
 }
 
-/// Once in each process, by whichever thread comes first.
 void Runtime::restart() {
-  if (__atomic_exchange_n(&Restarting, getpid(), __ATOMIC_SEQ_CST) ==
+  if (__atomic_exchange_n(&Fork->Claimed, getpid(), __ATOMIC_ACQ_REL) ==
       getpid()) {
-    while (isInNewProcess())
+    while (!isHere(Fork->Restarted))
       letOthersRun();
     return;
   }
@@ -70,7 +87,8 @@ void Runtime::restart() {
   Mutex.acquire();
   __xpgo_peer.Working = {};
   __xpgo_peer.Walkers = {};
-  __atomic_store_n(&Process, getpid(), __ATOMIC_RELEASE);
+  Fork->IsOriginal = true;
+  __atomic_store_n(&Fork->Restarted, getpid(), __ATOMIC_RELEASE);
   leaveCountsToParent();
   Mutex.release();
 }
@@ -91,7 +109,6 @@ void Runtime::leaveCountsToParent() {
   Unsaved.destroy();
   Saved.destroy();
   collectSections(nullptr);
-  // The mappings would keep the parent's locks. Frames hold their addresses.
   for (Shard &Each : Shards)
     Each.orphan();
   Owners.forgetAll();
@@ -99,23 +116,25 @@ void Runtime::leaveCountsToParent() {
     adopt(*SharedShard);
 }
 
-/// In the thread that forked.
-void Runtime::resumeInChild() {
-  // In a new PID namespace, a child can have its parent's ID.
-  if (!isInNewProcess() &&
-      !__atomic_load_n(&IsRestartedEarly, __ATOMIC_SEQ_CST))
-    Process = Restarting = 0;
+/// Returns false if it has been done.
+bool Runtime::resume() {
+  if (__atomic_exchange_n(&Fork->Resumed, getpid(), __ATOMIC_ACQ_REL) ==
+      getpid())
+    return false;
   restart();
   Exclusive Held(*this);
-  IsRestartedEarly = false;
   LibraryKey.afterFork();
+  for (Shard &Each : Shards)
+    Each.dropParentsCounts();
   if (Shard *Own = Owners.keepOnlyCaller())
     adopt(*Own);
+  return true;
 }
 
 void Runtime::adopt(Shard &Orphan) {
   if (!Orphan.IsOrphan)
     return;
+  Orphan.dropParentsCounts();
   bool Collected = Orphan.collect(&Unsaved);
   Orphan.revive();
   if (Collected && fileForShards() && Orphan.moveToFile(File))

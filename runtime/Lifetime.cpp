@@ -20,7 +20,7 @@ bool Runtime::HasCountedInSections;
 void Runtime::start() {
   Undisturbed Quiet;
   auto *New = new Runtime;
-  if (!New || !New->Layout.compute(New->AnnexLayout)) {
+  if (!New || !New->Fork || !New->Layout.compute(New->AnnexLayout)) {
     warn("cannot write a profile: out of memory", nullptr, nullptr, 0);
     return;
   }
@@ -97,10 +97,8 @@ void Runtime::offerToPeers() {
       get()->threadExits();
   };
   __xpgo_peer.ResumeInChild = [] {
-    if (!get())
-      return;
-    get()->resumeInChild();
-    get()->ResumedByPeerIn = getpid();
+    if (get())
+      get()->resume();
   };
   joinPeers();
 }
@@ -165,6 +163,7 @@ void Runtime::destroy() {
   Saved.destroy();
   Functions.destroy();
   Layout.destroy();
+  release(Fork, sizeof(*Fork));
   release(this, sizeof(*this));
 }
 

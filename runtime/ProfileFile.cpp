@@ -196,27 +196,29 @@ bool ProfileFile::hasLost(FilePlace Place) {
 
 bool ProfileFile::giveBack(Counts Shard, FilePlace Place,
                            const Snapshot &Earlier) {
+  if (!holds(Place))
+    return false;
   // The shard's lock goes with its mapping, but no one can take it meanwhile.
-  return holds(Place) && withFile([&](ShardPool &Open) {
-           if (Open.about().Identity != Place.Identity)
-             return false;
-           size_t Size = Shard.layout().size();
-           Counts InFile(Shard.layout(), Open.map(Place.Offset, Size));
-           bool Done =
-               InFile && Open.mapPrivateCopy(Place.Offset, Size, Shard.bytes());
-           if (Done)
-             Earlier.restore(InFile);
-           InFile.destroy();
-           Searched = {};
-           return Done;
-         });
+  ShardFile Open(Name.path().text(), Layout);
+  if (Open.state() != ShardFile::Ready ||
+      Open.about().Identity != Place.Identity)
+    return false;
+  size_t Size = Shard.layout().size();
+  Counts InFile(Shard.layout(), Open.map(Place.Offset, Size));
+  bool Done = InFile && Open.mapPrivateCopy(Place.Offset, Size, Shard.bytes());
+  if (Done)
+    Earlier.restore(InFile);
+  InFile.destroy();
+  Searched = {};
+  return Done;
 }
 
 bool ProfileFile::writeHeader(FilePlace Place, const raw::Header &Header) {
-  return holds(Place) && withFile([&](ShardPool &Open) {
-           return Open.about().Identity == Place.Identity &&
-                  Open.write(Place.Offset, &Header, sizeof(Header));
-         });
+  if (!holds(Place))
+    return false;
+  File Open(Name.path().text(), File::Update);
+  return Open.status().Identity == Place.Identity &&
+         Open.write(Place.Offset, &Header, sizeof(Header));
 }
 
 /// With no locks, one appending write is all that processes can share.

@@ -11,12 +11,12 @@
 #ifndef XPGO_RUNTIME_RUNTIME_H
 #define XPGO_RUNTIME_RUNTIME_H
 
+#include "Forking.h"
 #include "Mappings.h"
 #include "Peers.h"
 #include "Targets.h"
 #include "ThreadKeys.h"
 #include "Threads.h"
-#include <unistd.h>
 
 namespace xpgo::runtime {
 
@@ -89,14 +89,14 @@ private:
 
   // Forking.cpp
   void watchForForks() const;
-  bool isInNewProcess() const;
+  bool mayBeVforked() const;
   /// Whether its holder may have stayed behind in a fork.
   bool isLockLeftHeld();
   void lock();
   void restart();
   void mendInterruptedWork();
   void leaveCountsToParent();
-  void resumeInChild();
+  bool resume();
   void adopt(Shard &Orphan);
 
   // Counting.cpp
@@ -122,18 +122,15 @@ private:
   template <typename Name> void changeFile(Name Chosen);
   void followName();
   void enterFile(bool IsOther);
-  void leaveFile(Shard &Leaving);
+  void leaveFile();
+  void detachFromFile();
   void returnToFile(Shard &InMemory);
 
   static Runtime *Instance;
   static bool HasCountedInSections;
 
   Lock Mutex;
-  /// The process that this state belongs to, and the one that has claimed it.
-  pid_t Process = getpid();
-  pid_t Restarting = Process;
-  pid_t ResumedByPeerIn = 0;
-  bool IsRestartedEarly = false;
+  ForkSteps *Fork = ForkSteps::create();
   ShardLayout Layout;
   ShardLayout AnnexLayout;
   ProfileFile File{Layout};

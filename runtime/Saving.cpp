@@ -80,10 +80,13 @@ bool Runtime::addUnsavedToFile() {
 }
 
 bool Runtime::save() {
-  for (Shard &Each : Shards)
+  for (Shard &Each : Shards) {
     if (Each.IsInFile && !File.holds(Each.Place) &&
-        mapsDeletedFile(Each.Contents.bytes()))
+        mapsDeletedFile(Each.Contents.bytes())) {
       Each.IsInFile = false;
+      pour(Saved, Unsaved);
+    }
+  }
   bool Collected = collectFromMemory();
   // Depositing still works when the program has lost the right to open files.
   return (depositUnsaved() || addUnsavedToFile() ||
@@ -104,19 +107,26 @@ bool Runtime::write() {
   return Done;
 }
 
-void Runtime::leaveFile(Shard &Leaving) {
-  if (!Leaving.IsInFile)
-    return;
-  Leaving.moveToMemory(File);
-  if (!Leaving.IsInFile && Threads::isQuiet(Leaving))
-    Leaving.forgetFile();
+void Runtime::leaveFile() {
+  for (Shard &Each : Shards) {
+    if (!Each.IsInFile)
+      continue;
+    Each.moveToMemory(File);
+    if (!Each.IsInFile && Threads::isQuiet(Each))
+      Each.forgetFile();
+  }
+}
+
+void Runtime::detachFromFile() {
+  for (Shard &Each : Shards)
+    Each.detachFromFile();
 }
 
 void Runtime::stopWriting() {
   Exclusive Held(*this);
   IsControlled = IsDumped = true;
-  for (Shard &Each : Shards)
-    leaveFile(Each);
+  leaveFile();
+  detachFromFile();
 }
 
 bool Runtime::dump() {
@@ -163,7 +173,9 @@ void Runtime::reset() {
   Saved.destroy();
   collectSections(nullptr);
   for (Shard &Each : Shards) {
-    if (Each.IsInFile && (!Threads::isQuiet(Each) || File.hasLost(Each.Place)))
+    if (Each.IsInFile && File.hasLost(Each.Place))
+      Each.detachFromFile();
+    else if (!Threads::isQuiet(Each))
       Each.moveToMemory(File);
     if (Each.IsInFile) {
       Each.Baseline.restore(Each.Contents);
@@ -178,8 +190,7 @@ void Runtime::reset() {
 template <typename Name> void Runtime::changeFile(Name Chosen) {
   Exclusive Held(*this);
   IsControlled = true;
-  for (Shard &Each : Shards)
-    leaveFile(Each);
+  leaveFile();
   if (WritesFile)
     File.deleteIfUnused();
   bool IsOther = File.choose(Chosen);
@@ -192,16 +203,15 @@ void Runtime::followName() {
   bool IsLost = false;
   for (Shard &Each : Shards)
     IsLost |= Each.IsInFile && File.hasLost(Each.Place);
-  if (!IsLost)
-    return;
-  for (Shard &Each : Shards)
-    leaveFile(Each);
-  enterFile(/*IsOther=*/true);
+  if (IsLost)
+    enterFile(/*IsOther=*/true);
 }
 
 void Runtime::enterFile(bool IsOther) {
-  if (IsOther)
+  if (IsOther) {
+    detachFromFile();
     pour(Saved, Unsaved);
+  }
   collectFromMemory();
   for (Shard &Each : Shards)
     returnToFile(Each);

@@ -2,11 +2,12 @@
 
 #include "Shard.h"
 
+using xpgo::format::CallCache;
+
 namespace xpgo::runtime {
 
 size_t Shard::cachesSize(const ShardLayout &Layout) {
-  return numCallSites(Layout) *
-             (sizeof(format::CallCache) + sizeof(Inherited)) +
+  return numCallSites(Layout) * (sizeof(CallCache) + sizeof(Inherited)) +
          numHints(Layout) * sizeof(uint32_t);
 }
 
@@ -24,18 +25,23 @@ Shard *Shard::around(const ShardLayout &Layout, Counts Contents) {
     New->destroy();
     return nullptr;
   }
-  New->Caches = reinterpret_cast<format::CallCache *>(Caches);
+  New->Caches = reinterpret_cast<CallCache *>(Caches);
   New->Distances = Layout.distancesTo(Contents.bytes(), Caches);
   return New;
 }
 
 void Shard::clearCallCaches() const {
   if (AnnexOf)
-    return AnnexOf->clearCallCaches();
-  for (size_t Site = 0; Site < numCallSites(*Layout); ++Site)
-    for (volatile uintptr_t &Target : Caches[Site].Targets)
-      if (Target) // Writing would cost a page.
+    AnnexOf->clearCallCaches();
+  // Writing would cost a page.
+  for (CallCache &Cache :
+       Span<CallCache>{Caches, Caches + numCallSites(*Layout)}) {
+    for (volatile uintptr_t &Target : Cache.Targets)
+      if (Target)
         Target = 0;
+    if (volatile uint32_t &IsLoaded = inheritedOf(Cache).IsLoaded)
+      IsLoaded = 0;
+  }
 }
 
 void Shard::adopt(const MappedShard &Mapped) {
@@ -98,7 +104,8 @@ bool Shard::rebase(Counts Now, Counts *Sum) {
 }
 
 bool Shard::collect(Counts *Sum) {
-  if (IsOrphan && isUntouched(Contents.bytes(), Layout->size()))
+  if (HasParentsCounts ||
+      (IsOrphan && isUntouched(Contents.bytes(), Layout->size())))
     return true;
   revive();
   Counts Now = Contents.copy();
@@ -119,24 +126,27 @@ bool Shard::collect(Counts &Sum, ProfileFile &File) {
 }
 
 void Shard::moveToMemory(ProfileFile &File) {
-  if (File.giveBack(Contents, Place, Baseline)) {
+  if (IsInFile && File.giveBack(Contents, Place, Baseline))
     IsInFile = false;
-    return;
-  }
-  // The file is out of reach. A thread that is running meanwhile loses counts.
-  Counts Copy = Contents.copy();
-  if (!Copy)
-    return;
-  Baseline.restore(Contents);
-  IsInFile = !moveMapping(Copy.bytes(), Layout->size(), Contents.bytes());
-  if (IsInFile)
-    Copy.destroy();
 }
 
-void Shard::forgetFile() const {
+void Shard::detachFromFile() {
+  if (!IsInFile)
+    return;
+  Counts InFile(*Layout, mapAgain(Contents.bytes(), Layout->size()));
+  if (InFile && forgetFile()) {
+    Baseline.restore(InFile);
+    IsInFile = false;
+  }
+  InFile.destroy();
+}
+
+bool Shard::forgetFile() const {
   Counts Copy = Contents.copy();
-  if (Copy && !moveMapping(Copy.bytes(), Layout->size(), Contents.bytes()))
-    Copy.destroy();
+  if (Copy && moveMapping(Copy.bytes(), Layout->size(), Contents.bytes()))
+    return true;
+  Copy.destroy();
+  return false;
 }
 
 bool Shard::moveToFile(ProfileFile &File) {
@@ -151,11 +161,17 @@ bool Shard::moveToFile(ProfileFile &File) {
 }
 
 void Shard::orphan() {
-  replaceWithZeros(Contents.bytes(), Layout->size());
-  replaceWithZeros(Caches, cachesSize(*Layout));
   Baseline.destroy();
   IsInFile = false;
-  IsOrphan = true;
+  IsOrphan = HasParentsCounts = true;
+}
+
+void Shard::dropParentsCounts() {
+  if (!HasParentsCounts)
+    return;
+  replaceWithZeros(Contents.bytes(), Layout->size());
+  replaceWithZeros(Caches, cachesSize(*Layout));
+  HasParentsCounts = false;
 }
 
 void Shard::revive() {

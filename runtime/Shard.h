@@ -47,13 +47,19 @@ struct Shard : ShardMemory {
   bool peek(Counts &Sum) const;
   /// Keeps the new counts, and takes them out of the file.
   void moveToMemory(ProfileFile &File);
+  /// The same for a file that cannot be opened. A thread that is running loses
+  /// the counts of that moment.
+  void detachFromFile();
   /// After that, truncating the file would still take the pages away. This
   /// replaces them. No other thread may be using it.
-  void forgetFile() const;
+  bool forgetFile() const;
   /// Drops the new counts. No other thread may be using it.
   bool moveToFile(ProfileFile &File);
   /// In the child of a fork. It costs nothing more unless it is counted in.
   void orphan();
+  /// Leaves zeros, since frames hold its address. The old mapping would keep
+  /// the parent's lock.
+  void dropParentsCounts();
   void revive();
   /// After the call sites changed, or what their targets' addresses mean.
   void clearCallCaches() const;
@@ -74,8 +80,9 @@ struct Shard : ShardMemory {
   }
 
   const ShardLayout *Layout = nullptr;
-  /// It is zeros in memory, as a fork left it, without even a header.
+  /// As a fork left it: first the parent's, then zeros without even a header.
   bool IsOrphan = false;
+  bool HasParentsCounts = false;
   Shard *Annex = nullptr;
   Shard *AnnexOf = nullptr;
 

@@ -34,6 +34,11 @@ void replaceWithZeros(void *Memory, size_t Size) {
     mapAnonymous(Memory, Size, MAP_FIXED | MAP_NORESERVE);
 }
 
+char *mapAgain(void *Mapping, size_t Size) {
+  void *View = mremap(Mapping, 0, Size, MREMAP_MAYMOVE);
+  return View == MAP_FAILED ? nullptr : static_cast<char *>(View);
+}
+
 bool moveMapping(void *Mapping, size_t Size, void *Address) {
   return mremap(Mapping, Size, Size, MREMAP_MAYMOVE | MREMAP_FIXED, Address) !=
          MAP_FAILED;

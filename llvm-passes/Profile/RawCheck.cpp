@@ -132,10 +132,14 @@ private:
         return corrupt("record");
       Used.emplace_back(Record.CountersPlace, Record.CountersPlace + Size);
     }
-    // Records may share all of their counters, but not some.
+    // Weak definitions of one function share the counters of the one that won.
     sort(Used);
+    Used.erase(
+        unique(Used,
+               [](auto Left, auto Right) { return Left.first == Right.first; }),
+        Used.end());
     for (auto [Earlier, Later] : zip(Used, drop_begin(Used)))
-      if (Earlier != Later && Earlier.second > Later.first)
+      if (Earlier.second > Later.first)
         return corrupt("record");
     return Error::success();
   }

@@ -49,7 +49,7 @@ static void remarkOn(const Function &F, const Match &Found) {
 }
 
 void giveAccount(ArrayRef<FunctionFlow> Flows, const FileMatch &Matches,
-                 uint64_t TotalWeight) {
+                 uint64_t TotalWeight, bool IsSecondRound) {
   if (Flows.empty())
     return;
   const Module &M = *Flows.front().F.getParent();
@@ -90,14 +90,14 @@ void giveAccount(ArrayRef<FunctionFlow> Flows, const FileMatch &Matches,
   auto LostWeight = static_cast<double>(Lost.Weight);
   if (Lost.Weight && LostWeight >= ShareOfFile * FileWeight &&
       LostWeight >= ShareOfProfile * static_cast<double>(TotalWeight))
-    reportWarning(M,
-                  "xpgo: the profile no longer fits " + Twine(Lost.Functions) +
-                      " function(s) with " +
-                      Twine(std::lround(100 * LostWeight / FileWeight)) +
-                      "% of this file's weight, such as '" +
-                      Lost.Heaviest->ProfileName +
-                      "' (hash mismatch); they are compiled without it; train "
-                      "again to refresh it");
+    reportWarning(M, "xpgo: the profile no longer fits " +
+                         Twine(Lost.Functions) + " function(s) with " +
+                         Twine(std::lround(100 * LostWeight / FileWeight)) +
+                         "% of this file's weight, such as '" +
+                         Lost.Heaviest->ProfileName +
+                         "' (hash mismatch); they are compiled without " +
+                         (IsSecondRound ? "its second round" : "it") +
+                         "; train again to refresh it");
 }
 
 } // namespace xpgo

@@ -11,7 +11,7 @@ namespace xpgo {
 /// Gives a remark for each function and one for the file, and warns if much
 /// was lost. \p TotalWeight is that of the whole profile.
 void giveAccount(llvm::ArrayRef<FunctionFlow> Flows, const FileMatch &Matches,
-                 uint64_t TotalWeight);
+                 uint64_t TotalWeight, bool IsSecondRound);
 
 } // namespace xpgo
 

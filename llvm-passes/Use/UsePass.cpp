@@ -89,7 +89,7 @@ PreservedAnalyses UsePass::run(Module &M, ModuleAnalysisManager &MAM) {
   FileMatch Matches = matchProfile(*Profile, M.getSourceFileName(),
                                    subjectsOf(Flows, FAM), Remapping.get());
   ProfileSummary &Summary = Profile->summary(Style.ContextSensitive);
-  giveAccount(Flows, Matches, Summary.getTotalCount());
+  giveAccount(Flows, Matches, Summary.getTotalCount(), Style.ContextSensitive);
   for (const FunctionFlow &Flow : Flows)
     createPGOFuncNameMetadata(Flow.F, Flow.Name);
   // With a summary, even functions without counts are compiled differently.

@@ -32,6 +32,9 @@
 // RUN: %{play} && %{stored} out/first rare=300 && %{stored} out/second rare=600
 // RUN: %{stored} out/third rare=300 && %{stored} out/fourth rare=300 && ls profiles | count 0
 
+// What was written is not lost with a file that is deleted.
+// RUN: rm -rf profiles && ./thread delete && %{stored} profiles rare=600
+
 // With %c, the name cannot be changed.
 // RUN: env LLVM_PROFILE_FILE=continuous%%c ./thread continuous
 // RUN: %{stored} continuous rare=300
@@ -151,6 +154,13 @@ static void rotate(void) {
   step();
 }
 
+static void writeAndDelete(void) {
+  step();
+  assert(__llvm_profile_write_file() == 0);
+  assert(unlink(__llvm_profile_get_filename()) == 0);
+  step();
+}
+
 static void continuous(void) {
   assert(__llvm_profile_is_continuous_mode_enabled());
   __llvm_profile_set_filename("out/ignored");
@@ -161,9 +171,10 @@ int main(int Argc, char **Argv) {
   static const struct {
     const char *Name;
     void (*Play)(void);
-  } Scenes[] = {{"reset", reset},       {"regions", regions}, {"write", writeTwice},
-                {"rename", changeName}, {"buffer", buffer},   {"stream", stream},
-                {"warm-up", warmUp},    {"rotate", rotate},   {"continuous", continuous}};
+  } Scenes[] = {{"reset", reset},          {"regions", regions}, {"write", writeTwice},
+                {"rename", changeName},    {"buffer", buffer},   {"stream", stream},
+                {"warm-up", warmUp},       {"rotate", rotate},   {"delete", writeAndDelete},
+                {"continuous", continuous}};
   pthread_barrier_init(&Together, 0, NumServers + 1);
   pthread_t Server;
   REPEAT(NumServers) { pthread_create(&Server, 0, serve, 0); }
