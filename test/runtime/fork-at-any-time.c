@@ -21,6 +21,7 @@
 #ifdef LIBRARY
 LEAF(inLibrary)
 #else
+#include "Inputs/virtual_pages.h"
 #include <dlfcn.h>
 #include <pthread.h>
 #include <stdio.h>
@@ -82,14 +83,6 @@ static void *disturb(void *Unused) {
 }
 
 static void load(void) { InChild = dlsym(dlopen("./library.so", RTLD_NOW), "inLibrary"); }
-
-static long virtualPages(void) {
-  long Pages;
-  FILE *Sizes = fopen("/proc/self/statm", "r");
-  assert(fscanf(Sizes, "%ld", &Pages) == 1);
-  fclose(Sizes);
-  return Pages;
-}
 
 static void runGenerations(void) {
   long Settled = 0;

@@ -35,6 +35,7 @@ typedef void Function(Callback *);
 #ifdef NAME
 KEEP void NAME(Callback *Target) { Target(); }
 #else
+#include "Inputs/virtual_pages.h"
 #include <dlfcn.h>
 #include <pthread.h>
 #include <stdio.h>
@@ -88,14 +89,6 @@ static void useMany(void) {
   }
   REPEAT(50) { dlclose(Libraries[2 * Round]); }
   REPEAT(50) { call(dlsym(Libraries[2 * Round + 1], "first")); }
-}
-
-static long virtualPages(void) {
-  long Pages;
-  FILE *Sizes = fopen("/proc/self/statm", "r");
-  assert(fscanf(Sizes, "%ld", &Pages) == 1);
-  fclose(Sizes);
-  return Pages;
 }
 
 int main(int Argc, char **Argv) {
