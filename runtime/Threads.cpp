@@ -184,6 +184,7 @@ Shard *Threads::keepOnlyCaller() {
   if (Own) {
     Own->Use = Shard::Running;
     Own->ThreadId = Caller;
+    publish(*Own); // The fork may have cut its renewal short.
   }
   return Own;
 }
