@@ -138,10 +138,9 @@ static void addAtomically(uint64_t &Count, uint64_t Step) {
 static Half *idOf(Pair &Slot) { return halfOf(Slot.Value, /*High=*/false); }
 
 static Pair &evictShared(CallSite &Site, Inherited &Extra, uint32_t Id) {
-  constexpr uint32_t NoFunction = UINT32_MAX;
   unsigned Lightest = lightestSlot(Site, Extra);
   Pair &Slot = Site.Targets[Lightest];
-  __atomic_store_n(idOf(Slot), NoFunction, __ATOMIC_RELAXED);
+  __atomic_store_n(idOf(Slot), EvictedId, __ATOMIC_RELAXED);
   uint64_t Moved = Slot.Count;
   if (Moved)
     inherit(Site, Extra, Lightest, Moved);

@@ -140,13 +140,12 @@ Shard *Runtime::annexOf(Shard &Full) {
   if (!mayLock())
     return nullptr;
   Exclusive Held(*this);
-  if (Full.Annex)
+  if (Full.Annex) {
     adopt(*Full.Annex);
-  Annex = Full.Annex ? nullptr : Shard::create(AnnexLayout, fileForShards());
-  if (Annex) {
-    Annex->Use = Shard::Annexed;
-    Annex->AnnexOf = &Full;
-    __atomic_store_n(&Full.Annex, Shards.add(Annex), __ATOMIC_RELEASE);
+  } else if (Shard *New = Shard::create(AnnexLayout, fileForShards())) {
+    New->Use = Shard::Annexed;
+    New->AnnexOf = &Full;
+    __atomic_store_n(&Full.Annex, Shards.add(New), __ATOMIC_RELEASE);
   }
   return Full.Annex;
 }

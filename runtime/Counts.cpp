@@ -53,7 +53,7 @@ static uint64_t totalOf(const CallSite &Site) {
 }
 
 bool Counts::canName(uint32_t Id, Counts Source) const {
-  if (!(Id & ForeignFunction::IdBit))
+  if (!(Id & ForeignIdBit))
     return Id != 0;
   ForeignFunction Wanted = Source.findForeign(Id);
   if (ForeignFunction Known = findForeign(Id); Known.Name)

@@ -17,8 +17,9 @@ struct ForeignFunction {
     return alignTo(raw::nameEntrySize(NameSize), 8);
   }
 
-  static constexpr uint32_t IdBit = uint32_t{1} << 30;
-  uint32_t id() const { return IdBit | (NameHash % IdBit); }
+  uint32_t id() const {
+    return format::ForeignIdBit | (NameHash % format::ForeignIdBit);
+  }
 };
 
 /// A view of one shard's bytes, wherever they are. It may be null.

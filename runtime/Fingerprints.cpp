@@ -37,7 +37,7 @@ Fingerprints::Fingerprints(const ShardLayout &Layout)
   raw::Header Header = headerFor(Layout);
   *reinterpret_cast<raw::Header *>(Bytes) = Header;
   reinterpret_cast<Tag *>(Bytes + Header.countersOffset())[-1] = {
-      Tag::ExpectedMagic, Layout.signature(), Size, Tag::Fingerprints, 0, 0};
+      TagMagic, Layout.signature(), Size, Tag::Fingerprints, 0, 0};
 
   auto *Record =
       reinterpret_cast<raw::Record *>(Bytes + Header.recordsOffset());

@@ -39,10 +39,7 @@ void Runtime::watchForForks() const {
   auto InChild = [] {
     Undisturbed Quiet;
     if (Instance->resume())
-      anyPeer([](const Peer &Other) {
-        Other.ResumeInChild();
-        return false;
-      });
+      forEachPeer([](const Peer &Other) { Other.ResumeInChild(); });
   };
   // glibc withdraws a binary's handlers before its last destructors have run.
   if (&__register_atfork && Layout.records().binary().IsProgram)
@@ -51,22 +48,26 @@ void Runtime::watchForForks() const {
     pthread_atfork(nullptr, nullptr, InChild);
 }
 
-static bool isHere(const pid_t &Step) {
-  return __atomic_load_n(&Step, __ATOMIC_ACQUIRE) == getpid();
+static bool isAt(const pid_t &Step, pid_t Process) {
+  return __atomic_load_n(&Step, __ATOMIC_ACQUIRE) == Process;
 }
-
-static bool isFirstThread() { return threadId() == getpid(); }
 
 /// A child's first thread could as well be a vfork's.
-bool Runtime::mayBeVforked() const {
-  return Fork->IsOriginal && !isHere(Fork->Restarted) && isFirstThread();
+bool Runtime::mayBeVforked(pid_t Process) const {
+  return Fork->IsOriginal && !isAt(Fork->Restarted, Process) &&
+         threadId() == Process;
 }
 
-bool Runtime::isLockLeftHeld() { return Mutex.isHeld() && mayBeVforked(); }
+bool Runtime::isLockLeftHeld() {
+  return Mutex.isHeld() && mayBeVforked(getpid());
+}
 
 void Runtime::lock() {
-  if (!(isHere(Fork->Restarted) && isHere(Fork->Resumed)) && !mayBeVforked()) {
-    if (isFirstThread())
+  pid_t Process = getpid();
+  bool IsSettled =
+      isAt(Fork->Restarted, Process) && isAt(Fork->Resumed, Process);
+  if (!IsSettled && !mayBeVforked(Process)) {
+    if (threadId() == Process)
       resume();
     else
       restart();
@@ -75,9 +76,10 @@ void Runtime::lock() {
 }
 
 void Runtime::restart() {
-  if (__atomic_exchange_n(&Fork->Claimed, getpid(), __ATOMIC_ACQ_REL) ==
-      getpid()) {
-    while (!isHere(Fork->Restarted))
+  pid_t Process = getpid();
+  if (__atomic_exchange_n(&Fork->Claimed, Process, __ATOMIC_ACQ_REL) ==
+      Process) {
+    while (!isAt(Fork->Restarted, Process))
       letOthersRun();
     return;
   }
@@ -88,7 +90,7 @@ void Runtime::restart() {
   __xpgo_peer.Working = {};
   __xpgo_peer.Walkers = {};
   Fork->IsOriginal = true;
-  __atomic_store_n(&Fork->Restarted, getpid(), __ATOMIC_RELEASE);
+  __atomic_store_n(&Fork->Restarted, Process, __ATOMIC_RELEASE);
   leaveCountsToParent();
   Mutex.release();
 }
@@ -118,8 +120,8 @@ void Runtime::leaveCountsToParent() {
 
 /// Returns false if it has been done.
 bool Runtime::resume() {
-  if (__atomic_exchange_n(&Fork->Resumed, getpid(), __ATOMIC_ACQ_REL) ==
-      getpid())
+  pid_t Process = getpid();
+  if (__atomic_exchange_n(&Fork->Resumed, Process, __ATOMIC_ACQ_REL) == Process)
     return false;
   restart();
   Exclusive Held(*this);

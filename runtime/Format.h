@@ -180,6 +180,17 @@ constexpr uint64_t leakRecordHash(uint64_t Hash) {
 constexpr uint32_t FingerprintPartSize = 255;
 constexpr uint32_t FingerprintPartBits = 20;
 
+/// Set in the id of a function of another binary.
+constexpr uint32_t ForeignIdBit = uint32_t{1} << 30;
+/// Stands in a shared site's slot while its target is being replaced.
+constexpr uint32_t EvictedId = UINT32_MAX;
+
+/// The tag that ends at the counters of each of xpgo's raw profiles.
+constexpr uint64_t TagMagic = 0x7870676f'74616701;
+constexpr uint32_t TagSize = 48;
+/// The one function of a profile that covers another while it is written.
+constexpr char PlaceholderName[] = "__xpgo_unfinished";
+
 /// The hash of a record that is only there to name a call's target.
 constexpr uint64_t ForeignRecordHash = 0x0e616d65'6f6e6c79;
 

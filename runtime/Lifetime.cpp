@@ -29,10 +29,9 @@ void Runtime::start() {
   offerToPeers();
   New->open();
   New->watchForForks();
-  anyPeer([](const Peer &Other) {
+  forEachPeer([](const Peer &Other) {
     Other.ForgetTargets();
     Instance->forgetTargets();
-    return false;
   });
 }
 
@@ -64,10 +63,7 @@ void Runtime::open() {
       Instance->ProgramKey.flagUse();
       Undisturbed Quiet;
       Instance->threadExits();
-      anyPeer([](const Peer &Other) {
-        Other.NoteThreadExit();
-        return false;
-      });
+      forEachPeer([](const Peer &Other) { Other.NoteThreadExit(); });
     });
   if (HasCountedInSections) {
     collectSections(&Unsaved);

@@ -54,6 +54,13 @@ template <typename Question> bool anyPeer(Question Ask) {
   }
 }
 
+template <typename Message> void forEachPeer(Message Tell) {
+  anyPeer([&](const Peer &Other) {
+    Tell(Other);
+    return false;
+  });
+}
+
 } // namespace xpgo::runtime
 
 #endif

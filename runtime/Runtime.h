@@ -89,7 +89,7 @@ private:
 
   // Forking.cpp
   void watchForForks() const;
-  bool mayBeVforked() const;
+  bool mayBeVforked(pid_t Process) const;
   /// Whether its holder may have stayed behind in a fork.
   bool isLockLeftHeld();
   void lock();

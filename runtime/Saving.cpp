@@ -103,7 +103,7 @@ bool Runtime::write() {
   bool Done = save();
   for (Shard &Each : Shards)
     if (Each.IsInFile)
-      Done &= Each.collect(Saved, File);
+      Done &= Each.collect(&Saved, &File);
   return Done;
 }
 
@@ -158,8 +158,7 @@ void Runtime::returnToFile(Shard &InMemory) {
       RetiredBytes >= File.budget())
     return;
   if (Shard *Spare = Shards.add(Shard::createInFile(*InMemory.Layout, File))) {
-    Renewal.begin(InMemory, *Spare);
-    Renewal.finish();
+    Renewal.run(InMemory, *Spare);
     ++InMemory.NumRetired;
     RetiredBytes += InMemory.Layout->size();
   }
@@ -249,7 +248,7 @@ bool Runtime::isCompatible(const char *Buffer, uint64_t Size) const {
   Tag Label = {};
   if (Size >= Layout.size())
     memcpy(&Label, Buffer + Layout.tagOffset(), sizeof(Label));
-  return Label.Magic == Tag::ExpectedMagic &&
+  return Label.Magic == format::TagMagic &&
          Label.Signature == Layout.signature();
 }
 

@@ -103,22 +103,14 @@ bool Shard::rebase(Counts Now, Counts *Sum) {
   return Done;
 }
 
-bool Shard::collect(Counts *Sum) {
+bool Shard::collect(Counts *Sum, ProfileFile *Keeper) {
   if (HasParentsCounts ||
       (IsOrphan && isUntouched(Contents.bytes(), Layout->size())))
     return true;
   revive();
   Counts Now = Contents.copy();
-  bool Done = Now && rebase(Now, Sum);
-  if (Done)
-    Contents.dropBitmaps(Now);
-  Now.destroy();
-  return Done;
-}
-
-bool Shard::collect(Counts &Sum, ProfileFile &File) {
-  Counts Now = Contents.copy();
-  bool Done = Now && File.keepBits(Now.bitmaps()) && rebase(Now, &Sum);
+  bool Done =
+      Now && (!Keeper || Keeper->keepBits(Now.bitmaps())) && rebase(Now, Sum);
   if (Done)
     Contents.dropBitmaps(Now);
   Now.destroy();
@@ -156,7 +148,7 @@ bool Shard::moveToFile(ProfileFile &File) {
   adopt(Mapped);
   replaceWithZeros(Caches, cachesSize(*Layout));
   if (AnnexOf)
-    clearCallCaches();
+    AnnexOf->clearCallCaches();
   return true;
 }
 

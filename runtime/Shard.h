@@ -38,9 +38,8 @@ struct Shard : ShardMemory {
   /// Adds the counts that are new since the last time to \p Sum, which is made
   /// if need be. With no \p Sum they are dropped. Returns false, and does
   /// nothing, if there is no memory.
-  bool collect(Counts *Sum);
-  /// The same for a shard in \p File, where they stay.
-  bool collect(Counts &Sum, ProfileFile &File);
+  /// A shard in the file must give that as \p Keeper, where its bitmaps stay.
+  bool collect(Counts *Sum, ProfileFile *Keeper = nullptr);
   /// The same for \p Now, a copy of Contents, but it clears no bitmap.
   bool rebase(Counts Now, Counts *Sum);
   /// Like collect(), but they stay new.

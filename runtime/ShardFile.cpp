@@ -96,7 +96,7 @@ bool ShardFile::advance(Piece &Current) {
     Current.TagOffset = Offset + Header.countersOffset() - sizeof(Tag);
     bool Tagged = Header.PaddingBeforeCounters >= sizeof(Tag) &&
                   read(Current.TagOffset, &Current.Label, sizeof(Tag)) &&
-                  Current.Label.Magic == Tag::ExpectedMagic;
+                  Current.Label.Magic == format::TagMagic;
     if (Tagged && Current.Label.Role == Tag::Unfinished) {
       About.Size = Offset;
       if (!resize(Offset))
@@ -132,7 +132,7 @@ namespace {
 
 /// The smallest profile that can be of any size: its value data may be padded.
 struct Placeholder {
-  static constexpr char Name[] = "__xpgo_unfinished";
+  static constexpr auto &Name = format::PlaceholderName;
   static constexpr uint64_t NameHash =
       0x33e0aca1231e1284; // The low half of its MD5.
 
@@ -155,7 +155,7 @@ bool ShardFile::writePlaceholder(uint64_t Offset, uint64_t Size) const {
   Stand.Header.NamesSize = sizeof(Stand.Names);
   Stand.Record.NameHash = Placeholder::NameHash;
   Stand.Record.NumCounters = Stand.Record.NumSites[raw::MemorySize] = 1;
-  Stand.Label = {Tag::ExpectedMagic, 0, Size, Tag::Unfinished, 0, 0};
+  Stand.Label = {format::TagMagic, 0, Size, Tag::Unfinished, 0, 0};
   raw::writeName(Stand.Names, Placeholder::Name, sizeof(Placeholder::Name) - 1);
   Stand.Data = {static_cast<uint32_t>(Size - offsetof(Placeholder, Data)), 1};
   Stand.Kind = {raw::MemorySize, 1};

@@ -61,7 +61,7 @@ void ShardLayout::computeSignature() {
     Signature = (Signature ^ Word) * 0x9e3779b97f4a7c15;
     Signature ^= Signature >> 29;
   };
-  Mix(Tag::ExpectedMagic);
+  Mix(TagMagic);
   Mix(Header.Magic);
   Mix(Header.Version);
   Mix(Size);
@@ -183,7 +183,7 @@ void ShardLayout::format(char *Shard) const {
            IdSize);
   }
   *reinterpret_cast<Tag *>(Shard + tagOffset()) = {
-      Tag::ExpectedMagic, Signature, Size, Tag::Counting, 0, 0};
+      TagMagic, Signature, Size, Tag::Counting, 0, 0};
   writeRecords(Shard);
 }
 

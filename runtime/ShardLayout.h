@@ -19,7 +19,6 @@ namespace xpgo::runtime {
 
 /// Tells runtimes what a raw profile in a file is. It ends at the counters.
 struct Tag {
-  static constexpr uint64_t ExpectedMagic = 0x7870676f'74616701;
   enum RoleKind : uint8_t {
     Unfinished,   ///< Its writer was killed; only ever the last in a file.
     Counting,     ///< For any thread that can lock it.
@@ -35,6 +34,7 @@ struct Tag {
   uint64_t LeftByProcess;
   uint64_t LeftRuntime;
 };
+static_assert(sizeof(Tag) == format::TagSize);
 
 class ShardLayout {
 public:

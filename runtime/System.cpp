@@ -180,16 +180,16 @@ bool isCaller(const pthread_t &Thread) {
   return __atomic_load_n(&Thread, __ATOMIC_RELAXED) == pthread_self();
 }
 
+bool isPosted(sem_t &Semaphore) {
+  int Posts = 0;
+  sem_getvalue(&Semaphore, &Posts);
+  return Posts != 0;
+}
+
 void Lock::reset() {
   sem_init(&Free, /*pshared=*/0, 1);
   Owner = {};
   Depth = 0;
-}
-
-bool Lock::isHeld() {
-  int IsFree = 0;
-  sem_getvalue(&Free, &IsFree);
-  return !IsFree;
 }
 
 void Lock::acquire() {

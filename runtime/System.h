@@ -75,6 +75,8 @@ private:
   int Errno;
 };
 
+bool isPosted(sem_t &Semaphore);
+
 /// Recursive. It is no pthread mutex, because programs replace those with
 /// instrumented code.
 class Lock {
@@ -82,7 +84,7 @@ public:
   Lock() { reset(); }
   void acquire();
   void release();
-  bool isHeld();
+  bool isHeld() { return !isPosted(Free); }
   /// In the child of a fork.
   void reset();
 

@@ -31,12 +31,6 @@ struct UnloadableKey::Passage {
 
 using Passage = UnloadableKey::Passage;
 
-static bool isPosted(sem_t &Mark) {
-  int Posts = 0;
-  sem_getvalue(&Mark, &Posts);
-  return Posts != 0;
-}
-
 template <typename Test> static Passage *find(Passage *List, Test Accept) {
   while (List && !Accept(*List))
     List = List->Next;

@@ -162,12 +162,13 @@ void Threads::noteExit(Shard &Own) {
 void Threads::forgetAll() {
   for (Shard *&First : ByThread)
     First = nullptr;
+  pid_t FirstThread = getpid();
   for (Shard &Each : Shards) {
     if (!hasThread(Each))
       continue;
     dropSlot(Each);
     Each.Use = Shard::Exiting;
-    Each.ThreadId = getpid();
+    Each.ThreadId = FirstThread;
     chain(Each);
   }
 }
@@ -189,12 +190,13 @@ Shard *Threads::keepOnlyCaller() {
   return Own;
 }
 
-void ShardRenewal::begin(Shard &Owned, Shard &Spare) {
+void ShardRenewal::run(Shard &Owned, Shard &Spare) {
   Old = Owned;
   New = Spare;
   Retiring = &Spare;
   __atomic_store_n(&Renewed, &Owned, __ATOMIC_RELEASE);
   __atomic_thread_fence(__ATOMIC_RELEASE);
+  finish();
 }
 
 void ShardRenewal::finish() {

@@ -70,7 +70,7 @@ private:
 /// It is written down first, so that the child of a fork can finish it.
 class ShardRenewal {
 public:
-  void begin(Shard &Owned, Shard &Spare);
+  void run(Shard &Owned, Shard &Spare);
   void finish();
 
 private:

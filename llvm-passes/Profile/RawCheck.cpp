@@ -9,14 +9,6 @@ using namespace llvm;
 
 namespace xpgo {
 
-// From docs/profile-format.md.
-static constexpr uint64_t TagMagic = 0x7870676f'74616701;
-static constexpr uint64_t TagSize = 48;
-static constexpr StringLiteral PlaceholderName = "__xpgo_unfinished";
-static constexpr uint64_t ForeignIdBit = uint64_t{1} << 30;
-/// Stands in a slot while the runtime replaces its target.
-static constexpr uint64_t EvictedId = UINT32_MAX;
-
 namespace {
 
 struct RawHeader {
@@ -89,8 +81,8 @@ private:
         !namesAreSound(VTableNames))
       return corrupt("list of names");
 
-    Tag.take(Tag.remaining() - TagSize);
-    IsXpgos = Tag.read() == TagMagic;
+    Tag.take(Tag.remaining() - format::TagSize);
+    IsXpgos = Tag.read() == format::TagMagic;
     while (Records.size() < Header.NumData)
       readRecord(Stored.nested(sizeof(StoredRecord)));
     return Error::success();
@@ -150,8 +142,8 @@ private:
     if (!IsXpgos)
       return Value == static_cast<Pointer>(Value);
     // Another binary's function may be read before the record that names it.
-    return !Value || Value == EvictedId || Value / ForeignIdBit == 1 ||
-           Ids.count(Value);
+    return !Value || Value == format::EvictedId ||
+           Value / format::ForeignIdBit == 1 || Ids.count(Value);
   }
 
   bool arePossibleTargets(ByteReader Pairs) const {
@@ -182,12 +174,13 @@ private:
     std::vector<std::pair<uint64_t, uint64_t>> Functions;
     for (const RawRecord &Record : Records) {
       Functions.emplace_back(Record.NameHash, Record.Hash);
-      if (IsXpgos && Record.Id && Record.Id < ForeignIdBit &&
+      if (IsXpgos && Record.Id && Record.Id < format::ForeignIdBit &&
           !Ids.insert(Record.Id).second)
         return corrupt("record");
     }
     sort(Functions);
-    uint64_t Placeholder = IndexedInstrProf::ComputeHash(PlaceholderName);
+    uint64_t Placeholder =
+        IndexedInstrProf::ComputeHash(format::PlaceholderName);
 
     for (const RawRecord &Record : Records) {
       if (Record.Sites == SiteCounts{})
