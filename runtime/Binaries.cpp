@@ -2,6 +2,7 @@
 
 #include "Binaries.h"
 #include "System.h"
+#include <dlfcn.h>
 #include <link.h>
 #include <string.h>
 #include <sys/auxv.h>
@@ -82,5 +83,32 @@ const char *findLoadedNote(const char *Owner, uint32_t Type,
   });
   return Found;
 }
+
+#ifdef DLFO_STRUCT_HAS_EH_DBASE
+const char *findNoteBeside(const void *Code, const char *Owner, uint32_t Type) {
+  dl_find_object Found;
+  if (_dl_find_object(const_cast<void *>(Code), &Found) != 0)
+    return nullptr;
+  dl_phdr_info Binary = {};
+  Binary.dlpi_addr = Found.dlfo_link_map->l_addr;
+  if (const auto *Header = static_cast<ElfW(Ehdr) *>(Found.dlfo_map_start);
+      !*Found.dlfo_link_map->l_name) {
+    Binary.dlpi_phdr = reinterpret_cast<ElfW(Phdr) *>(getauxval(AT_PHDR));
+    Binary.dlpi_phnum = getauxval(AT_PHNUM);
+  } else if (memcmp(Header->e_ident, ELFMAG, SELFMAG) == 0 &&
+             Header->e_phoff + Header->e_phnum * sizeof(ElfW(Phdr)) <=
+                 pageSize()) {
+    Binary.dlpi_phdr = reinterpret_cast<const ElfW(Phdr) *>(
+        reinterpret_cast<const char *>(Header) + Header->e_phoff);
+    Binary.dlpi_phnum = Header->e_phnum;
+  }
+  uint32_t Size = 0;
+  return findNote(Binary, Owner, Type, Size);
+}
+#else
+const char *findNoteBeside(const void *, const char *, uint32_t) {
+  return nullptr;
+}
+#endif
 
 } // namespace xpgo::runtime

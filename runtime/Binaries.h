@@ -21,9 +21,13 @@ struct OwnBinary {
   bool HasProgramsLibc = false; ///< False under dlmopen.
 };
 
-/// The contents of such an ELF note in any loaded binary, or null.
+/// The contents of such an ELF note in any loaded binary, or null. They
+/// are tried in the order of loading.
 const char *findLoadedNote(const char *Owner, uint32_t Type,
                            bool (*Accept)(const char *Contents));
+/// The same in the binary that holds \p Code, which must stay loaded. It takes
+/// no lock, which only glibc 2.35 and later allow; elsewhere it finds nothing.
+const char *findNoteBeside(const void *Code, const char *Owner, uint32_t Type);
 
 } // namespace xpgo::runtime
 

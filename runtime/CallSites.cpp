@@ -71,7 +71,7 @@ static Pair &replaceLightest(CallSite &Site, Inherited &Extra, uint32_t Id) {
 
 void addTarget(CallSite &Site, uint32_t Id, uint64_t Calls) {
   Inherited Extra = {};
-  Pair *Known = findTarget(Site, Id);
+  Pair *Known = Id ? findTarget(Site, Id) : &lighterOther(Site);
   (Known ? *Known : replaceLightest(Site, Extra, Id)).Count += Calls;
 }
 
@@ -124,6 +124,9 @@ void countOwnCall(CallSite &Site, Inherited &Extra, uint32_t Id,
   if (Known)
     noteCollision(Cache);
   remember(Cache, Address, Site, countOffsetOf(Site, Counted));
+  // A signal handler may have evicted the target meanwhile, or reset or forked.
+  if (Id && static_cast<volatile uint64_t &>(Counted.Value) != Id)
+    remember(Cache, 0, Site, 0);
 }
 
 /// In halves, since not every target has 64-bit atomics.

@@ -15,14 +15,10 @@ const Distances *Runtime::countInSections() {
   return &None;
 }
 
-/// It keeps the site's total. Stock Clang's records have no such section.
-static void countCallInSections(const FunctionRecord &Caller, uint32_t Site) {
-  if (!Caller.isCompiledByXpgo())
-    return;
-  Runtime::countInSections();
-  auto *Sites = reinterpret_cast<CallSite *>(Caller.start(Values) +
-                                             valueLayoutOf(Caller).CallSites);
-  ++Sites[Site].Others[0].Count;
+void Runtime::countWithoutShard(uint64_t Value, const void *Record,
+                                uint32_t Site) {
+  countInSections();
+  Early.add(Value, Record, Site);
 }
 
 /// The program may have replaced a function of libc that some runtime calls.
@@ -50,7 +46,8 @@ Shard *Runtime::takeShard() {
 
 Shard *Runtime::ownShard(Distances *Copy, const void *ThreadPointer) {
   Shard *Own = Owners.current();
-  if (Own && !Threads::canRemember(*Own, Copy, ThreadPointer))
+  if (Own && !Owners.canRemember(*Own, Copy, ThreadPointer) &&
+      (Owners.hasSlots() || Fork->IsOriginal))
     return Own;
   if (!mayLock())
     return Own;
@@ -68,7 +65,7 @@ Shard *Runtime::ownShard(Distances *Copy, const void *ThreadPointer) {
     }
     IsNew = Owners.assign(*Own);
     adopt(*Own);
-    Threads::remember(*Own, Copy, ThreadPointer);
+    Owners.remember(*Own, Copy, ThreadPointer);
   }
   if (IsNew)
     watchForExit();
@@ -150,12 +147,9 @@ Shard *Runtime::annexOf(Shard &Full) {
   return Full.Annex;
 }
 
-/// 0 if the profile cannot name \p Target. \p Home may move on to its annex.
+/// 0 if the profile cannot name it. \p Home may move on to its annex.
 uint32_t Runtime::identify(Shard *&Home, const FunctionRecord &Caller,
-                           uint32_t Site, uintptr_t Target) {
-  if (const FunctionRecord *Function = Functions.findOwn(Target))
-    return Layout.records().idOf(*Function);
-  ForeignFunction Foreign = Functions.findForeign(Target);
+                           uint32_t Site, const ForeignFunction &Foreign) {
   if (!Foreign.Name)
     return 0;
   if (findTarget(Home->Contents.callSite(Caller, Site), Foreign.id()) ||
@@ -168,33 +162,41 @@ uint32_t Runtime::identify(Shard *&Home, const FunctionRecord &Caller,
   return Foreign.id();
 }
 
-void Runtime::countCall(uintptr_t Target, const FunctionRecord &Caller,
+bool Runtime::countCall(uintptr_t Target, const FunctionRecord &Caller,
                         uint32_t Index) {
   bool IsShared = Caller.SharedByThreads && SharedShard;
   Shard *Home = IsShared ? SharedShard : ownShard(nullptr, nullptr);
   if (!Home)
-    return countCallInSections(Caller, Index);
+    return false;
   CallCache &Cache = Home->callCache(Caller, Index);
   // A cache serves one site, so a site that has moved to the annex stays there.
   if (Shard *Annex = __atomic_load_n(&Home->Annex, __ATOMIC_ACQUIRE);
-      Annex && Cache.Site == &Annex->Contents.callSite(Caller, Index))
+      Annex && !Annex->IsOrphan &&
+      Cache.Site == &Annex->Contents.callSite(Caller, Index))
     Home = Annex;
-  uint32_t Id = identify(Home, Caller, Index, Target);
+  const FunctionRecord *Own = Functions.findOwn(Target);
+  ForeignFunction Foreign =
+      Own ? ForeignFunction() : Functions.findForeign(Target);
+  uint32_t Id = Own ? Layout.records().idOf(*Own)
+                    : identify(Home, Caller, Index, Foreign);
   CallSite &Site = Home->Contents.callSite(Caller, Index);
   Inherited &Extra = Home->inheritedOf(Home->callCache(Caller, Index));
   if (IsShared)
     countSharedCall(Site, Extra, Id);
   else
-    countOwnCall(Site, Extra, Id, Cache, Target);
+    countOwnCall(Site, Extra, Id, Cache, Foreign.MayVanish ? 0 : Target);
+  return true;
 }
 
-void Runtime::countSize(uint64_t Size, const FunctionRecord &Caller,
+bool Runtime::countSize(uint64_t Size, const FunctionRecord &Caller,
                         uint32_t Site) {
-  if (Shard *Own = ownShard(nullptr, nullptr))
+  Shard *Own = ownShard(nullptr, nullptr);
+  if (Own)
     ++Own->Contents
           .sizePairs(
               Caller)[Site * SizeSite::NumRanges + SizeSite::rangeOf(Size)]
           .Count;
+  return Own;
 }
 
 } // namespace xpgo::runtime
@@ -224,16 +226,16 @@ const Distances *__xpgo_attach_thread(Distances *ThreadLocalCopy,
 /// sites after their call sites.
 void __llvm_profile_instrument_target(uint64_t Value, void *Record,
                                       unsigned Site) {
-  const auto *Caller = static_cast<const FunctionRecord *>(Record);
-  Runtime *Started = Runtime::get();
-  if (!Started)
-    return countCallInSections(*Caller, Site);
-  if (!Caller->isCompiledByXpgo())
-    Caller = &Records::standInFor(*static_cast<raw::Record *>(Record));
-  if (Site < Caller->NumCallSites)
-    Started->countCall(Value, *Caller, Site);
-  else if (Site - Caller->NumCallSites < Caller->NumSizeSites)
-    Started->countSize(Value, *Caller, Site - Caller->NumCallSites);
+  if (Runtime *Started = Runtime::get()) {
+    const FunctionRecord &Caller = Records::functionOf(Record);
+    uint32_t SizeSite = Site - Caller.NumCallSites;
+    if (Site < Caller.NumCallSites
+            ? Started->countCall(Value, Caller, Site)
+            : SizeSite >= Caller.NumSizeSites ||
+                  Started->countSize(Value, Caller, SizeSite))
+      return;
+  }
+  Runtime::countWithoutShard(Value, Record, Site);
 }
 
 void __llvm_profile_instrument_memop(uint64_t Size, void *Record,

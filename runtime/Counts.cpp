@@ -53,12 +53,7 @@ static uint64_t totalOf(const CallSite &Site) {
 }
 
 bool Counts::canName(uint32_t Id, Counts Source) const {
-  if (!(Id & ForeignIdBit))
-    return Id != 0;
-  ForeignFunction Wanted = Source.findForeign(Id);
-  if (ForeignFunction Known = findForeign(Id); Known.Name)
-    return Known.NameHash == Wanted.NameHash;
-  return Wanted.Name && prepareForeign(Wanted, header());
+  return Id & ForeignIdBit ? addName(Source.findForeign(Id)) : Id != 0;
 }
 
 bool Counts::addCalls(CallSite &Sum, Counts Source, CallSite &Now,

@@ -12,6 +12,16 @@ struct ForeignFunction {
   uint64_t NameHash = 0;
   const char *Name = nullptr;
   uint32_t NameSize = 0;
+  /// Its library may be unloaded with no more notice, so it is not to be
+  /// cached.
+  bool MayVanish = false;
+
+  /// It has no name if \p Function is null.
+  static ForeignFunction of(const format::FunctionRecord *Function) {
+    if (!Function)
+      return {};
+    return {Function->NameHash, Function->name(), Function->NameSize};
+  }
 
   uint64_t entrySize() const {
     return alignTo(raw::nameEntrySize(NameSize), 8);
@@ -87,6 +97,8 @@ public:
   }
   /// Whether it would have to be an annex to take all of \p Other's names.
   bool needsAnnexFor(Counts Other) const;
+  /// Returns false if it has no name, or there is no room for that.
+  bool addName(const ForeignFunction &Function) const;
   /// Writes its record into the room, and returns false if that is full. It
   /// takes effect when \p Updated, a copy of the header, is written back.
   bool prepareForeign(const ForeignFunction &Function,

@@ -213,18 +213,17 @@ char *File::map(uint64_t Offset, size_t Size) const {
   return Mapped == MAP_FAILED ? nullptr : static_cast<char *>(Mapped);
 }
 
+char *File::mapSealed(uint64_t Offset) const {
+  void *Mapped = mmap(nullptr, pageSize(), PROT_NONE, MAP_PRIVATE, Descriptor,
+                      static_cast<off_t>(Offset));
+  return Mapped == MAP_FAILED ? nullptr : static_cast<char *>(Mapped);
+}
+
 bool File::mapPrivateCopy(uint64_t Offset, size_t Size, char *Address) const {
   if (mmap(Address, Size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_FIXED,
            Descriptor, static_cast<off_t>(Offset)) == MAP_FAILED)
     return false;
-  // Copies each page by a write that cannot undo another thread's.
-  for (size_t Page = 0, Step = pageSize(); Page < Size; Page += Step) {
-    auto *Word = reinterpret_cast<uint32_t *>(Address + Page);
-    uint32_t Seen = 0;
-    while (!__atomic_compare_exchange_n(Word, &Seen, Seen, /*weak=*/true,
-                                        __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
-    }
-  }
+  copyPagesNow(Address, Size);
   return true;
 }
 

@@ -69,8 +69,10 @@ public:
   bool waitForLock(uint64_t Byte) const;
   void unlock(uint64_t Byte) const;
 
-  /// Returns null if it cannot.
+  /// These two return null if they cannot.
   char *map(uint64_t Offset, size_t Size) const;
+  /// One private page, which cannot be read or written.
+  char *mapSealed(uint64_t Offset) const;
   /// Atomically turns a mapping into memory that no longer follows the file.
   bool mapPrivateCopy(uint64_t Offset, size_t Size, char *Address) const;
 

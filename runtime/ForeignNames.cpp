@@ -63,6 +63,14 @@ bool Counts::needsAnnexFor(Counts Other) const {
   return false;
 }
 
+bool Counts::addName(const ForeignFunction &Function) const {
+  if (!Function.Name)
+    return false;
+  if (ForeignFunction Known = findForeign(Function.id()); Known.Name)
+    return Known.NameHash == Function.NameHash;
+  return prepareForeign(Function, header());
+}
+
 bool Counts::prepareForeign(const ForeignFunction &Function,
                             raw::Header &Updated) const {
   if (!hasRoomFor(Function))

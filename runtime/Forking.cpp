@@ -21,6 +21,7 @@
 extern "C" XPGO_OPTIONAL int __register_atfork(void (*Prepare)(),
                                                void (*InParent)(),
                                                void (*InChild)(), void *Binary);
+extern "C" void __cxa_finalize(void *Binary);
 
 namespace xpgo::runtime {
 
@@ -35,17 +36,29 @@ ForkSteps *ForkSteps::create() {
   return Steps;
 }
 
-void Runtime::watchForForks() const {
+void Runtime::watchForForks() {
   auto InChild = [] {
     Undisturbed Quiet;
     if (Instance->resume())
       forEachPeer([](const Peer &Other) { Other.ResumeInChild(); });
   };
-  // glibc withdraws a binary's handlers before its last destructors have run.
-  if (&__register_atfork && Layout.records().binary().IsProgram)
-    __register_atfork(nullptr, nullptr, InChild, nullptr);
+  // glibc withdraws a binary's own handlers before its last destructors have
+  // run, so this one is registered as that of another.
+  if (&__register_atfork)
+    __register_atfork(nullptr, nullptr, InChild, this);
   else
     pthread_atfork(nullptr, nullptr, InChild);
+}
+
+/// A library may be unloaded after its destructors, and so can keep no handler.
+/// If it is called all the same, each of its functions looks for a fork.
+void Runtime::stopWatchingForForks() {
+  {
+    Exclusive Held(*this);
+    Owners.withdrawSlots();
+  }
+  if (&__register_atfork)
+    __cxa_finalize(this);
 }
 
 static bool isAt(const pid_t &Step, pid_t Process) {

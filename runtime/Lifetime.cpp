@@ -16,9 +16,38 @@ namespace xpgo::runtime {
 
 Runtime *Runtime::Instance;
 bool Runtime::HasCountedInSections;
+EarlyValues Runtime::Early;
+
+template <auto Method> static void onceStarted() {
+  if (Runtime *Started = Runtime::get())
+    (Started->*Method)();
+}
+
+constexpr Peer Runtime::makePeer() {
+  Peer Own = {};
+  Own.Start = start;
+  Own.SaveEarlyCounts = onceStarted<&Runtime::saveEarlyCounts>;
+  Own.FindOwnTarget = [](uintptr_t Address) {
+    return get() ? get()->Functions.findOwn(Address) : nullptr;
+  };
+  Own.ForgetTargets = onceStarted<&Runtime::forgetTargets>;
+  Own.WatchThread = [] { return get() && get()->ProgramKey.set(get()); };
+  Own.NoteThreadExit = onceStarted<&Runtime::threadExits>;
+  Own.ResumeInChild = onceStarted<&Runtime::resume>;
+  return Own;
+}
+
+constinit Peer __xpgo_peer = Runtime::makePeer();
+
+void Runtime::startAll() {
+  Undisturbed Quiet;
+  if (!startPeers())
+    return;
+  __xpgo_peer.SaveEarlyCounts();
+  forEachPeer([](const Peer &Other) { Other.SaveEarlyCounts(); });
+}
 
 void Runtime::start() {
-  Undisturbed Quiet;
   auto *New = new Runtime;
   if (!New || !New->Fork || !New->Layout.compute(New->AnnexLayout)) {
     warn("cannot write a profile: out of memory", nullptr, nullptr, 0);
@@ -26,7 +55,7 @@ void Runtime::start() {
   }
   if (!New->Layout.records().all().size())
     return New->destroy();
-  offerToPeers();
+  joinPeers();
   New->open();
   New->watchForForks();
   forEachPeer([](const Peer &Other) {
@@ -65,38 +94,21 @@ void Runtime::open() {
       Instance->threadExits();
       forEachPeer([](const Peer &Other) { Other.NoteThreadExit(); });
     });
-  if (HasCountedInSections) {
-    collectSections(&Unsaved);
-    depositUnsaved();
-  }
   __atomic_store_n(&Instance, this, __ATOMIC_RELEASE);
+}
+
+void Runtime::saveEarlyCounts() {
+  if (__atomic_exchange_n(&HasSavedEarlyCounts, true, __ATOMIC_RELAXED) ||
+      !HasCountedInSections)
+    return;
+  Exclusive Held(*this);
+  collectSections(&Unsaved);
+  depositUnsaved();
 }
 
 void Runtime::protectFromStockRuntimes() const {
   if (WritesFile && !File.name().isOfThisBuild())
     askStockRuntimesToAppend();
-}
-
-void Runtime::offerToPeers() {
-  __xpgo_peer.FindOwnTarget = [](uintptr_t Address) {
-    return get() ? get()->Functions.findOwn(Address) : nullptr;
-  };
-  __xpgo_peer.ForgetTargets = [] {
-    if (get())
-      get()->forgetTargets();
-  };
-  __xpgo_peer.WatchThread = [] {
-    return get() && get()->ProgramKey.set(get());
-  };
-  __xpgo_peer.NoteThreadExit = [] {
-    if (get())
-      get()->threadExits();
-  };
-  __xpgo_peer.ResumeInChild = [] {
-    if (get())
-      get()->resume();
-  };
-  joinPeers();
 }
 
 void Runtime::forgetTargets() {
@@ -112,8 +124,11 @@ void Runtime::forgetTargets() {
 void Runtime::finish() {
   Undisturbed Quiet;
   bool IsLibrary = !Layout.records().binary().IsProgram;
-  if (IsLibrary)
+  if (IsLibrary) {
+    stopWatchingForForks();
     leavePeers();
+    forgetTargets();
+  }
   {
     Exclusive Held(*this);
     LibraryKey.withdraw();
@@ -165,11 +180,10 @@ void Runtime::destroy() {
 
 // Priority 0 is ahead of every constructor that a program may have, and after
 // every destructor.
-[[gnu::constructor(0)]] static void startRuntime() { Runtime::start(); }
+[[gnu::constructor(0)]] static void startRuntime() { Runtime::startAll(); }
 
 [[gnu::destructor(0)]] static void finishRuntime() {
-  if (Runtime *Started = Runtime::get())
-    Started->finish();
+  onceStarted<&Runtime::finish>();
 }
 
 } // namespace xpgo::runtime

@@ -18,9 +18,13 @@ namespace xpgo::runtime {
 /// What one runtime offers the others.
 struct Peer {
   Peer *Next;        ///< Null while it is not in the ring.
+  bool HasBegun;     ///< Some thread has taken it on itself to call Start.
   bool HasLeft;      ///< A walk that set out from here would not come back.
   Visitors Walkers;  ///< Threads that set out round the ring from here.
   pthread_t Working; ///< The thread that is doing this runtime's own work.
+  void (*Start)();
+  /// Once the binaries that were loaded together have all started.
+  void (*SaveEarlyCounts)();
   /// It takes no lock, and nor does ForgetTargets.
   const format::FunctionRecord *(*FindOwnTarget)(uintptr_t Address);
   /// A library came or went, so addresses may mean something new.
@@ -34,12 +38,18 @@ struct Peer {
 
 extern "C" Peer __xpgo_peer;
 
-// The loader runs these two one at a time. All must be called Undisturbed.
+// The loader runs these three one at a time. All must be called Undisturbed.
 
+/// Starts this runtime, and those of binaries whose constructors are still to
+/// come, since earlier ones may call them. Returns false if that has been done.
+bool startPeers();
 void joinPeers();
 /// Tells the others to forget, and waits until no thread can be in this binary
 /// on their behalf.
 void leavePeers();
+
+/// Of the binary that holds \p Code, in the ring or not. It must stay loaded.
+const Peer *findPeerAt(uintptr_t Code);
 
 /// Asks each of the others until \p Ask returns true.
 template <typename Question> bool anyPeer(Question Ask) {

@@ -151,7 +151,8 @@ MappedShard ProfileFile::mapPiece(ShardFile &Open, const ShardLayout &Kind,
       (!Address || moveMapping(Mapped.bytes(), Kind.size(), Address)))
     return {{Kind, Address ? Address : Mapped.bytes()},
             {Open.about().Identity, Found.Offset},
-            Earlier};
+            Earlier,
+            {Open, Found.Offset}};
   Mapped.destroy();
   Earlier.destroy();
   return {};

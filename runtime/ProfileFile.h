@@ -3,6 +3,7 @@
 #ifndef XPGO_RUNTIME_PROFILEFILE_H
 #define XPGO_RUNTIME_PROFILEFILE_H
 
+#include "FileHold.h"
 #include "FileName.h"
 #include "ShardPool.h"
 #include "Snapshot.h"
@@ -19,6 +20,7 @@ struct MappedShard {
   Counts Contents; ///< Null if there is none to be had.
   FilePlace Place;
   Snapshot Earlier; ///< Other runs' counts.
+  FileHold Hold;
 };
 
 /// Its methods must be called Undisturbed, by one thread at a time. Each opens

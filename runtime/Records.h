@@ -52,6 +52,13 @@ public:
   static const format::FunctionRecord &standInFor(const raw::Record &Stock) {
     return *reinterpret_cast<const format::FunctionRecord *>(Stock.Spare);
   }
+  /// \p Record is xpgo's kind or stock Clang's.
+  static const format::FunctionRecord &functionOf(const void *Record) {
+    const auto &Own = *static_cast<const format::FunctionRecord *>(Record);
+    return Own.isCompiledByXpgo()
+               ? Own
+               : standInFor(*static_cast<const raw::Record *>(Record));
+  }
 
 private:
   void measureOwnSections();

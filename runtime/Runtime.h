@@ -3,7 +3,8 @@
 // A count is in one of three places:
 //
 // - a shard in the file, where it is safe at once;
-// - a shard in memory, or the binary's own sections, until save() collects it;
+// - a shard in memory, the binary's own sections or Early, until save()
+//   collects it;
 // - Unsaved, between being collected and being added to the file.
 //
 //===----------------------------------------------------------------------===//
@@ -11,6 +12,7 @@
 #ifndef XPGO_RUNTIME_RUNTIME_H
 #define XPGO_RUNTIME_RUNTIME_H
 
+#include "EarlyValues.h"
 #include "Forking.h"
 #include "Mappings.h"
 #include "Peers.h"
@@ -26,17 +28,21 @@ public:
   static Runtime *get() { return __atomic_load_n(&Instance, __ATOMIC_ACQUIRE); }
   /// Where to count without a shard: in the sections themselves.
   static const format::Distances *countInSections();
+  static void countWithoutShard(uint64_t Value, const void *Record,
+                                uint32_t Site);
 
   // Lifetime.cpp
-  static void start();
+  static constexpr Peer makePeer();
+  static void startAll();
   void finish();
 
   // Counting.cpp
   const format::Distances *attach(format::Distances *Copy,
                                   const void *ThreadPointer);
-  void countCall(uintptr_t Target, const format::FunctionRecord &Caller,
+  /// These two return false if the thread can have no shard.
+  bool countCall(uintptr_t Target, const format::FunctionRecord &Caller,
                  uint32_t Site);
-  void countSize(uint64_t Size, const format::FunctionRecord &Caller,
+  bool countSize(uint64_t Size, const format::FunctionRecord &Caller,
                  uint32_t Site);
 
   // Saving.cpp
@@ -79,16 +85,18 @@ private:
   static void operator delete(void *) {}
 
   // Lifetime.cpp
+  static void start();
   void open();
+  void saveEarlyCounts();
   void protectFromStockRuntimes() const;
-  static void offerToPeers();
   void forgetTargets();
   void leaveWord();
   void destroyEarlierLoads(void *Reported);
   void destroy();
 
   // Forking.cpp
-  void watchForForks() const;
+  void watchForForks();
+  void stopWatchingForForks();
   bool mayBeVforked(pid_t Process) const;
   /// Whether its holder may have stayed behind in a fork.
   bool isLockLeftHeld();
@@ -108,7 +116,7 @@ private:
   bool canName(Shard &Own, const ForeignFunction &Target);
   Shard *annexOf(Shard &Full);
   uint32_t identify(Shard *&Home, const format::FunctionRecord &Caller,
-                    uint32_t Site, uintptr_t Target);
+                    uint32_t Site, const ForeignFunction &Foreign);
 
   // Saving.cpp
   ProfileFile *fileForShards() {
@@ -124,10 +132,11 @@ private:
   void enterFile(bool IsOther);
   void leaveFile();
   void detachFromFile();
-  void returnToFile(Shard &InMemory);
+  void returnToFile(Shard &InMemory, Shard *Spare = nullptr);
 
   static Runtime *Instance;
   static bool HasCountedInSections;
+  static EarlyValues Early;
 
   Lock Mutex;
   ForkSteps *Fork = ForkSteps::create();
@@ -147,6 +156,7 @@ private:
   Counts Saved;
   /// Left by a library's destructor, for its next load.
   Landmark Remains;
+  bool HasSavedEarlyCounts = false;
   bool WritesFile = false;
   bool IsDumped = false;
   /// The program may call for a reset, dump or new name.

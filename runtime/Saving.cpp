@@ -28,8 +28,10 @@ bool Runtime::collectSections(Counts *Sum) {
   Sections.Contents.readSections();
   Sections.Baseline = SectionsBaseline;
   bool Done = Sections.rebase(Sections.Contents, Sum);
-  if (Done)
+  if (Done) {
     Sections.Contents.dropSectionBitmaps();
+    Early.collect(Sum ? *Sum : Counts(), Functions);
+  }
   SectionsBaseline = Sections.Baseline;
   Sections.Contents.destroy();
   return Done;
@@ -119,7 +121,7 @@ void Runtime::leaveFile() {
 
 void Runtime::detachFromFile() {
   for (Shard &Each : Shards)
-    Each.detachFromFile();
+    Each.detachFromFile(/*MayLoseMoment=*/Threads::isQuiet(Each));
 }
 
 void Runtime::stopWriting() {
@@ -141,8 +143,9 @@ void Runtime::startWriting() {
   WritesFile = true;
 }
 
-/// Drops what it has beyond its baseline, if it is quiet.
-void Runtime::returnToFile(Shard &InMemory) {
+/// Drops what it has beyond its baseline, if it is quiet. Otherwise its thread
+/// moves to \p Spare, or if that is null to a new shard.
+void Runtime::returnToFile(Shard &InMemory, Shard *Spare) {
   if (!fileForShards() || InMemory.IsInFile || InMemory.Use == Shard::Retired ||
       InMemory.IsOrphan)
     return;
@@ -157,7 +160,9 @@ void Runtime::returnToFile(Shard &InMemory) {
       InMemory.NumRetired == MaxRetiredPerThread ||
       RetiredBytes >= File.budget())
     return;
-  if (Shard *Spare = Shards.add(Shard::createInFile(*InMemory.Layout, File))) {
+  if (!Spare)
+    Spare = Shards.add(Shard::createInFile(*InMemory.Layout, File));
+  if (Spare) {
     Renewal.run(InMemory, *Spare);
     ++InMemory.NumRetired;
     RetiredBytes += InMemory.Layout->size();
@@ -172,16 +177,19 @@ void Runtime::reset() {
   Saved.destroy();
   collectSections(nullptr);
   for (Shard &Each : Shards) {
-    if (Each.IsInFile && File.hasLost(Each.Place))
-      Each.detachFromFile();
-    else if (!Threads::isQuiet(Each))
+    Shard *Vacated = nullptr;
+    if (Each.IsInFile && File.hasLost(Each.Place)) {
+      Each.detachFromFile(/*MayLoseMoment=*/true);
+    } else if (!Threads::isQuiet(Each)) {
       Each.moveToMemory(File);
+      Vacated = Shards.add(Each.vacate());
+    }
     if (Each.IsInFile) {
       Each.Baseline.restore(Each.Contents);
       Each.clearCallCaches();
     } else {
       Each.collect(nullptr);
-      returnToFile(Each);
+      returnToFile(Each, Vacated);
     }
   }
 }

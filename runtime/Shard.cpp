@@ -49,16 +49,23 @@ void Shard::adopt(const MappedShard &Mapped) {
   IsInFile = true;
   Baseline.destroy();
   Baseline = Mapped.Earlier;
+  Hold.destroy();
+  Hold = Mapped.Hold;
+}
+
+Shard *Shard::around(const ShardLayout &Layout, MappedShard Mapped) {
+  Shard *New = around(Layout, Mapped.Contents);
+  if (New) {
+    New->adopt(Mapped);
+  } else {
+    Mapped.Earlier.destroy();
+    Mapped.Hold.destroy();
+  }
+  return New;
 }
 
 Shard *Shard::createInFile(const ShardLayout &Layout, ProfileFile &File) {
-  MappedShard Mapped = File.take(Layout, nullptr);
-  Shard *New = around(Layout, Mapped.Contents);
-  if (New)
-    New->adopt(Mapped);
-  else
-    Mapped.Earlier.destroy();
-  return New;
+  return around(Layout, File.take(Layout, nullptr));
 }
 
 Shard *Shard::create(const ShardLayout &Layout, ProfileFile *File) {
@@ -69,6 +76,7 @@ Shard *Shard::create(const ShardLayout &Layout, ProfileFile *File) {
 void Shard::destroy() {
   Contents.destroy();
   Baseline.destroy();
+  Hold.destroy();
   release(Caches, cachesSize(*Layout));
   release(this, sizeof(*this));
 }
@@ -118,19 +126,42 @@ bool Shard::collect(Counts *Sum, ProfileFile *Keeper) {
 }
 
 void Shard::moveToMemory(ProfileFile &File) {
-  if (IsInFile && File.giveBack(Contents, Place, Baseline))
+  if (IsInFile && File.giveBack(Contents, Place, Baseline)) {
     IsInFile = false;
+    Hold.destroy();
+  }
 }
 
-void Shard::detachFromFile() {
-  if (!IsInFile)
-    return;
-  Counts InFile(*Layout, mapAgain(Contents.bytes(), Layout->size()));
-  if (InFile && forgetFile()) {
-    Baseline.restore(InFile);
-    IsInFile = false;
+/// Returns its place in the file, mapped elsewhere and without the new counts.
+Counts Shard::splitFromFile(bool MayLoseMoment) {
+  Counts InFile(*Layout, IsInFile ? Hold.map(Layout->size()) : nullptr);
+  if (!InFile || !(MayLoseMoment ? forgetFile()
+                                 : Hold.mapPrivateCopy(Layout->size(),
+                                                       Contents.bytes()))) {
+    InFile.destroy();
+    return {};
   }
-  InFile.destroy();
+  clearCallCaches();
+  Baseline.restore(InFile);
+  IsInFile = false;
+  return InFile;
+}
+
+void Shard::detachFromFile(bool MayLoseMoment) {
+  if (Counts InFile = splitFromFile(MayLoseMoment)) {
+    InFile.destroy();
+    Hold.destroy();
+  }
+}
+
+Shard *Shard::vacate() {
+  MappedShard Left = {splitFromFile(/*MayLoseMoment=*/true), Place, Baseline,
+                      Hold};
+  if (!Left.Contents)
+    return nullptr;
+  Baseline = {};
+  Hold = {};
+  return around(*Layout, Left);
 }
 
 bool Shard::forgetFile() const {
@@ -146,9 +177,7 @@ bool Shard::moveToFile(ProfileFile &File) {
   if (!Mapped.Contents)
     return false;
   adopt(Mapped);
-  replaceWithZeros(Caches, cachesSize(*Layout));
-  if (AnnexOf)
-    AnnexOf->clearCallCaches();
+  clearCallCaches();
   return true;
 }
 
@@ -162,7 +191,14 @@ void Shard::dropParentsCounts() {
   if (!HasParentsCounts)
     return;
   replaceWithZeros(Contents.bytes(), Layout->size());
-  replaceWithZeros(Caches, cachesSize(*Layout));
+  // Zeros are cheaper. But if this is a signal handler, the code that it
+  // stopped may have found its target in a cache, and be about to follow the
+  // pointer.
+  if (Use == Retired || isCaller(Thread))
+    clearCallCaches();
+  else
+    replaceWithZeros(Caches, cachesSize(*Layout));
+  Hold.destroy();
   HasParentsCounts = false;
 }
 

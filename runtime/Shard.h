@@ -16,6 +16,7 @@ struct ShardMemory {
   format::CallCache *Caches = nullptr;
   format::Distances Distances = {};
   FilePlace Place;
+  FileHold Hold;
   bool IsInFile = false;
 };
 
@@ -46,9 +47,11 @@ struct Shard : ShardMemory {
   bool peek(Counts &Sum) const;
   /// Keeps the new counts, and takes them out of the file.
   void moveToMemory(ProfileFile &File);
-  /// The same for a file that cannot be opened. A thread that is running loses
-  /// the counts of that moment.
-  void detachFromFile();
+  /// The same for a file that cannot be opened. If \p MayLoseMoment, what a
+  /// running thread counts meanwhile is dropped.
+  void detachFromFile(bool MayLoseMoment);
+  /// Detaches, and hands its place in the file to a new shard, or returns null.
+  Shard *vacate();
   /// After that, truncating the file would still take the pages away. This
   /// replaces them. No other thread may be using it.
   bool forgetFile() const;
@@ -104,7 +107,9 @@ private:
   }
   static size_t cachesSize(const ShardLayout &Layout);
   static Shard *around(const ShardLayout &Layout, Counts Contents);
+  static Shard *around(const ShardLayout &Layout, MappedShard Mapped);
   void adopt(const MappedShard &Mapped);
+  Counts splitFromFile(bool MayLoseMoment);
   bool addNewCounts(Counts Now, Counts &Sum) const;
 };
 

@@ -34,9 +34,15 @@ void replaceWithZeros(void *Memory, size_t Size) {
     mapAnonymous(Memory, Size, MAP_FIXED | MAP_NORESERVE);
 }
 
-char *mapAgain(void *Mapping, size_t Size) {
-  void *View = mremap(Mapping, 0, Size, MREMAP_MAYMOVE);
-  return View == MAP_FAILED ? nullptr : static_cast<char *>(View);
+void copyPagesNow(char *Mapping, size_t Size) {
+  // By a write that cannot undo another thread's.
+  for (size_t Page = 0, Step = pageSize(); Page < Size; Page += Step) {
+    auto *Word = reinterpret_cast<uint32_t *>(Mapping + Page);
+    uint32_t Seen = 0;
+    while (!__atomic_compare_exchange_n(Word, &Seen, Seen, /*weak=*/true,
+                                        __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
+    }
+  }
 }
 
 bool moveMapping(void *Mapping, size_t Size, void *Address) {

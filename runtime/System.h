@@ -33,8 +33,8 @@ void release(void *Memory, size_t Size);
 /// Puts zeroed pages in the place of a mapping that code may still write to.
 void replaceWithZeros(void *Memory, size_t Size);
 
-/// A second view of a shared mapping, or null.
-char *mapAgain(void *Mapping, size_t Size);
+/// Until then, a private mapping shows later changes to its file.
+void copyPagesNow(char *Mapping, size_t Size);
 /// Replaces what is at \p Address in one step.
 bool moveMapping(void *Mapping, size_t Size, void *Address);
 /// Whether no page of fresh memory has been used, or all have been swapped out.

@@ -54,17 +54,22 @@ const FunctionRecord *Targets::findOwn(uintptr_t Address) {
   return Table[Index].Function;
 }
 
-static const FunctionRecord *askPeers(uintptr_t Address) {
+/// A library leaves the ring at its destructors. Later ones may still call it,
+/// and it may call others: \p IsOutOfRing tells of both.
+static const FunctionRecord *askPeers(uintptr_t Address, bool &IsOutOfRing) {
   Undisturbed Quiet;
   const FunctionRecord *Answer = nullptr;
-  anyPeer([&](const Peer &Other) {
+  auto Ask = [&](const Peer &Other) {
     Answer = Other.FindOwnTarget(Address);
     return Answer != nullptr;
-  });
+  };
+  if (!anyPeer(Ask))
+    if (const Peer *Holder = findPeerAt(Address))
+      IsOutOfRing = Ask(*Holder);
   return Answer;
 }
 
-const FunctionRecord *Targets::findInPeers(uintptr_t Address) {
+ForeignFunction Targets::findInPeers(uintptr_t Address) {
   constexpr uint32_t Probes = 8;
   uint32_t Home = hashAddress(Address, ForeignBits);
   ForeignEntry *Entry = nullptr;
@@ -75,20 +80,23 @@ const FunctionRecord *Targets::findInPeers(uintptr_t Address) {
     const auto *Function = __atomic_load_n(&Entry->Function, __ATOMIC_ACQUIRE);
     if (Holder == Address &&
         __atomic_load_n(&Entry->Address, __ATOMIC_RELAXED) == Address)
-      return Function;
+      return ForeignFunction::of(Function);
     if (!Holder)
       break;
   }
 
-  const FunctionRecord *Function = askPeers(Address);
-  if (Holder != BeingWritten &&
+  bool IsOutOfRing = false;
+  const FunctionRecord *Function = askPeers(Address, IsOutOfRing);
+  if (!IsOutOfRing && Holder != BeingWritten &&
       __atomic_compare_exchange_n(&Entry->Address, &Holder, BeingWritten,
                                   /*weak=*/false, __ATOMIC_ACQUIRE,
                                   __ATOMIC_RELAXED)) {
     __atomic_store_n(&Entry->Function, Function, __ATOMIC_RELEASE);
     __atomic_store_n(&Entry->Address, Address, __ATOMIC_RELEASE);
   }
-  return Function;
+  ForeignFunction Found = ForeignFunction::of(Function);
+  Found.MayVanish = IsOutOfRing;
+  return Found;
 }
 
 ForeignFunction Targets::findForeign(uintptr_t Address) {
@@ -96,10 +104,7 @@ ForeignFunction Targets::findForeign(uintptr_t Address) {
     __atomic_store_n(&SawOther, true, __ATOMIC_RELAXED);
   if (!__atomic_load_n(&HasPeers, __ATOMIC_RELAXED) || Address <= BeingWritten)
     return {};
-  const FunctionRecord *Function = findInPeers(Address);
-  if (!Function)
-    return {};
-  return {Function->NameHash, Function->name(), Function->NameSize};
+  return findInPeers(Address);
 }
 
 bool Targets::forgetForeign() {

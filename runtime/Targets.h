@@ -15,7 +15,8 @@ public:
 
   /// Null if the function is not one of this binary's.
   const format::FunctionRecord *findOwn(uintptr_t Address);
-  /// It has no name if no other instrumented binary holds it.
+  /// It has no name if no other instrumented binary holds it. The caller must
+  /// be about to call it.
   ForeignFunction findForeign(uintptr_t Address);
 
   /// Returns whether any address may have been taken for foreign or unknown.
@@ -33,7 +34,7 @@ private:
 
   uint32_t ownBits() const;
   OwnEntry *buildOwn();
-  const format::FunctionRecord *findInPeers(uintptr_t Address);
+  ForeignFunction findInPeers(uintptr_t Address);
 
   const Records &Functions;
   OwnEntry *Own = nullptr;

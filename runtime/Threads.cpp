@@ -113,10 +113,10 @@ bool Threads::assign(Shard &Taken) {
 }
 
 bool Threads::canRemember(const Shard &Own, const Distances *Copy,
-                          const void *ThreadPointer) {
+                          const void *ThreadPointer) const {
   // Nothing would clear the slot of a thread whose destructor has run.
   return Copy || (ThreadPointer && Own.Use == Shard::Running && !Own.Slot &&
-                  freeSlotFor(ThreadPointer));
+                  hasSlots() && freeSlotFor(ThreadPointer));
 }
 
 static void store(Distances &To, const Distances &From) {
@@ -124,7 +124,8 @@ static void store(Distances &To, const Distances &From) {
     __atomic_store_n(&To.To[Part], From.To[Part], __ATOMIC_RELAXED);
 }
 
-void Threads::remember(Shard &Own, Distances *Copy, const void *ThreadPointer) {
+void Threads::remember(Shard &Own, Distances *Copy,
+                       const void *ThreadPointer) const {
   if (Copy) {
     Own.ThreadLocalCopy = Copy;
     store(*Copy, Own.Distances);
@@ -150,6 +151,12 @@ static void dropSlot(Shard &Lost) {
   if (Lost.Slot)
     __atomic_store_n(&Lost.Slot->ThreadPointer, 0, __ATOMIC_RELAXED);
   Lost.Slot = nullptr;
+}
+
+void Threads::withdrawSlots() {
+  __atomic_store_n(&HasSlots, false, __ATOMIC_RELAXED);
+  for (Shard &Each : Shards)
+    dropSlot(Each);
 }
 
 void Threads::noteExit(Shard &Own) {

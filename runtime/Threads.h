@@ -24,15 +24,16 @@ class Threads {
 public:
   explicit Threads(ShardList &Shards) : Shards(Shards) {}
 
-  // These three need no lock.
+  // These four need no lock.
 
   /// Null if the thread is new or ending, and now and then for no reason.
   Shard *current() const;
   /// False only if findOwn() would find nothing.
   bool mayOwnShard() const { return firstCandidate() != nullptr; }
   /// Whether remember() would save the thread from asking again.
-  static bool canRemember(const Shard &Own, const format::Distances *Copy,
-                          const void *ThreadPointer);
+  bool canRemember(const Shard &Own, const format::Distances *Copy,
+                   const void *ThreadPointer) const;
+  bool hasSlots() const { return __atomic_load_n(&HasSlots, __ATOMIC_RELAXED); }
 
   /// The calling thread's shard, or that of an ended thread that it replaces.
   Shard *findOwn() const;
@@ -44,8 +45,10 @@ public:
 
   /// Returns whether the thread is new to \p Taken.
   bool assign(Shard &Taken);
-  static void remember(Shard &Own, format::Distances *Copy,
-                       const void *ThreadPointer);
+  void remember(Shard &Own, format::Distances *Copy,
+                const void *ThreadPointer) const;
+  /// From now on, each function of a library asks the runtime for its shard.
+  void withdrawSlots();
   /// Tells the shard's users of its Distances.
   static void publish(const Shard &Changed);
   static void noteExit(Shard &Own);
@@ -64,6 +67,7 @@ private:
 
   ShardList &Shards;
   Shard *ByThread[1 << HashBits] = {};
+  bool HasSlots = true;
 };
 
 /// Gives a thread's shard the bytes of a spare one, which retires with the old.

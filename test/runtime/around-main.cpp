@@ -1,6 +1,7 @@
 // Code counts before constructors, after main, and while a thread is ending.
 // RUN: %{check} --flags= --flags=-fPIC --flags=%{atomic} --flags=-static
-// STORED: early=3 late=3 ending=500 dispatch:ending=500 dispatch:=506
+// STORED: early=3 late=3 ending=500 dispatch:early=3 dispatch:late=3
+// STORED: dispatch:ending=500 dispatch:=506
 // MAX-BYTES: 600000
 #include "in_threads.h"
 #include "work.h"

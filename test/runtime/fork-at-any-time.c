@@ -12,6 +12,7 @@
 // RUN: timeout 100 ./instrumented controlling > children && %{in-children} inChild=300 inParent=0
 // A library is loaded once the fork has begun, and so gets no handler of its own.
 // RUN: ./instrumented loading > children && %{in-children} inLibrary=1
+// RUN: ./plain loading > children && %{in-children} inLibrary=1
 // The program's last destructor is running.
 // RUN: ./instrumented ending > children && %{in-children} inChild=1
 // Each generation has had threads, and maps no more than the first did.

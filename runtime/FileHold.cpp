@@ -1,0 +1,51 @@
+//===- FileHold.cpp - Map part of a file again without opening it ---------===//
+
+#include "FileHold.h"
+#include <sys/mman.h>
+
+namespace xpgo::runtime {
+
+FileHold::FileHold(const File &Open, uint64_t Offset)
+    : Shared(Open.map(Offset, pageSize())), Private(Open.mapSealed(Offset)) {}
+
+/// First, or the child of a fork could unmap whatever came to be there next.
+static char *forget(char *&Page) {
+  return __atomic_exchange_n(&Page, nullptr, __ATOMIC_SEQ_CST);
+}
+
+void FileHold::destroy() {
+  release(forget(Shared), pageSize());
+  release(forget(Private), pageSize());
+}
+
+/// An \p OldSize of 0 makes a second mapping.
+static char *lengthen(char *Mapping, size_t OldSize, size_t Size) {
+  void *Longer =
+      Mapping ? mremap(Mapping, OldSize, Size, MREMAP_MAYMOVE) : MAP_FAILED;
+  if (Longer != MAP_FAILED)
+    return static_cast<char *>(Longer);
+  if (OldSize)
+    release(Mapping, OldSize);
+  return nullptr;
+}
+
+char *FileHold::map(size_t Size) {
+  char *Second = lengthen(Shared, 0, Size);
+  return Second ? Second : lengthen(forget(Shared), pageSize(), Size);
+}
+
+bool FileHold::mapPrivateCopy(size_t Size, char *Address) {
+  char *Copy = lengthen(forget(Private), pageSize(), Size);
+  if (!Copy)
+    return false;
+  munlock(Copy, Size); // After mlockall, its pages would be copied too early.
+  if (mprotect(Copy, Size, PROT_READ | PROT_WRITE) != 0 ||
+      !moveMapping(Copy, Size, Address)) {
+    release(Copy, Size);
+    return false;
+  }
+  copyPagesNow(Address, Size);
+  return true;
+}
+
+} // namespace xpgo::runtime

@@ -1,0 +1,94 @@
+// One library's constructor and destructor call binaries whose own have not run, or have already.
+// RUN: %{scratch}
+// DEFINE: %{target} =
+// DEFINE: %{link} = %{instrument} %{target} %s -L. -Wl,-rpath,%t
+// DEFINE: %{make} = rm -rf profiles && %{link} -fPIC -shared -DBASE -o libbase.so && \
+// DEFINE:   %{link} -fPIC -shared -DUSER -lbase -o libuser.so && %{link} -luser -lbase
+// DEFINE: %{early} = fromPreinit:inProgram=100 fromPreinit:inUser=100 fromBase:inProgram=100
+// DEFINE: %{late} = fromBase:inUser=200 fromUser:inBase=100 fromUser:inProgram=100
+// RUN: %{make} && ./a.out && %{stored} profiles %{early} %{late}
+
+// The first constructor ends the process.
+// RUN: rm -r profiles && env SCENE=quit ./a.out && %{stored} profiles %{early} inProgram=200
+
+// The last destructor forks, and the child counts in a file of its own.
+// RUN: env SCENE=fork LLVM_PROFILE_FILE=%%p.profraw ./a.out > child
+// RUN: %{stored} $(cat child).profraw inUser=100 inBase=0
+
+// The two libraries are unloaded together, from a program that is not instrumented.
+// RUN: rm -r profiles && clang-22 -I%{inputs} -DLOADER %s -o loader && ./loader
+// RUN: %{stored} profiles fromBase:inUser=2000 fromUser:inBase=1000
+
+// Stock Clang's objects call early too.
+// RUN: clang-22 -O1 -fprofile-generate=profiles -I%{inputs} -c %s -o stock.o
+// RUN: rm -r profiles && %{instrument} stock.o -L. -Wl,-rpath,%t -luser -lbase && ./a.out
+// RUN: %{stored} profiles fromPreinit:inProgram=100 fromPreinit:inUser=100
+
+// REDEFINE: %{target} = %{ppc64}
+// RUN: %{make} && %{run-ppc64} ./a.out && %{stored} profiles %{early} %{late}
+// REDEFINE: %{target} = %{s390x}
+// RUN: %{make} && %{run-s390x} ./a.out && %{stored} profiles %{early} %{late}
+#include "case.h"
+#include <dlfcn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+typedef void Function(void);
+#define CALLER(Name)                                                                               \
+  KEEP void Name(Function *volatile Target) {                                                      \
+    REPEAT(Target ? 100 : 0) { Target(); }                                                         \
+  }
+
+__attribute__((weak)) Function inProgram, inUser;
+__attribute__((weak)) void fromUser(Function *Target);
+Function inBase;
+
+#if defined(BASE)
+LEAF(inBase)
+CALLER(fromBase)
+
+static int isScene(const char *Name) { return getenv("SCENE") && !strcmp(getenv("SCENE"), Name); }
+
+__attribute__((constructor)) static void construct(void) {
+  fromBase(inProgram);
+  fromBase(inUser);
+  if (isScene("quit"))
+    _exit(0);
+}
+
+__attribute__((destructor)) static void destruct(void) {
+  fromBase(inUser);
+  fromUser(inBase);
+  fromUser(inProgram);
+  if (!isScene("fork"))
+    return;
+  pid_t Child = fork();
+  if (Child == 0) {
+    fromBase(inUser);
+    _exit(0);
+  }
+  wait(0);
+  printf("%d", Child);
+}
+#elif defined(USER)
+LEAF(inUser)
+CALLER(fromUser)
+#elif defined(LOADER)
+int main(void) {
+  REPEAT(10) { dlclose(dlopen("./libuser.so", RTLD_NOW)); }
+}
+#else
+LEAF(inProgram)
+CALLER(fromPreinit)
+
+static void first(void) {
+  fromPreinit(inProgram);
+  fromPreinit(inUser);
+}
+__attribute__((section(".preinit_array"), used)) static Function *First = first;
+
+int main(void) {}
+#endif

@@ -1,0 +1,76 @@
+// A thread counts on while the profile is moved, deleted or cannot be opened, as after setuid.
+// RUN: %{scratch} && export LLVM_PROFILE_FILE=profile
+// DEFINE: %{run} =
+// DEFINE: %{start} = rm -f profile old new && %{run} ./a.out
+// DEFINE: %{play} = for try in 1 2 3 4 5; do \
+// DEFINE:   %{start} move > facts && %{stored} profile $(cat facts) && %{stored} old spin=0 && \
+// DEFINE:   %{start} delete > facts && %{stored} profile $(cat facts) && \
+// DEFINE:   %{start} rename > facts && %{stored} new $(cat facts) && %{stored} profile spin=0 && \
+// DEFINE:   %{start} reset > facts && %{stored} profile $(cat facts) || exit 1; done
+// RUN: %{instrument} %s && %{play}
+// RUN: %{instrument} %s -fPIC && %{play}
+// RUN: %{instrument} %s %{atomic} && %{play}
+// REDEFINE: %{run} = %{run-s390x}
+// RUN: %{instrument} %s %{s390x} && %{play}
+#include "Inputs/interface.h"
+#include "case.h"
+#include <pthread.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+LEAF(spin)
+static _Atomic long Calls;
+static _Atomic int IsOver;
+
+// Called through a pointer, so that each call looks for the thread's shard.
+static void (*volatile Spin)(void) = spin;
+
+static void *count(void *Unused) {
+  while (!IsOver) {
+    Spin();
+    ++Calls;
+  }
+  return 0;
+}
+
+static void waitForCalls(long More) {
+  for (long Goal = Calls + More; Calls < Goal;) {
+  }
+}
+
+static void allowFiles(rlim_t Count) {
+  struct rlimit Limit;
+  getrlimit(RLIMIT_NOFILE, &Limit);
+  Limit.rlim_cur = Count;
+  assert(setrlimit(RLIMIT_NOFILE, &Limit) == 0);
+}
+
+int main(int Argc, char **Argv) {
+  pthread_t Counter;
+  pthread_create(&Counter, 0, count, 0);
+  waitForCalls(1000000);
+  long MayDrop = 0, MustDrop = 0;
+  if (!strcmp(Argv[1], "reset")) {
+    allowFiles(0);
+    MustDrop = Calls;
+    __llvm_profile_reset_counters();
+    MayDrop = Calls + 1;
+    // The call that was under way may count in memory, but no later one.
+    waitForCalls(2);
+  } else if (!strcmp(Argv[1], "rename")) {
+    allowFiles(0);
+    __llvm_profile_set_filename("new");
+    allowFiles(64);
+    __llvm_profile_write_file();
+  } else {
+    assert((strcmp(Argv[1], "move") ? unlink("profile") : rename("profile", "old")) == 0);
+    __llvm_profile_write_file();
+  }
+  waitForCalls(10000);
+  IsOver = 1;
+  pthread_join(Counter, 0);
+  dprintf(STDOUT_FILENO, "spin=%ld..%ld", Calls - MayDrop - (MayDrop != 0), Calls - MustDrop);
+  if (MustDrop)
+    _exit(0);
+}
