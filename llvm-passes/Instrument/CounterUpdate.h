@@ -6,6 +6,7 @@
 #include "Options.h"
 #include "TargetABI.h"
 #include "llvm/IR/IRBuilder.h"
+#include "llvm/TargetParser/Triple.h"
 
 namespace xpgo {
 
@@ -36,6 +37,7 @@ private:
   CounterMode Mode;
   bool InHalves;
   bool BigEndian;
+  llvm::Triple::ArchType Architecture;
   bool KeepLoadApart;
   bool AvoidFlagAsNumber;
 };
