@@ -2,8 +2,10 @@
 
 #include "ClangABI.h"
 #include "FallbackGuard.h"
+#include "Instrument/ForkingFunctions.h"
 #include "Options.h"
 #include "Pipeline.h"
+#include "ProcessIdCallers.h"
 #include "Profile/RemappingFile.h"
 #include "Profile/TextFile.h"
 #include "Samples/SampledFunctions.h"
@@ -72,6 +74,9 @@ public:
     if (CodeGen.hasProfileClangInstr() && !CodeGen.InstrProfileOutput.empty())
       Lasting.push_back("output=" + CodeGen.InstrProfileOutput);
     llvm::append_range(Lasting, Arguments);
+    if (CodeGen.CoverageMapping &&
+        !Compiler.getDiagnostics().hasErrorOccurred())
+      annotateFirst(askClangForProcessIdCallers(Context), recordMayFork);
     CodeGen.PassBuilderCallbacks.emplace_back(
         [Lasting, Arguments = Arguments,
          ABI = askClangForABI(Compiler, Context)](llvm::PassBuilder &Builder) {
@@ -80,16 +85,18 @@ public:
         });
     if (!CodeGen.SampleProfileFile.empty() &&
         !CodeGen.UniqueInternalLinkageNames)
-      CodeGen.PassBuilderCallbacks.emplace_back(
-          [Stems =
-               askClangForUniqueStems(Context)](llvm::PassBuilder &Builder) {
-            scheduleFirst(Builder, [Stems](llvm::Module &M) {
-              recordUniqueStems(M, Stems);
-            });
-          });
+      annotateFirst(askClangForUniqueStems(Context), recordUniqueStems);
   }
 
 private:
+  template <typename Facts, typename Recorder>
+  void annotateFirst(Facts Known, Recorder Record) {
+    Compiler.getCodeGenOpts().PassBuilderCallbacks.emplace_back(
+        [=](llvm::PassBuilder &Builder) {
+          scheduleFirst(Builder, [=](llvm::Module &M) { Record(M, Known); });
+        });
+  }
+
   CompilerInstance &Compiler;
   std::vector<std::string> Arguments;
   llvm::FileRemover TidyRemapping;

@@ -10,6 +10,14 @@ using namespace llvm;
 
 namespace xpgo {
 
+constexpr StringLiteral MayForkAttribute = "xpgo-may-fork";
+
+void recordMayFork(Module &M, ArrayRef<std::string> Symbols) {
+  for (const std::string &Symbol : Symbols)
+    if (Function *F = M.getFunction(Symbol))
+      F->addFnAttr(MayForkAttribute);
+}
+
 /// Without a C++ function's scope and parameters.
 static std::string baseNameOf(StringRef Symbol) {
   std::string Name = Symbol.str();
@@ -35,6 +43,14 @@ static bool isNamedLikeFork(StringRef Symbol) {
   return Rest.empty() || !isLower(Rest.front()) || Rest == "pty";
 }
 
+/// What a parent or a child calls next, however the fork was made.
+static bool followsFork(StringRef Symbol) {
+  return is_contained({"wait", "wait3", "wait4", "waitid", "waitpid", "execl",
+                       "execle", "execlp", "execv", "execve", "execvp",
+                       "execvpe", "fexecve"},
+                      Symbol);
+}
+
 /// Constructors and destructors are called through aliases.
 static void addCallers(GlobalValue &Callee, SetVector<Function *> &Callers) {
   for (Use &Reference : Callee.uses()) {
@@ -56,7 +72,11 @@ SmallVector<Function *> findForkingFunctions(Module &M) {
   SetVector<Function *> ByName;
   SetVector<Function *> ByBody;
   for (Function &F : M) {
-    if (!isNamedLikeFork(F.getName()))
+    if (F.hasFnAttribute(MayForkAttribute)) {
+      ByName.insert(&F);
+      ByBody.insert(&F);
+    }
+    if (!isNamedLikeFork(F.getName()) && !followsFork(F.getName()))
       continue;
     addCallers(F, ByName);
     if (F.isDeclaration() || F.isInterposable())

@@ -50,6 +50,9 @@ FormulaMatcher::FormulaMatcher(Function &F, ArrayRef<CallInst *> Increments,
     // As in `do ... while (0)`, whose counter is never reached.
     if (pred_empty(Block) && !Block->isEntryBlock())
       continue;
+    // A coroutine counts its entry again in the handler that Clang adds.
+    if (!constantOperand(*Increment, operand::Index) && Counters.contains(0))
+      continue;
     uint64_t Flow = flowOf(Block);
     // Under MC/DC, even a constant condition becomes a select.
     if (auto *Step = dyn_cast<ConstantInt>(stepOf(*Increment)))

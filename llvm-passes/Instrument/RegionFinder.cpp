@@ -100,10 +100,19 @@ RegionFinder::findWaysPast(BasicBlock *Taken) const {
   return Ways.empty() ? std::nullopt : std::optional(Ways);
 }
 
+/// The mapping gives it a count if it overlooks a call that never returns.
+bool RegionFinder::isInDeadCondition(const Instruction &Increment) const {
+  return !Dominators.isReachableFromEntry(Increment.getParent()) &&
+         any_of(predecessors(Increment.getParent()),
+                [](const BasicBlock *Test) { return succ_size(Test) == 2; });
+}
+
 std::optional<CountingPoints> RegionFinder::findOtherSide(Counter Counted,
                                                           Counter Other) {
   auto [Flow, Increment] = AllPaths.evaluate(Counted);
   uint64_t OtherFlow = AllPaths.evaluate(Other).Flow;
+  if (Increment && isInDeadCondition(*Increment))
+    return CountingPoints();
   // Clang emits no branch for a condition that it knows.
   if (!Flow || !OtherFlow)
     return findRegion(Other);

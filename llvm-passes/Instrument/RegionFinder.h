@@ -32,6 +32,7 @@ public:
   std::optional<CountingPoints> findRegion(Counter Count) const;
 
 private:
+  bool isInDeadCondition(const llvm::Instruction &Increment) const;
   std::optional<CountingPoints> findWaysPast(llvm::BasicBlock *Taken) const;
   std::optional<CountingPoint> matchDespiteExcess(Counter Count) const;
 

@@ -1,8 +1,8 @@
 //===- SyntheticFlow.cpp - Made-up counts that tell blocks apart ----------===//
 //
 // Clang's coverage mapping assumes that what enters a block leaves it, that no
-// call throws and no sanitizer check fails, and that a jump out of a scope
-// arrives where the source says.
+// call throws, no sanitizer check fails and every coroutine is resumed, and
+// that a jump out of a scope arrives where the source says.
 //
 // 1. Build a graph of those paths. Jumps share a scope's cleanup blocks, which
 //    end in a switch on a slot that each jump sets. So such a block gets a node
@@ -19,6 +19,7 @@
 #include "llvm/ADT/BitVector.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/Constants.h"
+#include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
 
@@ -33,33 +34,26 @@ bool leavesCleanup(const SwitchInst &Switch) {
          });
 }
 
-/// Clang's `cleanup.dest.slot`, which has no name in a release build.
-const AllocaInst *findCleanupSlot(const Function &F) {
-  for (const BasicBlock &Block : F) {
-    const auto *Switch = dyn_cast<SwitchInst>(Block.getTerminator());
-    if (!Switch || !leavesCleanup(*Switch))
-      continue;
-    if (const auto *Load = dyn_cast<LoadInst>(Switch->getCondition()))
-      if (const auto *Slot = dyn_cast<AllocaInst>(Load->getPointerOperand()))
-        return Slot;
-  }
-  return nullptr;
-}
-
-/// Where the cleanup slot is set, read and still needed.
+/// Where Clang's `cleanup.dest.slot` is set, read and still needed. It has no
+/// name in a release build, and in a coroutine it is a web of PHIs.
 struct CleanupSlot {
   explicit CleanupSlot(const Function &F) {
-    const AllocaInst *Slot = findCleanupSlot(F);
-    if (!Slot)
-      return;
+    for (const BasicBlock &Block : F)
+      if (const auto *Switch = dyn_cast<SwitchInst>(Block.getTerminator());
+          Switch && leavesCleanup(*Switch))
+        addHolder(holderOf(*Switch));
+    for (size_t Next = 0; Next < Holders.size(); ++Next)
+      if (const auto *Merge = dyn_cast<PHINode>(Holders[Next]))
+        followMerge(*Merge);
+
     SmallVector<const BasicBlock *> Pending;
     for (const BasicBlock &Block : F) {
       for (const Instruction &I : Block)
         if (const auto *Store = dyn_cast<StoreInst>(&I);
-            Store && Store->getPointerOperand() == Slot)
+            Store && Holders.contains(Store->getPointerOperand()))
           Stored[&Block] = dyn_cast<ConstantInt>(Store->getValueOperand());
       const auto *Switch = dyn_cast<SwitchInst>(Block.getTerminator());
-      if (!Switch || getLoadStorePointerOperand(Switch->getCondition()) != Slot)
+      if (!Switch || !Holders.contains(holderOf(*Switch)))
         continue;
       Pending.push_back(&Block);
       Targets[{&Block, nullptr}] = Switch->getDefaultDest();
@@ -73,6 +67,24 @@ struct CleanupSlot {
     }
   }
 
+  static const Value *holderOf(const SwitchInst &Switch) {
+    const auto *Load = dyn_cast<LoadInst>(Switch.getCondition());
+    return Load ? Load->getPointerOperand() : Switch.getCondition();
+  }
+
+  void addHolder(const Value *Candidate) {
+    if (isa<AllocaInst, PHINode>(Candidate))
+      Holders.insert(Candidate);
+  }
+
+  void followMerge(const PHINode &Merge) {
+    for (const Use &Incoming : Merge.incoming_values()) {
+      if (const auto *Known = dyn_cast<ConstantInt>(Incoming))
+        Stored[Merge.getIncomingBlock(Incoming)] = Known;
+      addHolder(Incoming);
+    }
+  }
+
   /// Null unless \p Block switches on the slot and \p Value is known.
   const BasicBlock *targetOf(const BasicBlock *Block,
                              const ConstantInt *Value) const {
@@ -81,12 +93,23 @@ struct CleanupSlot {
     return Targets.lookup_or({Block, Value}, Targets.lookup({Block, nullptr}));
   }
 
+  SetVector<const Value *> Holders;
   DenseMap<const BasicBlock *, const ConstantInt *> Stored;
   DenseSet<const BasicBlock *> LiveInto;
   DenseMap<std::pair<const BasicBlock *, const ConstantInt *>,
            const BasicBlock *>
       Targets;
 };
+
+/// Null unless \p Block suspends a coroutine.
+const BasicBlock *resumptionOf(const BasicBlock &Block) {
+  const auto *Switch = dyn_cast<SwitchInst>(Block.getTerminator());
+  const auto *Call =
+      Switch ? dyn_cast<IntrinsicInst>(Switch->getCondition()) : nullptr;
+  return Call && Call->getIntrinsicID() == Intrinsic::coro_suspend
+             ? Switch->case_begin()->getCaseSuccessor()
+             : nullptr;
+}
 
 bool isFailedCheck(const BasicBlock &From, const BasicBlock &Arm) {
   return From.getTerminator()->hasMetadata(LLVMContext::MD_nosanitize) &&
@@ -202,6 +225,8 @@ private:
     };
     if (const BasicBlock *Target = Slot.targetOf(Block, Value))
       return Link(Target);
+    if (const BasicBlock *Resumed = resumptionOf(*Block))
+      return Link(Resumed);
     for (const BasicBlock *Next : successors(Block))
       if (!Next->isEHPad() && !isFailedCheck(*Block, *Next))
         Link(Next);

@@ -1,6 +1,7 @@
 // After a fork, more leaves a region than entered it.
 // RUN: %{scratch}
-// DEFINE: %{flags} = -fprofile-instr-generate=run.profraw -fcoverage-mapping -fcoverage-mcdc
+// DEFINE: %{flags} = -fprofile-instr-generate=run.profraw -fcoverage-mapping -fcoverage-mcdc \
+// DEFINE:   -std=c++20
 // DEFINE: %{build-it} = xpgo-clang++ %{flags} %s %S/Inputs/fork_wrapper.cpp -o program
 // DEFINE: %{check} = llvm-profdata merge run.profraw -o run.profdata && rm run.profraw && \
 // DEFINE:   llvm-cov show program -instr-profile=run.profdata --show-branches=count --show-mcdc %s | \
@@ -10,13 +11,14 @@
 // RUN: %{build-it} -O2 %{s390x} && %{run-s390x} ./program && %{check}
 
 // Both compilers read the profile, and find no function out of date.
-// DEFINE: %{use} = -Werror -fprofile-instr-use=run.profdata -S -emit-llvm %s -o - | \
+// DEFINE: %{use} = -Werror -fprofile-instr-use=run.profdata -std=c++20 -S -emit-llvm %s -o - | \
 // DEFINE:   FileCheck --check-prefix=USE %s
 // RUN: clang++-22 %{use}
 // RUN: xpgo-clang++ %{use}
 // USE: define {{.*}}childExits{{.*}} !prof [[ENTRY:![0-9]+]]
 // USE: [[ENTRY]] = !{!"function_entry_count", i64 3}
 
+#include <coroutine>
 #include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -30,6 +32,8 @@
 
 namespace os {
 int forkOrDie();
+pid_t spawn();
+int launch();
 } // namespace os
 
 void childExits() {
@@ -58,6 +62,32 @@ void wrapperElsewhere() {
   if (os::forkOrDie() == 0 && getpid())
     exit(0);
   wait(nullptr); // CHECK: {{^ *}}[[@LINE]]| 1|
+}
+
+// These know of the fork only by a type.
+struct Launcher {
+  template <class Unused> Launcher(pid_t (*Start)(), Unused) {
+    // CHECK: Branch ([[@LINE+1]]:9): [True: 1, False: 1]
+    if (Start() == 0)
+      exit(0);
+  }
+};
+
+void launchInLambda() {
+  [](auto) {
+    // CHECK: Branch ([[@LINE+1]]:9): [True: 1, False: 1]
+    if (os::spawn() == 0)
+      exit(0);
+  }(0);
+}
+
+// This knows of it only by waiting.
+void waits() {
+  // CHECK: Branch ([[@LINE+1]]:7): [True: 1, False: 1]
+  if (os::launch() == 0)
+    exit(0);
+  while (wait(nullptr) > 0) {
+  }
 }
 
 void switches() {
@@ -136,17 +166,43 @@ void checksLast(bool Forks) {
   wait(nullptr); // CHECK: {{^ *}}[[@LINE]]| 1|
 }
 
+struct Task : std::coroutine_handle<> {
+  struct promise_type {
+    Task get_return_object() { return {std::coroutine_handle<promise_type>::from_promise(*this)}; }
+    std::suspend_always initial_suspend() { return {}; }
+    std::suspend_always final_suspend() noexcept { return {}; }
+    void return_void() {}
+    void unhandled_exception() {}
+  };
+};
+
+Task suspends() {
+  for (int Round = 0; Round < 3; ++Round) {
+    co_await std::suspend_always();
+    if (fork() == 0)
+      exit(0);
+    if (wait(nullptr) < 0)
+      co_return;
+  }
+  getpid(); // CHECK: {{^ *}}[[@LINE]]| 1|
+}
+
 int main() {
   childExits();
   childExits();
   childExits();
   bothGoOn();
   wrapperElsewhere();
+  Launcher ByPointer(os::spawn, 0);
+  launchInLambda();
+  waits();
   switches();
   switchesWithoutDefault();
   choosesCondition(true);
   selects();
   checksFirst(false);
   checksLast(true);
+  for (Task Running = suspends(); !Running.done();)
+    Running.resume();
   serves();
 }
