@@ -17,6 +17,7 @@
 #include "Instrument/RegionFinder.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/CFG.h"
+#include "llvm/IR/Module.h"
 
 using namespace llvm;
 using namespace llvm::coverage;
@@ -35,6 +36,17 @@ static size_t countMisfits(const FormulaMatcher &Paths,
   });
 }
 
+/// The compiler and glibc declare theirs in the way that the mapping knows.
+static bool isNeverOverlooked(StringRef Callee, const Triple &Target) {
+  if (Callee.starts_with("llvm.") || Callee.starts_with("__cxa_"))
+    return true;
+  return Target.isOSGlibc() &&
+         (Callee.ends_with("longjmp") ||
+          is_contained({"__assert_fail", "abort", "err", "errx", "exit",
+                        "_exit", "_Exit", "pthread_exit", "quick_exit"},
+                       Callee));
+}
+
 RegionFinder::RegionFinder(Function &F, ArrayRef<CallInst *> Increments,
                            const CoverageRecord &Record)
     : Dominators(F), AllPaths(F, Increments, Record.Expressions, {}) {
@@ -42,6 +54,10 @@ RegionFinder::RegionFinder(Function &F, ArrayRef<CallInst *> Increments,
   // best. The last bit stands for all the remaining callees.
   constexpr size_t MaxBits = 4;
   CalleeSet Fatal = findFatalCallees(F);
+  Fatal.remove_if([&](const Value *Callee) {
+    return isNeverOverlooked(Callee->getName(),
+                             F.getParent()->getTargetTriple());
+  });
   unsigned NumSets = 1U << std::min(Fatal.size(), MaxBits);
   size_t Fewest = countMisfits(AllPaths, Record);
   for (unsigned Set = 1; Set < NumSets && Fewest; ++Set) {
@@ -148,17 +164,15 @@ std::optional<CountingPoints> RegionFinder::findRegion(Counter Count) const {
     return CountingPoints();
   if (auto Point = AllPaths.match(Wanted))
     return CountingPoints{*Point};
-  bool NeverRuns = false;
-  if (SurvivingPaths) {
-    auto [Flow, Last] = SurvivingPaths->evaluate(Count);
-    if (auto Point = SurvivingPaths->match({Flow, Last}))
-      return CountingPoints{*Point};
-    // The flow gets as far as the formula's counters, but not to the region.
-    NeverRuns = !Flow && Last && SurvivingPaths->flowOf(Last->getParent());
-  }
+  FormulaMatcher::Evaluation Surviving =
+      SurvivingPaths ? SurvivingPaths->evaluate(Count) : Wanted;
+  if (auto Point =
+          SurvivingPaths ? SurvivingPaths->match(Surviving) : std::nullopt)
+    return CountingPoints{*Point};
   if (auto Point = matchDespiteExcess(Count))
     return CountingPoints{*Point};
-  return NeverRuns ? std::optional(CountingPoints()) : std::nullopt;
+  // What is left with no surviving flow follows such a call, and never runs.
+  return Surviving.Flow ? std::nullopt : std::optional(CountingPoints());
 }
 
 } // namespace xpgo
