@@ -5,7 +5,7 @@
 #include "Instrument/ForkingFunctions.h"
 #include "Options.h"
 #include "Pipeline.h"
-#include "ProcessIdCallers.h"
+#include "ProcessIdSources.h"
 #include "Profile/RemappingFile.h"
 #include "Profile/TextFile.h"
 #include "Samples/SampledFunctions.h"
@@ -64,6 +64,10 @@ public:
       reportError(Compiler, std::move(Problem));
   }
 
+  ASTMutationListener *GetASTMutationListener() override {
+    return Compiler.getCodeGenOpts().CoverageMapping ? &MayFork : nullptr;
+  }
+
   void HandleTranslationUnit(ASTContext &Context) override {
     CodeGenOptions &CodeGen = Compiler.getCodeGenOpts();
     std::vector<std::string> Lasting;
@@ -74,9 +78,8 @@ public:
     if (CodeGen.hasProfileClangInstr() && !CodeGen.InstrProfileOutput.empty())
       Lasting.push_back("output=" + CodeGen.InstrProfileOutput);
     llvm::append_range(Lasting, Arguments);
-    if (CodeGen.CoverageMapping &&
-        !Compiler.getDiagnostics().hasErrorOccurred())
-      annotateFirst(askClangForProcessIdCallers(Context), recordMayFork);
+    if (CodeGen.CoverageMapping)
+      annotateFirst(MayFork.symbols(Context), recordMayFork);
     CodeGen.PassBuilderCallbacks.emplace_back(
         [Lasting, Arguments = Arguments,
          ABI = askClangForABI(Compiler, Context)](llvm::PassBuilder &Builder) {
@@ -100,6 +103,7 @@ private:
   CompilerInstance &Compiler;
   std::vector<std::string> Arguments;
   llvm::FileRemover TidyRemapping;
+  ProcessIdSources MayFork;
 };
 
 class Action : public PluginASTAction {

@@ -1,7 +1,6 @@
 //===- CounterUpdate.cpp - Emit one update, in the chosen counter mode ----===//
 
 #include "Instrument/CounterUpdate.h"
-#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/Module.h"
@@ -15,7 +14,6 @@ CounterUpdate::CounterUpdate(const Module &M, const TargetABI &ABI,
                              CounterMode Mode)
     : Mode(Mode), InHalves(Mode != CounterMode::Thread && !ABI.HasAtomic64),
       BigEndian(M.getDataLayout().isBigEndian()),
-      Architecture(M.getTargetTriple().getArch()),
       // Folded, the update is `agsi`, which is interlocked and so slow.
       KeepLoadApart(M.getTargetTriple().isSystemZ()),
       // That takes `ipm` and two more steps; a conditional move is faster.
@@ -88,44 +86,9 @@ void CounterUpdate::addInHalves(IRBuilderBase &Builder, Value *Counter,
   addWord(Builder, AddressOf(/*High=*/true), Carry);
 }
 
-/// x86 can add to memory with no old value in a register, which a signal
-/// handler's reset or fork would leave stale.
-static void addInPlace(IRBuilderBase &Builder, const char *Instructions,
-                       const char *Constraints, ArrayRef<Value *> Operands) {
-  auto Types = map_to_vector(Operands, std::mem_fn(&Value::getType));
-  CallInst *Update = Builder.CreateCall(
-      InlineAsm::get(
-          FunctionType::get(Builder.getVoidTy(), Types, /*isVarArg=*/false),
-          Instructions, Constraints, /*hasSideEffects=*/true),
-      Operands);
-  for (auto [Index, Operand] : enumerate(Types))
-    if (Operand->isPointerTy())
-      Update->addParamAttr(Index, Attribute::get(Builder.getContext(),
-                                                 Attribute::ElementType,
-                                                 Types.back()));
-  Update->setDoesNotThrow();
-  Update->setNoSanitizeMetadata();
-}
-
-static void addInPlaceByHalves(IRBuilderBase &Builder, Value *Counter,
-                               Value *Step) {
-  Type *Half = Builder.getInt32Ty();
-  addInPlace(Builder, "addl $2, $0\n\tadcl $3, $1", "=*m,=*m,ir,ir,~{flags}",
-             {Counter, Builder.CreateConstGEP1_32(Half, Counter, 1),
-              Builder.CreateTrunc(Step, Half),
-              Builder.CreateTrunc(Builder.CreateLShr(Step, 32), Half)});
-}
-
 void CounterUpdate::add(IRBuilderBase &Builder, Value *Counter,
                         Value *Step) const {
-  bool IsOwn = Mode == CounterMode::Thread;
-  // On x86-64 the back end does that itself, if it optimises.
-  if (IsOwn && Architecture == Triple::x86_64 &&
-      Builder.GetInsertBlock()->getParent()->hasOptNone())
-    addInPlace(Builder, "addq $1, $0", "=*m,er,~{flags}", {Counter, Step});
-  else if (IsOwn && Architecture == Triple::x86)
-    addInPlaceByHalves(Builder, Counter, Step);
-  else if (InHalves)
+  if (InHalves)
     addInHalves(Builder, Counter, Step);
   else
     addWord(Builder, Counter, Step);

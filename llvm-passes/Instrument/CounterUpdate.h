@@ -6,7 +6,6 @@
 #include "Options.h"
 #include "TargetABI.h"
 #include "llvm/IR/IRBuilder.h"
-#include "llvm/TargetParser/Triple.h"
 
 namespace xpgo {
 
@@ -37,7 +36,6 @@ private:
   CounterMode Mode;
   bool InHalves;
   bool BigEndian;
-  llvm::Triple::ArchType Architecture;
   bool KeepLoadApart;
   bool AvoidFlagAsNumber;
 };

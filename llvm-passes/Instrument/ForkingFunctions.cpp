@@ -72,14 +72,11 @@ SmallVector<Function *> findForkingFunctions(Module &M) {
   SetVector<Function *> ByName;
   SetVector<Function *> ByBody;
   for (Function &F : M) {
-    if (F.hasFnAttribute(MayForkAttribute)) {
-      ByName.insert(&F);
-      ByBody.insert(&F);
-    }
-    if (!isNamedLikeFork(F.getName()) && !followsFork(F.getName()))
-      continue;
-    addCallers(F, ByName);
-    if (F.isDeclaration() || F.isInterposable())
+    bool IsNamed = isNamedLikeFork(F.getName()) || followsFork(F.getName());
+    if (IsNamed)
+      addCallers(F, ByName);
+    if ((IsNamed || F.hasFnAttribute(MayForkAttribute)) &&
+        (F.isDeclaration() || F.isInterposable()))
       addCallers(F, ByBody);
   }
   for (size_t Next = 0; Next < ByBody.size(); ++Next)

@@ -7,7 +7,7 @@
 
 namespace xpgo {
 
-/// Marks the functions that the front end suspects of forking.
+/// Marks the callees that the front end suspects of forking.
 void recordMayFork(llvm::Module &M, llvm::ArrayRef<std::string> Symbols);
 
 /// The functions with a call that may return in both a parent and its child,

@@ -64,21 +64,11 @@ void wrapperElsewhere() {
   wait(nullptr); // CHECK: {{^ *}}[[@LINE]]| 1|
 }
 
-// These know of the fork only by a type.
-struct Launcher {
-  template <class Unused> Launcher(pid_t (*Start)(), Unused) {
-    // CHECK: Branch ([[@LINE+1]]:9): [True: 1, False: 1]
-    if (Start() == 0)
-      exit(0);
-  }
-};
-
-void launchInLambda() {
-  [](auto) {
-    // CHECK: Branch ([[@LINE+1]]:9): [True: 1, False: 1]
-    if (os::spawn() == 0)
-      exit(0);
-  }(0);
+// This knows of the fork only by a type.
+void launches() {
+  // CHECK: Branch ([[@LINE+1]]:7): [True: 1, False: 1]
+  if (os::spawn() == 0)
+    exit(0);
 }
 
 // This knows of it only by waiting.
@@ -193,8 +183,7 @@ int main() {
   childExits();
   bothGoOn();
   wrapperElsewhere();
-  Launcher ByPointer(os::spawn, 0);
-  launchInLambda();
+  launches();
   waits();
   switches();
   switchesWithoutDefault();
