@@ -30,6 +30,7 @@ struct Options {
   bool CheckABI = false;               ///< check-abi
   bool Tune = true;                    ///< tune=true|false
   bool AfterLink = false;              ///< In an LTO back end.
+  bool Optimizes = true;               ///< Not at -O0.
 
   bool sharesCounters() const {
     return Counters && *Counters != CounterMode::Thread;

@@ -123,7 +123,9 @@ public:
   }
 
   void lower(Module &M, ModulePassManager &Passes) {
-    Passes.addPass(LowerPass(optionsFor(M)));
+    Options Config = optionsFor(M);
+    Config.Optimizes = Optimizes;
+    Passes.addPass(LowerPass(Config));
   }
 
   void tune(Module &M, ModulePassManager &Passes) {

@@ -11,8 +11,12 @@ using namespace llvm;
 namespace xpgo {
 
 CounterUpdate::CounterUpdate(const Module &M, const TargetABI &ABI,
-                             CounterMode Mode)
-    : Mode(Mode), InHalves(Mode != CounterMode::Thread && !ABI.HasAtomic64),
+                             const Options &Config)
+    : Mode(Config.Counters.value_or(CounterMode::Thread)),
+      Optimizes(Config.Optimizes),
+      InPlace(Mode == CounterMode::Thread && M.getTargetTriple().isX86()),
+      InHalves(InPlace ? M.getTargetTriple().isX86_32()
+                       : Mode != CounterMode::Thread && !ABI.HasAtomic64),
       BigEndian(M.getDataLayout().isBigEndian()),
       // Folded, the update is `agsi`, which is interlocked and so slow.
       KeepLoadApart(M.getTargetTriple().isSystemZ()),
@@ -79,16 +83,44 @@ void CounterUpdate::addInHalves(IRBuilderBase &Builder, Value *Counter,
   Value *Carry = Builder.CreateAdd(
       Builder.CreateZExt(Wrapped, Half),
       Builder.CreateTrunc(Builder.CreateLShr(Step, 32), Half));
-  Builder.SetInsertPoint(SplitBlockAndInsertIfThen(
-      Builder.CreateIsNotNull(Carry), Builder.GetInsertPoint(),
-      /*Unreachable=*/false,
-      MDBuilder(Builder.getContext()).createUnlikelyBranchWeights()));
+  if (!InPlace)
+    Builder.SetInsertPoint(SplitBlockAndInsertIfThen(
+        Builder.CreateIsNotNull(Carry), Builder.GetInsertPoint(),
+        /*Unreachable=*/false,
+        MDBuilder(Builder.getContext()).createUnlikelyBranchWeights()));
   addWord(Builder, AddressOf(/*High=*/true), Carry);
+}
+
+/// As bytes, which mean the same under -masm=intel.
+void CounterUpdate::addInAssembly(IRBuilderBase &Builder, Value *Counter,
+                                  Value *Step) const {
+  constexpr auto *AddRcxAtRax = ".byte 0x48, 0x01, 0x08";
+  constexpr auto *AddEdxEcxAtEax = ".byte 0x01, 0x08, 0x11, 0x50, 0x04";
+  Type *Word = Builder.getIntNTy(InHalves ? 32 : 64);
+  SmallVector<Value *> Operands = {Builder.CreatePtrToInt(Counter, Word),
+                                   Builder.CreateTrunc(Step, Word)};
+  if (InHalves)
+    Operands.push_back(Builder.CreateTrunc(Builder.CreateLShr(Step, 32), Word));
+  CallInst *Update = Builder.CreateCall(
+      InlineAsm::get(
+          FunctionType::get(Builder.getVoidTy(),
+                            SmallVector<Type *>(Operands.size(), Word),
+                            /*isVarArg=*/false),
+          InHalves ? AddEdxEcxAtEax : AddRcxAtRax,
+          InHalves ? "{ax},{cx},{dx},~{flags}" : "{ax},{cx},~{flags}",
+          /*hasSideEffects=*/true),
+      Operands);
+  Update->setDoesNotThrow();
+  Update->setNoSanitizeMetadata();
 }
 
 void CounterUpdate::add(IRBuilderBase &Builder, Value *Counter,
                         Value *Step) const {
-  if (InHalves)
+  // Only an optimising back end folds the load and the store into the add.
+  if (InPlace &&
+      (!Optimizes || Builder.GetInsertBlock()->getParent()->hasOptNone()))
+    addInAssembly(Builder, Counter, Step);
+  else if (InHalves)
     addInHalves(Builder, Counter, Step);
   else
     addWord(Builder, Counter, Step);

@@ -15,7 +15,8 @@ llvm::Value *hideOrigin(llvm::IRBuilderBase &Builder, llvm::Value *Known);
 
 class CounterUpdate {
 public:
-  CounterUpdate(const llvm::Module &M, const TargetABI &ABI, CounterMode Mode);
+  CounterUpdate(const llvm::Module &M, const TargetABI &ABI,
+                const Options &Config);
 
   /// Adds \p Step to the 64-bit \p Counter. It may split the builder's block.
   void add(llvm::IRBuilderBase &Builder, llvm::Value *Counter,
@@ -30,10 +31,16 @@ private:
   /// Returns the value that \p Address held before.
   llvm::Value *addWord(llvm::IRBuilderBase &Builder, llvm::Value *Address,
                        llvm::Value *Step) const;
+  void addInAssembly(llvm::IRBuilderBase &Builder, llvm::Value *Counter,
+                     llvm::Value *Step) const;
   void addInHalves(llvm::IRBuilderBase &Builder, llvm::Value *Counter,
                    llvm::Value *Step) const;
 
   CounterMode Mode;
+  bool Optimizes;
+  /// x86 can add to memory with no old value in a register, which a signal
+  /// handler's reset or fork would leave stale.
+  bool InPlace;
   bool InHalves;
   bool BigEndian;
   bool KeepLoadApart;

@@ -42,8 +42,7 @@ PreservedAnalyses LowerPass::run(Module &M, ModuleAnalysisManager &MAM) {
   RuntimeInterface Runtime(M);
   EmittedRecords Records = emitRecords(M, Shapes, Config);
   ShardFinder Finder(M, Runtime, Config, Counting);
-  CounterUpdate Update(M, Runtime.abi(),
-                       Config.Counters.value_or(CounterMode::Thread));
+  CounterUpdate Update(M, Runtime.abi(), Config);
   FunctionAnalysisManager &FAM =
       MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
   for (Function *F : Counting)

@@ -94,9 +94,11 @@ CallInst *RuntimeInterface::call(IRBuilderBase &Builder,
                                  const Prototype &Callee,
                                  ArrayRef<Value *> Arguments) const {
   AttributeList Attributes = attributesOf(Callee);
+  // DataFlowSanitizer would otherwise rename it.
+  AttributeList Declared = Attributes.addFnAttribute(
+      M.getContext(), Attribute::DisableSanitizerInstrumentation);
   CallInst *Call = Builder.CreateCall(
-      M.getOrInsertFunction(Callee.Name, typeOf(Callee), Attributes),
-      Arguments);
+      M.getOrInsertFunction(Callee.Name, typeOf(Callee), Declared), Arguments);
   Call->setAttributes(Attributes);
   return Call;
 }

@@ -3,10 +3,12 @@
 // DEFINE: %{run} =
 // DEFINE: %{play} = for scene in fork reset; do rm -rf profiles && \
 // DEFINE:   %{run} ./a.out $scene > facts && %{stored} profiles $(cat facts) || exit 1; done
-// RUN: %{instrument} %s -O0 && %{play}
+// RUN: %{instrument} %s -O0 -masm=intel -fno-integrated-as && %{play}
+// RUN: %{instrument} %s -O0 -Xclang -disable-O0-optnone && %{play}
 // RUN: %{instrument} %s -O2 && %{play}
 // REDEFINE: %{run} = %{run-i386}
 // RUN: %{instrument} %s %{i386} && %{play}
+// RUN: %{instrument} %s %{i386} -O0 -masm=intel && %{play}
 // REDEFINE: %{run} = %{run-ppc64}
 // RUN: %{instrument} %s %{ppc64} %{atomic} && %{play}
 

@@ -53,7 +53,8 @@ static Target targetOf(const ArgList &Args) {
                      OPT_gcc_install_dir_EQ, OPT_gcc_triple_EQ, OPT_isysroot,
                      OPT_resource_dir, OPT_config, OPT_no_default_config, OPT_B,
                      OPT_femulated_tls, OPT_fno_emulated_tls))
-    render(Args, *Flag, For.Flags);
+    if (!Flag->getOption().matches(OPT_masm_EQ)) // The runtime has assembly.
+      render(Args, *Flag, For.Flags);
   // Then the include paths are what stands for a sysroot.
   if (Args.hasArg(OPT_nostdinc, OPT_nostdlibinc) && Args.hasArg(OPT_isystem))
     for (const Arg *Flag : Args.filtered(OPT_nostdlibinc, OPT_isystem))
