@@ -7,6 +7,8 @@
 #include <string.h>
 #include <sys/auxv.h>
 
+extern "C" XPGO_OPTIONAL const ElfW(Ehdr) __ehdr_start;
+
 namespace xpgo::runtime {
 
 static const char *startOf(const dl_phdr_info &Binary,
@@ -44,6 +46,43 @@ template <typename Visitor> static void forEachBinary(Visitor Visit) {
       &Visit);
 }
 
+/// Empty unless \p Header is followed by its segments, in the same page.
+static dl_phdr_info describe(const ElfW(Ehdr) * Header) {
+  dl_phdr_info Binary = {};
+  if (!Header || memcmp(Header->e_ident, ELFMAG, SELFMAG) != 0 ||
+      Header->e_phoff + Header->e_phnum * sizeof(ElfW(Phdr)) > pageSize())
+    return Binary;
+  auto Start = reinterpret_cast<uintptr_t>(Header);
+  Binary.dlpi_phdr = reinterpret_cast<ElfW(Phdr) *>(Start + Header->e_phoff);
+  Binary.dlpi_phnum = Header->e_phnum;
+  for (unsigned Index = 0; Index < Binary.dlpi_phnum; ++Index)
+    if (const ElfW(Phdr) &Segment = Binary.dlpi_phdr[Index];
+        Segment.p_type == PT_LOAD && !Segment.p_offset)
+      Binary.dlpi_addr = Start - Segment.p_vaddr;
+  return Binary;
+}
+
+/// Returns false if \p Address is not in \p Binary.
+static bool locate(const void *Address, const dl_phdr_info &Binary,
+                   OwnBinary &Own) {
+  for (unsigned Index = 0; Index < Binary.dlpi_phnum; ++Index) {
+    const ElfW(Phdr) &Segment = Binary.dlpi_phdr[Index];
+    const char *Begin = startOf(Binary, Segment);
+    if (Segment.p_type != PT_LOAD || Address < Begin ||
+        Address >= Begin + Segment.p_memsz)
+      continue;
+    Own.SegmentBegin = Begin;
+    Own.SegmentEnd = Begin + Segment.p_memsz;
+    uint32_t Size = 0;
+    if (const char *Id = findNote(Binary, "GNU", NT_GNU_BUILD_ID, Size)) {
+      Own.BuildId = reinterpret_cast<const uint8_t *>(Id);
+      Own.BuildIdSize = Size;
+    }
+    return true;
+  }
+  return false;
+}
+
 OwnBinary OwnBinary::around(const void *Address) {
   OwnBinary Own;
   forEachBinary([&](const dl_phdr_info &Binary) {
@@ -51,23 +90,11 @@ OwnBinary OwnBinary::around(const void *Address) {
     Own.IsProgram =
         reinterpret_cast<uintptr_t>(Binary.dlpi_phdr) == getauxval(AT_PHDR);
     Own.HasProgramsLibc |= Own.IsProgram;
-    for (unsigned Index = 0; Index < Binary.dlpi_phnum; ++Index) {
-      const ElfW(Phdr) &Segment = Binary.dlpi_phdr[Index];
-      const char *Begin = startOf(Binary, Segment);
-      if (Segment.p_type != PT_LOAD || Address < Begin ||
-          Address >= Begin + Segment.p_memsz)
-        continue;
-      Own.SegmentBegin = Begin;
-      Own.SegmentEnd = Begin + Segment.p_memsz;
-      uint32_t Size = 0;
-      if (const char *Id = findNote(Binary, "GNU", NT_GNU_BUILD_ID, Size)) {
-        Own.BuildId = reinterpret_cast<const uint8_t *>(Id);
-        Own.BuildIdSize = Size;
-      }
-      return true;
-    }
-    return false;
+    return locate(Address, Binary, Own);
   });
+  // It lists nothing to a library that a static program has loaded.
+  if (!Own.SegmentBegin)
+    locate(Address, describe(&__ehdr_start), Own);
   return Own;
 }
 
@@ -85,22 +112,18 @@ const char *findLoadedNote(const char *Owner, uint32_t Type,
 }
 
 #ifdef DLFO_STRUCT_HAS_EH_DBASE
-const char *findNoteBeside(const void *Code, const char *Owner, uint32_t Type) {
+const char *findNoteBeside(const void *Address, const char *Owner,
+                           uint32_t Type) {
   dl_find_object Found;
-  if (_dl_find_object(const_cast<void *>(Code), &Found) != 0)
+  if (_dl_find_object(const_cast<void *>(Address), &Found) != 0)
     return nullptr;
   dl_phdr_info Binary = {};
-  Binary.dlpi_addr = Found.dlfo_link_map->l_addr;
-  if (const auto *Header = static_cast<ElfW(Ehdr) *>(Found.dlfo_map_start);
-      !*Found.dlfo_link_map->l_name) {
+  if (*Found.dlfo_link_map->l_name) {
+    Binary = describe(static_cast<ElfW(Ehdr) *>(Found.dlfo_map_start));
+  } else { // The program, which may be found in pieces.
+    Binary.dlpi_addr = Found.dlfo_link_map->l_addr;
     Binary.dlpi_phdr = reinterpret_cast<ElfW(Phdr) *>(getauxval(AT_PHDR));
     Binary.dlpi_phnum = getauxval(AT_PHNUM);
-  } else if (memcmp(Header->e_ident, ELFMAG, SELFMAG) == 0 &&
-             Header->e_phoff + Header->e_phnum * sizeof(ElfW(Phdr)) <=
-                 pageSize()) {
-    Binary.dlpi_phdr = reinterpret_cast<const ElfW(Phdr) *>(
-        reinterpret_cast<const char *>(Header) + Header->e_phoff);
-    Binary.dlpi_phnum = Header->e_phnum;
   }
   uint32_t Size = 0;
   return findNote(Binary, Owner, Type, Size);

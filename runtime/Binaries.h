@@ -18,16 +18,18 @@ struct OwnBinary {
   const uint8_t *BuildId = nullptr;
   uint32_t BuildIdSize = 0;
   bool IsProgram = false;
-  bool HasProgramsLibc = false; ///< False under dlmopen.
+  /// False under dlmopen, and in a library that a static program has loaded.
+  bool HasProgramsLibc = false;
 };
 
-/// The contents of such an ELF note in any loaded binary, or null. They
-/// are tried in the order of loading.
+/// The contents of such an ELF note in any loaded binary, or null.
 const char *findLoadedNote(const char *Owner, uint32_t Type,
                            bool (*Accept)(const char *Contents));
-/// The same in the binary that holds \p Code, which must stay loaded. It takes
-/// no lock, which only glibc 2.35 and later allow; elsewhere it finds nothing.
-const char *findNoteBeside(const void *Code, const char *Owner, uint32_t Type);
+/// The same in the binary that holds \p Address, which must stay loaded. It
+/// takes no lock, which only glibc 2.35 and later allow; elsewhere it finds
+/// nothing.
+const char *findNoteBeside(const void *Address, const char *Owner,
+                           uint32_t Type);
 
 } // namespace xpgo::runtime
 

@@ -31,12 +31,30 @@ bool Runtime::mayLock() {
          !anyPeer([](const Peer &Other) { return isCaller(Other.Working); });
 }
 
+/// A shard in the file takes four mappings, and by default Linux gives a
+/// process 65,530. Most are left to the program. Shards in memory merge into
+/// few.
+ProfileFile *Runtime::fileForNewShard() {
+  constexpr uint32_t MaxInProcess = 6144;
+  uint32_t Own = 0;
+  for (const Shard &Each : Shards)
+    Own += Each.IsInFile || Each.Use == Shard::Retired;
+  uint32_t All = Own;
+  forEachPeer([&](const Peer &Other) {
+    All += __atomic_load_n(&Other.NumMappedShards, __ATOMIC_RELAXED);
+  });
+  bool MayAdd = !Own || All < MaxInProcess;
+  __atomic_store_n(&__xpgo_peer.NumMappedShards, Own + MayAdd,
+                   __ATOMIC_RELAXED);
+  return MayAdd ? fileForShards() : nullptr;
+}
+
 Shard *Runtime::takeShard() {
   if (Shard *Idle = Owners.findIdle(/*InFile=*/true))
     return Idle;
   if (Shard *Orphan = Owners.findIdleOrphan())
     return Orphan;
-  if (fileForShards())
+  if (fileForNewShard())
     if (Shard *New = Shards.add(Shard::createInFile(Layout, File)))
       return New;
   if (Shard *Idle = Owners.findIdle(/*InFile=*/false))
@@ -47,7 +65,7 @@ Shard *Runtime::takeShard() {
 Shard *Runtime::ownShard(Distances *Copy, const void *ThreadPointer) {
   Shard *Own = Owners.current();
   if (Own && !Owners.canRemember(*Own, Copy, ThreadPointer) &&
-      (Owners.hasSlots() || Fork->IsOriginal))
+      (Owners.hasSlots() || Fork->IsUnwiped))
     return Own;
   if (!mayLock())
     return Own;
@@ -139,7 +157,7 @@ Shard *Runtime::annexOf(Shard &Full) {
   Exclusive Held(*this);
   if (Full.Annex) {
     adopt(*Full.Annex);
-  } else if (Shard *New = Shard::create(AnnexLayout, fileForShards())) {
+  } else if (Shard *New = Shard::create(AnnexLayout, fileForNewShard())) {
     New->Use = Shard::Annexed;
     New->AnnexOf = &Full;
     __atomic_store_n(&Full.Annex, Shards.add(New), __ATOMIC_RELEASE);

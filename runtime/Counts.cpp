@@ -101,6 +101,13 @@ bool Counts::add(Counts Now, Counts Before) const {
   return addBits(bitmaps(), Now.bitmaps().Begin) || Added;
 }
 
+bool Counts::isEmpty() const {
+  Counts Sum = makeBlank(*Layout);
+  bool Empty = Sum && !Sum.add(*this);
+  Sum.destroy();
+  return Empty;
+}
+
 void Counts::accumulate(Counts Now, Counts Before) {
   if (needsAnnexFor(Now)) {
     if (Counts Wide = widened()) {

@@ -73,6 +73,8 @@ public:
                             valueLayoutOf(Function).SizeSites);
   }
 
+  /// False if there is no memory to tell.
+  bool isEmpty() const;
   /// Adds what \p Now counts beyond \p Before, which may be null. Returns
   /// whether that was anything. Nothing else may be writing to either.
   bool add(Counts Now, Counts Before) const;

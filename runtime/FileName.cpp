@@ -26,17 +26,30 @@ void PathText::appendNumber(uint64_t Number, unsigned Radix, unsigned Width) {
   append(&"0123456789abcdef"[Number % Radix], 1);
 }
 
-void FileName::choose(const char *Given, const ShardLayout &Layout) {
+void FileName::Choice::make(const char *Given) {
   const char *Candidates[] = {Given, environment("LLVM_PROFILE_FILE"),
                               __llvm_profile_filename, "default.profraw"};
   const char **Chosen = Candidates;
   while (!*Chosen || !**Chosen)
     ++Chosen;
-  Choice &Next = Choices[Current == Choices];
-  Next.Pattern.clear();
-  Next.Pattern.append(*Chosen);
-  if (!getcwd(Next.Folder.text(), PATH_MAX))
-    Next.Folder.clear();
+  IsDefault = Chosen != Candidates;
+  Pattern.clear();
+  Pattern.append(*Chosen);
+  if (!getcwd(Folder.text(), PATH_MAX))
+    Folder.clear();
+}
+
+bool FileName::isOutdated() {
+  Choice &Now = spareChoice();
+  Now.make(nullptr);
+  return Current->IsDefault &&
+         (strcmp(Now.Pattern.text(), Current->Pattern.text()) != 0 ||
+          strcmp(Now.Folder.text(), Current->Folder.text()) != 0);
+}
+
+void FileName::choose(const char *Given, const ShardLayout &Layout) {
+  Choice &Next = spareChoice();
+  Next.make(Given);
   __atomic_store_n(&Current, &Next, __ATOMIC_RELEASE);
   Sibling = 0;
   expand(Layout);
@@ -84,7 +97,7 @@ void FileName::expandSpecifiers(const ShardLayout &Layout) {
 }
 
 void FileName::expand(const ShardLayout &Layout) {
-  const auto &[Folder, Pattern] = *Current;
+  const PathText &Folder = Current->Folder, &Pattern = Current->Pattern;
   Continuous = HasSignature = false;
   FolderSize = 0;
   Path.clear();

@@ -34,6 +34,8 @@ public:
   /// Null means LLVM_PROFILE_FILE, or else the name that was compiled in. A
   /// relative name stays relative to the folder that is current now.
   void choose(const char *Given, const ShardLayout &Layout);
+  /// Whether it was chosen by null, which would now mean another.
+  bool isOutdated();
   /// In the child of a fork, which has another %p.
   void expand(const ShardLayout &Layout);
   /// Moves to a name beside the one chosen, which is 0. There are only so many.
@@ -53,7 +55,12 @@ private:
   struct Choice {
     PathText Folder;
     PathText Pattern;
+    bool IsDefault = false;
+
+    void make(const char *Given);
   };
+  Choice &spareChoice() { return Choices[Current == Choices]; }
+
   /// They take turns, so that the child of a fork finds one that is whole.
   Choice Choices[2];
   Choice *Current = Choices;

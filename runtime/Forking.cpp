@@ -32,7 +32,7 @@ ForkSteps *ForkSteps::create() {
   constexpr int WipeOnFork = 18;
   madvise(Steps, sizeof(*Steps), WipeOnFork);
   pid_t Process = getpid();
-  *Steps = {Process, Process, Process, /*IsOriginal=*/true};
+  *Steps = {Process, Process, Process, /*IsUnwiped=*/true};
   return Steps;
 }
 
@@ -48,15 +48,19 @@ void Runtime::watchForForks() {
     __register_atfork(nullptr, nullptr, InChild, this);
   else
     pthread_atfork(nullptr, nullptr, InChild);
+  // The program's libc knows nothing of another's handlers.
+  if (!Layout.records().binary().HasProgramsLibc)
+    lookForForksOnEntry();
+}
+
+void Runtime::lookForForksOnEntry() {
+  Exclusive Held(*this);
+  Owners.withdrawSlots();
 }
 
 /// A library may be unloaded after its destructors, and so can keep no handler.
-/// If it is called all the same, each of its functions looks for a fork.
 void Runtime::stopWatchingForForks() {
-  {
-    Exclusive Held(*this);
-    Owners.withdrawSlots();
-  }
+  lookForForksOnEntry();
   if (&__register_atfork)
     __cxa_finalize(this);
 }
@@ -67,7 +71,7 @@ static bool isAt(const pid_t &Step, pid_t Process) {
 
 /// A child's first thread could as well be a vfork's.
 bool Runtime::mayBeVforked(pid_t Process) const {
-  return Fork->IsOriginal && !isAt(Fork->Restarted, Process) &&
+  return Fork->IsUnwiped && !isAt(Fork->Restarted, Process) &&
          threadId() == Process;
 }
 
@@ -102,7 +106,8 @@ void Runtime::restart() {
   Mutex.acquire();
   __xpgo_peer.Working = {};
   __xpgo_peer.Walkers = {};
-  Fork->IsOriginal = true;
+  __xpgo_peer.NumMappedShards = 0;
+  Fork->IsUnwiped = true;
   __atomic_store_n(&Fork->Restarted, Process, __ATOMIC_RELEASE);
   leaveCountsToParent();
   Mutex.release();
@@ -152,7 +157,7 @@ void Runtime::adopt(Shard &Orphan) {
   Orphan.dropParentsCounts();
   bool Collected = Orphan.collect(&Unsaved);
   Orphan.revive();
-  if (Collected && fileForShards() && Orphan.moveToFile(File))
+  if (Collected && fileForNewShard() && Orphan.moveToFile(File))
     depositUnsaved();
 }
 

@@ -17,8 +17,8 @@ struct ForkSteps {
 
   pid_t Claimed;
   pid_t Restarted;
-  pid_t Resumed;   ///< The thread that forked has its shard back.
-  bool IsOriginal; ///< False from the wiping until the restart.
+  pid_t Resumed;  ///< The thread that forked has its shard back.
+  bool IsUnwiped; ///< False from the wiping until the restart.
 };
 
 } // namespace xpgo::runtime

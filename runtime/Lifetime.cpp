@@ -42,7 +42,7 @@ constinit Peer __xpgo_peer = Runtime::makePeer();
 void Runtime::startAll() {
   Undisturbed Quiet;
   if (!startPeers())
-    return;
+    return onceStarted<&Runtime::reconsiderName>();
   __xpgo_peer.SaveEarlyCounts();
   forEachPeer([](const Peer &Other) { Other.SaveEarlyCounts(); });
 }
@@ -104,6 +104,17 @@ void Runtime::saveEarlyCounts() {
   Exclusive Held(*this);
   collectSections(&Unsaved);
   depositUnsaved();
+}
+
+/// Constructors that ran since an early start may have set the environment, or
+/// changed the folder.
+void Runtime::reconsiderName() {
+  Exclusive Held(*this);
+  if (!File.isNameOutdated())
+    return;
+  bool WasControlled = IsControlled;
+  rename(nullptr);
+  IsControlled = WasControlled;
 }
 
 void Runtime::protectFromStockRuntimes() const {

@@ -14,8 +14,6 @@ asm(R"(
   .popsection
 )");
 
-extern "C" XPGO_OPTIONAL char __libc_single_threaded;
-
 namespace xpgo::runtime {
 
 static constexpr uint32_t NoteType = 4;
@@ -30,24 +28,36 @@ static void link(Peer &From, Peer *To) {
 }
 
 static bool claimStart(Peer &Candidate) {
-  return !__atomic_exchange_n(&Candidate.HasBegun, true, __ATOMIC_ACQ_REL);
+  pid_t None = 0;
+  return __atomic_compare_exchange_n(&Candidate.Starter, &None, threadId(),
+                                     /*weak=*/false, __ATOMIC_ACQ_REL,
+                                     __ATOMIC_ACQUIRE);
+}
+
+static void start(Peer &Claimed) {
+  Claimed.Start();
+  __atomic_store_n(&Claimed.Starter, Peer::Started, __ATOMIC_RELEASE);
 }
 
 bool startPeers() {
-  if (!claimStart(__xpgo_peer))
+  if (!claimStart(__xpgo_peer)) {
+    // A constructor's thread may be doing it, from a dlopen.
+    for (pid_t Starter;
+         (Starter = __atomic_load_n(&__xpgo_peer.Starter, __ATOMIC_ACQUIRE)) !=
+             Peer::Started &&
+         Starter != threadId() && threadIsAlive(Starter);)
+      letOthersRun();
     return false;
-  __xpgo_peer.Start();
-  // A binary that was loaded after this one may be in another thread's dlopen,
-  // and not yet relocated.
-  auto IsNextOrLimit = [](const char *Each) {
-    if (peerOf(Each) == &__xpgo_peer)
-      return !&__libc_single_threaded || !__libc_single_threaded;
-    return claimStart(*peerOf(Each));
-  };
-  for (const char *Note;
-       (Note = findLoadedNote("xpgo", NoteType, IsNextOrLimit)) &&
-       peerOf(Note) != &__xpgo_peer;)
-    peerOf(Note)->Start();
+  }
+  start(__xpgo_peer);
+  // One that is not found by its address is still being relocated.
+  while (const char *Note =
+             findLoadedNote("xpgo", NoteType, [](const char *Each) {
+               return !peerOf(Each)->Starter &&
+                      findNoteBeside(Each, "xpgo", NoteType) &&
+                      claimStart(*peerOf(Each));
+             }))
+    start(*peerOf(Note));
   return true;
 }
 
@@ -61,9 +71,16 @@ void joinPeers() {
   const char *Note = findLoadedNote("xpgo", NoteType, [](const char *Each) {
     return peerOf(Each)->Next != nullptr;
   });
-  if (Note)
-    link(__xpgo_peer, peerOf(Note)->Next);
-  link(Note ? *peerOf(Note) : __xpgo_peer, &__xpgo_peer);
+  if (!Note)
+    return link(__xpgo_peer, &__xpgo_peer);
+  // The loader holds no lock while the program starts, so two may be joining.
+  Peer &Member = *peerOf(Note);
+  Peer *Next = __atomic_load_n(&Member.Next, __ATOMIC_SEQ_CST);
+  do
+    link(__xpgo_peer, Next);
+  while (!__atomic_compare_exchange_n(&Member.Next, &Next, &__xpgo_peer,
+                                      /*weak=*/false, __ATOMIC_SEQ_CST,
+                                      __ATOMIC_SEQ_CST));
 }
 
 void leavePeers() {

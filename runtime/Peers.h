@@ -17,11 +17,14 @@ namespace xpgo::runtime {
 
 /// What one runtime offers the others.
 struct Peer {
+  static constexpr pid_t Started = -1;
+
   Peer *Next;        ///< Null while it is not in the ring.
-  bool HasBegun;     ///< Some thread has taken it on itself to call Start.
+  pid_t Starter;     ///< 0, then the thread that calls Start, then Started.
   bool HasLeft;      ///< A walk that set out from here would not come back.
   Visitors Walkers;  ///< Threads that set out round the ring from here.
   pthread_t Working; ///< The thread that is doing this runtime's own work.
+  uint32_t NumMappedShards; ///< When it last took one.
   void (*Start)();
   /// Once the binaries that were loaded together have all started.
   void (*SaveEarlyCounts)();
@@ -38,10 +41,11 @@ struct Peer {
 
 extern "C" Peer __xpgo_peer;
 
-// The loader runs these three one at a time. All must be called Undisturbed.
+// All must be called Undisturbed.
 
 /// Starts this runtime, and those of binaries whose constructors are still to
-/// come, since earlier ones may call them. Returns false if that has been done.
+/// come, since earlier ones may call them. Returns false if another runtime
+/// has done that.
 bool startPeers();
 void joinPeers();
 /// Tells the others to forget, and waits until no thread can be in this binary

@@ -13,6 +13,22 @@ static constexpr uint64_t DefaultBudgetInMiB = 128;
 /// What a huge program gets all the same.
 static constexpr uint64_t MinShards = 4;
 
+MappedShard MappedShard::settle(char *Address) {
+  const ShardLayout &Kind = Contents.layout();
+  if (!Earlier.take(Contents) ||
+      (Address && !moveMapping(Contents.bytes(), Kind.size(), Address))) {
+    destroy();
+    return {};
+  }
+  return {{Kind, Address ? Address : Contents.bytes()}, Place, Earlier, Hold};
+}
+
+void MappedShard::destroy() {
+  Contents.destroy();
+  Earlier.destroy();
+  Hold.destroy();
+}
+
 static uint64_t chooseBudget(uint64_t ShardSize) {
   char *End = nullptr;
   const char *Given = environment("XPGO_DISK_BUDGET_MB");
@@ -146,16 +162,12 @@ MappedShard ProfileFile::mapPiece(ShardFile &Open, const ShardLayout &Kind,
   CanMap = Mapped || errno == ENOMEM;
   if (size_t First = Kind.offsetOf(format::Counters); Mapped)
     prepareToWrite(Mapped.bytes() + First, Kind.size() - First);
-  Snapshot Earlier;
-  if (Mapped && Earlier.take(Mapped) &&
-      (!Address || moveMapping(Mapped.bytes(), Kind.size(), Address)))
-    return {{Kind, Address ? Address : Mapped.bytes()},
-            {Open.about().Identity, Found.Offset},
-            Earlier,
-            {Open, Found.Offset}};
-  Mapped.destroy();
-  Earlier.destroy();
-  return {};
+  if (!Mapped)
+    return {};
+  // Before the snapshot, whose memory then merges with the shard's other parts.
+  MappedShard Taken = {
+      Mapped, {Open.about().Identity, Found.Offset}, {}, {Open, Found.Offset}};
+  return Taken.settle(Address);
 }
 
 MappedShard ProfileFile::take(const ShardLayout &Kind, char *Address) {

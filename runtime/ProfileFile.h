@@ -21,6 +21,11 @@ struct MappedShard {
   FilePlace Place;
   Snapshot Earlier; ///< Other runs' counts.
   FileHold Hold;
+
+  /// Takes Earlier, and moves to \p Address unless that is null. If either
+  /// fails, it is destroyed and the result is null.
+  MappedShard settle(char *Address);
+  void destroy();
 };
 
 /// Its methods must be called Undisturbed, by one thread at a time. Each opens
@@ -35,6 +40,7 @@ public:
   bool choose(int Descriptor);
   void afterFork();
   const FileName &name() const { return Name; }
+  bool isNameOutdated() { return Name.isOutdated(); }
   uint64_t budget() const { return Budget; }
 
   /// Maps a free shard, or a new one, at \p Address unless that is null.

@@ -88,6 +88,7 @@ private:
   static void start();
   void open();
   void saveEarlyCounts();
+  void reconsiderName();
   void protectFromStockRuntimes() const;
   void forgetTargets();
   void leaveWord();
@@ -96,6 +97,7 @@ private:
 
   // Forking.cpp
   void watchForForks();
+  void lookForForksOnEntry();
   void stopWatchingForForks();
   bool mayBeVforked(pid_t Process) const;
   /// Whether its holder may have stayed behind in a fork.
@@ -110,6 +112,7 @@ private:
   // Counting.cpp
   bool mayLock();
   Shard *ownShard(format::Distances *Copy, const void *ThreadPointer);
+  ProfileFile *fileForNewShard();
   Shard *takeShard();
   void watchForExit();
   void threadExits();
@@ -126,13 +129,13 @@ private:
   bool collectFromMemory();
   bool depositUnsaved(bool MayDropNames = false);
   bool addUnsavedToFile();
+  bool freeShardInFile();
   bool save();
   template <typename Name> void changeFile(Name Chosen);
   void followName();
   void enterFile(bool IsOther);
   void leaveFile();
-  void detachFromFile();
-  void returnToFile(Shard &InMemory, Shard *Spare = nullptr);
+  void returnToFile(Shard &InMemory);
 
   static Runtime *Instance;
   static bool HasCountedInSections;

@@ -81,18 +81,34 @@ bool Runtime::addUnsavedToFile() {
   return true;
 }
 
+/// For when every shard in the file has a thread that is running. One of those
+/// counts in memory from now on.
+bool Runtime::freeShardInFile() {
+  for (Shard &Each : Shards) {
+    Each.park(/*MayLoseMoment=*/false);
+    if (Each.Parked)
+      return Shards.add(Each.vacate()) && Each.collect(&Unsaved);
+  }
+  return false;
+}
+
 bool Runtime::save() {
+  bool HasFile = false;
   for (Shard &Each : Shards) {
     if (Each.IsInFile && !File.holds(Each.Place) &&
         mapsDeletedFile(Each.Contents.bytes())) {
       Each.IsInFile = false;
       pour(Saved, Unsaved);
     }
+    HasFile |= Each.IsInFile;
   }
   bool Collected = collectFromMemory();
+  if (HasFile && Unsaved && Unsaved.isEmpty())
+    Unsaved.destroy();
   // Depositing still works when the program has lost the right to open files.
   return (depositUnsaved() || addUnsavedToFile() ||
-          depositUnsaved(/*MayDropNames=*/true)) &&
+          depositUnsaved(/*MayDropNames=*/true) ||
+          (freeShardInFile() && depositUnsaved(/*MayDropNames=*/true))) &&
          Collected;
 }
 
@@ -119,16 +135,12 @@ void Runtime::leaveFile() {
   }
 }
 
-void Runtime::detachFromFile() {
-  for (Shard &Each : Shards)
-    Each.detachFromFile(/*MayLoseMoment=*/Threads::isQuiet(Each));
-}
-
 void Runtime::stopWriting() {
   Exclusive Held(*this);
   IsControlled = IsDumped = true;
   leaveFile();
-  detachFromFile();
+  for (Shard &Each : Shards)
+    Each.park(/*MayLoseMoment=*/true);
 }
 
 bool Runtime::dump() {
@@ -143,16 +155,17 @@ void Runtime::startWriting() {
   WritesFile = true;
 }
 
-/// Drops what it has beyond its baseline, if it is quiet. Otherwise its thread
-/// moves to \p Spare, or if that is null to a new shard.
-void Runtime::returnToFile(Shard &InMemory, Shard *Spare) {
+/// Drops what it has beyond its baseline, if it is quiet.
+void Runtime::returnToFile(Shard &InMemory) {
   if (!fileForShards() || InMemory.IsInFile || InMemory.Use == Shard::Retired ||
-      InMemory.IsOrphan)
+      InMemory.IsOrphan || (!InMemory.Parked && !fileForNewShard()))
     return;
   if (Threads::isQuiet(InMemory)) {
     InMemory.moveToFile(File);
     return;
   }
+  // Even unused, it is where this process can still save.
+  Shard *Spare = Shards.add(InMemory.vacate());
   // No one can tell when the old frames are gone, so this memory is kept. A
   // program that resets again and again must not run out of mappings.
   constexpr unsigned MaxRetiredPerThread = 8;
@@ -177,19 +190,19 @@ void Runtime::reset() {
   Saved.destroy();
   collectSections(nullptr);
   for (Shard &Each : Shards) {
-    Shard *Vacated = nullptr;
-    if (Each.IsInFile && File.hasLost(Each.Place)) {
-      Each.detachFromFile(/*MayLoseMoment=*/true);
-    } else if (!Threads::isQuiet(Each)) {
+    bool IsLost = (Each.IsInFile || Each.Parked) && File.hasLost(Each.Place);
+    if (IsLost || !Threads::isQuiet(Each)) {
       Each.moveToMemory(File);
-      Vacated = Shards.add(Each.vacate());
+      Each.park(/*MayLoseMoment=*/true);
     }
+    if (IsLost && Each.Parked)
+      Each.giveUpPlace();
     if (Each.IsInFile) {
       Each.Baseline.restore(Each.Contents);
       Each.clearCallCaches();
     } else {
       Each.collect(nullptr);
-      returnToFile(Each, Vacated);
+      returnToFile(Each);
     }
   }
 }
@@ -216,7 +229,11 @@ void Runtime::followName() {
 
 void Runtime::enterFile(bool IsOther) {
   if (IsOther) {
-    detachFromFile();
+    for (Shard &Each : Shards) {
+      Each.park(/*MayLoseMoment=*/Threads::isQuiet(Each));
+      if (Each.Parked)
+        Each.giveUpPlace();
+    }
     pour(Saved, Unsaved);
   }
   collectFromMemory();

@@ -49,18 +49,17 @@ void Shard::adopt(const MappedShard &Mapped) {
   IsInFile = true;
   Baseline.destroy();
   Baseline = Mapped.Earlier;
-  Hold.destroy();
+  giveUpPlace();
   Hold = Mapped.Hold;
 }
 
 Shard *Shard::around(const ShardLayout &Layout, MappedShard Mapped) {
   Shard *New = around(Layout, Mapped.Contents);
-  if (New) {
+  Mapped.Contents = {}; // It is the shard's now, or has been destroyed.
+  if (New)
     New->adopt(Mapped);
-  } else {
-    Mapped.Earlier.destroy();
-    Mapped.Hold.destroy();
-  }
+  else
+    Mapped.destroy();
   return New;
 }
 
@@ -76,7 +75,7 @@ Shard *Shard::create(const ShardLayout &Layout, ProfileFile *File) {
 void Shard::destroy() {
   Contents.destroy();
   Baseline.destroy();
-  Hold.destroy();
+  giveUpPlace();
   release(Caches, cachesSize(*Layout));
   release(this, sizeof(*this));
 }
@@ -128,40 +127,38 @@ bool Shard::collect(Counts *Sum, ProfileFile *Keeper) {
 void Shard::moveToMemory(ProfileFile &File) {
   if (IsInFile && File.giveBack(Contents, Place, Baseline)) {
     IsInFile = false;
-    Hold.destroy();
+    giveUpPlace();
   }
 }
 
-/// Returns its place in the file, mapped elsewhere and without the new counts.
-Counts Shard::splitFromFile(bool MayLoseMoment) {
+void Shard::park(bool MayLoseMoment) {
   Counts InFile(*Layout, IsInFile ? Hold.map(Layout->size()) : nullptr);
-  if (!InFile || !(MayLoseMoment ? forgetFile()
-                                 : Hold.mapPrivateCopy(Layout->size(),
-                                                       Contents.bytes()))) {
-    InFile.destroy();
-    return {};
-  }
+  if (!InFile ||
+      !(MayLoseMoment ? forgetFile()
+                      : Hold.mapPrivateCopy(Layout->size(), Contents.bytes())))
+    return InFile.destroy();
   clearCallCaches();
   Baseline.restore(InFile);
   IsInFile = false;
-  return InFile;
+  Parked = InFile;
 }
 
-void Shard::detachFromFile(bool MayLoseMoment) {
-  if (Counts InFile = splitFromFile(MayLoseMoment)) {
-    InFile.destroy();
-    Hold.destroy();
-  }
+/// First, or the child of a fork could unmap them again.
+static MappedShard takePlace(ShardMemory &From) {
+  MappedShard Taken = {From.Parked, From.Place, {}, From.Hold};
+  From.Parked = {};
+  From.Hold = {};
+  return Taken;
+}
+
+void Shard::giveUpPlace() { takePlace(*this).destroy(); }
+
+MappedShard Shard::unpark(char *Address) {
+  return takePlace(*this).settle(Address);
 }
 
 Shard *Shard::vacate() {
-  MappedShard Left = {splitFromFile(/*MayLoseMoment=*/true), Place, Baseline,
-                      Hold};
-  if (!Left.Contents)
-    return nullptr;
-  Baseline = {};
-  Hold = {};
-  return around(*Layout, Left);
+  return Parked ? around(*Layout, unpark(nullptr)) : nullptr;
 }
 
 bool Shard::forgetFile() const {
@@ -173,7 +170,8 @@ bool Shard::forgetFile() const {
 }
 
 bool Shard::moveToFile(ProfileFile &File) {
-  MappedShard Mapped = File.take(*Layout, Contents.bytes());
+  MappedShard Mapped =
+      Parked ? unpark(Contents.bytes()) : File.take(*Layout, Contents.bytes());
   if (!Mapped.Contents)
     return false;
   adopt(Mapped);
@@ -198,7 +196,7 @@ void Shard::dropParentsCounts() {
     clearCallCaches();
   else
     replaceWithZeros(Caches, cachesSize(*Layout));
-  Hold.destroy();
+  giveUpPlace();
   HasParentsCounts = false;
 }
 

@@ -17,6 +17,8 @@ struct ShardMemory {
   format::Distances Distances = {};
   FilePlace Place;
   FileHold Hold;
+  /// Its place in the file, kept while it counts in memory.
+  Counts Parked;
   bool IsInFile = false;
 };
 
@@ -47,15 +49,17 @@ struct Shard : ShardMemory {
   bool peek(Counts &Sum) const;
   /// Keeps the new counts, and takes them out of the file.
   void moveToMemory(ProfileFile &File);
-  /// The same for a file that cannot be opened. If \p MayLoseMoment, what a
-  /// running thread counts meanwhile is dropped.
-  void detachFromFile(bool MayLoseMoment);
-  /// Detaches, and hands its place in the file to a new shard, or returns null.
+  /// The same for a file that cannot be opened, so its place there is kept. If
+  /// \p MayLoseMoment, what a running thread counts meanwhile is dropped.
+  void park(bool MayLoseMoment);
+  void giveUpPlace();
+  /// Hands a kept place to a new shard. Null if there is none.
   Shard *vacate();
   /// After that, truncating the file would still take the pages away. This
   /// replaces them. No other thread may be using it.
   bool forgetFile() const;
-  /// Drops the new counts. No other thread may be using it.
+  /// Drops the new counts, and returns to a kept place or takes one. No other
+  /// thread may be using it.
   bool moveToFile(ProfileFile &File);
   /// In the child of a fork. It costs nothing more unless it is counted in.
   void orphan();
@@ -109,7 +113,7 @@ private:
   static Shard *around(const ShardLayout &Layout, Counts Contents);
   static Shard *around(const ShardLayout &Layout, MappedShard Mapped);
   void adopt(const MappedShard &Mapped);
-  Counts splitFromFile(bool MayLoseMoment);
+  MappedShard unpark(char *Address);
   bool addNewCounts(Counts Now, Counts &Sum) const;
 };
 

@@ -11,6 +11,9 @@
 // The first constructor ends the process.
 // RUN: rm -r profiles && env SCENE=quit ./a.out && %{stored} profiles %{early} inProgram=200
 
+// It names the profile, before the program's own constructors.
+// RUN: rm -r profiles && env SCENE=name ./a.out && %{stored} named fromPreinit:=200 inProgram=300
+
 // The last destructor forks, and the child counts in a file of its own.
 // RUN: env SCENE=fork LLVM_PROFILE_FILE=%%p.profraw ./a.out > child
 // RUN: %{stored} $(cat child).profraw inUser=100 inBase=0
@@ -30,6 +33,7 @@
 // RUN: %{make} && %{run-s390x} ./a.out && %{stored} profiles %{early} %{late}
 #include "case.h"
 #include <dlfcn.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -57,6 +61,8 @@ __attribute__((constructor)) static void construct(void) {
   fromBase(inUser);
   if (isScene("quit"))
     _exit(0);
+  if (isScene("name"))
+    setenv("LLVM_PROFILE_FILE", "named", 1);
 }
 
 __attribute__((destructor)) static void destruct(void) {
@@ -77,7 +83,11 @@ __attribute__((destructor)) static void destruct(void) {
 LEAF(inUser)
 CALLER(fromUser)
 #elif defined(LOADER)
+static void *doNothing(void *Unused) { return 0; }
+
 int main(void) {
+  pthread_t Thread;
+  pthread_create(&Thread, 0, doNothing, 0);
   REPEAT(10) { dlclose(dlopen("./libuser.so", RTLD_NOW)); }
 }
 #else

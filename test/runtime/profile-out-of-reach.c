@@ -2,10 +2,12 @@
 // RUN: %{scratch} && export LLVM_PROFILE_FILE=profile
 // DEFINE: %{run} =
 // DEFINE: %{start} = rm -f profile old new && %{run} ./a.out
-// DEFINE: %{play} = for try in 1 2 3 4 5; do \
+// DEFINE: %{play} = for try in 1 2 3; do \
 // DEFINE:   %{start} move > facts && %{stored} profile $(cat facts) && %{stored} old spin=0 && \
 // DEFINE:   %{start} delete > facts && %{stored} profile $(cat facts) && \
 // DEFINE:   %{start} rename > facts && %{stored} new $(cat facts) && %{stored} profile spin=0 && \
+// DEFINE:   %{start} dump > facts && %{stored} profile $(cat facts) && \
+// DEFINE:   %{start} write > facts && %{stored} profile $(cat facts) && \
 // DEFINE:   %{start} reset > facts && %{stored} profile $(cat facts) || exit 1; done
 // RUN: %{instrument} %s && %{play}
 // RUN: %{instrument} %s -fPIC && %{play}
@@ -34,6 +36,13 @@ static void *count(void *Unused) {
   return 0;
 }
 
+static void *countAndWrite(void *Unused) {
+  Spin();
+  ++Calls;
+  assert(__llvm_profile_write_file() == 0);
+  return 0;
+}
+
 static void waitForCalls(long More) {
   for (long Goal = Calls + More; Calls < Goal;) {
   }
@@ -56,8 +65,21 @@ int main(int Argc, char **Argv) {
     MustDrop = Calls;
     __llvm_profile_reset_counters();
     MayDrop = Calls + 1;
-    // The call that was under way may count in memory, but no later one.
-    waitForCalls(2);
+  } else if (!strcmp(Argv[1], "dump")) {
+    allowFiles(0);
+    long Before = Calls;
+    assert(__llvm_profile_dump() == 0);
+    long Dumped = Calls + 1;
+    waitForCalls(10000);
+    MustDrop = Calls - Dumped;
+    __llvm_profile_reset_counters();
+    MayDrop = Calls + 1 - Before;
+  } else if (!strcmp(Argv[1], "write")) {
+    // A new thread has no shard in the file, and the others are in use.
+    allowFiles(0);
+    pthread_t Writer;
+    pthread_create(&Writer, 0, countAndWrite, 0);
+    pthread_join(Writer, 0);
   } else if (!strcmp(Argv[1], "rename")) {
     allowFiles(0);
     __llvm_profile_set_filename("new");
@@ -71,6 +93,7 @@ int main(int Argc, char **Argv) {
   IsOver = 1;
   pthread_join(Counter, 0);
   dprintf(STDOUT_FILENO, "spin=%ld..%ld", Calls - MayDrop - (MayDrop != 0), Calls - MustDrop);
+  // The call that was under way at a reset may count in memory, but no later one.
   if (MustDrop)
     _exit(0);
 }

@@ -4,6 +4,7 @@
 // REPEAT: 2
 // STORED: rare=1500 dispatch:seldom=600
 #include "Inputs/interface.h"
+#include "Inputs/virtual_pages.h"
 #include "work.h"
 #include <pthread.h>
 
@@ -18,15 +19,6 @@ static void *count(void *Unused) {
   pthread_barrier_wait(&Together);
   work(1000);
   return 0;
-}
-
-static int countMappings(void) {
-  FILE *Maps = fopen("/proc/self/maps", "r");
-  int Lines = 0;
-  for (int Letter; (Letter = getc(Maps)) != EOF;)
-    Lines += Letter == '\n';
-  fclose(Maps);
-  return Lines;
 }
 
 int main(void) {

@@ -9,3 +9,12 @@ static long virtualPages(void) {
   fclose(Sizes);
   return Pages;
 }
+
+static int countMappings(void) {
+  FILE *Maps = fopen("/proc/self/maps", "r");
+  int Lines = 0;
+  for (int Letter; (Letter = getc(Maps)) != EOF;)
+    Lines += Letter == '\n';
+  fclose(Maps);
+  return Lines;
+}
