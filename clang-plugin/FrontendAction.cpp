@@ -93,7 +93,7 @@ public:
 
 private:
   template <typename Facts, typename Recorder>
-  void annotateFirst(Facts Known, Recorder Record) {
+  void annotateFirst(const Facts &Known, Recorder Record) {
     Compiler.getCodeGenOpts().PassBuilderCallbacks.emplace_back(
         [=](llvm::PassBuilder &Builder) {
           scheduleFirst(Builder, [=](llvm::Module &M) { Record(M, Known); });

@@ -8,7 +8,7 @@ namespace xpgo::runtime {
 FileHold::FileHold(const File &Open, uint64_t Offset)
     : Shared(Open.map(Offset, pageSize())), Private(Open.mapSealed(Offset)) {}
 
-/// First, or the child of a fork could unmap whatever came to be there next.
+/// Before it is unmapped, or a forked child could unmap what came there next.
 static char *forget(char *&Page) {
   return __atomic_exchange_n(&Page, nullptr, __ATOMIC_SEQ_CST);
 }

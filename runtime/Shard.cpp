@@ -133,9 +133,11 @@ void Shard::moveToMemory(ProfileFile &File) {
 
 void Shard::park(bool MayLoseMoment) {
   Counts InFile(*Layout, IsInFile ? Hold.map(Layout->size()) : nullptr);
-  if (!InFile ||
-      !(MayLoseMoment ? forgetFile()
-                      : Hold.mapPrivateCopy(Layout->size(), Contents.bytes())))
+  if (!InFile)
+    return;
+  bool IsExact =
+      !MayLoseMoment && Hold.mapPrivateCopy(Layout->size(), Contents.bytes());
+  if (!IsExact && !forgetFile())
     return InFile.destroy();
   clearCallCaches();
   Baseline.restore(InFile);
@@ -143,7 +145,7 @@ void Shard::park(bool MayLoseMoment) {
   Parked = InFile;
 }
 
-/// First, or the child of a fork could unmap them again.
+/// It forgets them before they are unmapped, which a forked child would repeat.
 static MappedShard takePlace(ShardMemory &From) {
   MappedShard Taken = {From.Parked, From.Place, {}, From.Hold};
   From.Parked = {};
@@ -189,9 +191,8 @@ void Shard::dropParentsCounts() {
   if (!HasParentsCounts)
     return;
   replaceWithZeros(Contents.bytes(), Layout->size());
-  // Zeros are cheaper. But if this is a signal handler, the code that it
-  // stopped may have found its target in a cache, and be about to follow the
-  // pointer.
+  // Zeros are cheaper, but code that a signal handler stopped may have found
+  // its target in a cache, and be about to follow the pointer there.
   if (Use == Retired || isCaller(Thread))
     clearCallCaches();
   else
