@@ -99,12 +99,13 @@ OwnBinary OwnBinary::around(const void *Address) {
 }
 
 const char *findLoadedNote(const char *Owner, uint32_t Type,
-                           bool (*Accept)(const char *Contents)) {
+                           bool (*Accept)(const char *Contents, const void *),
+                           const void *Context) {
   const char *Found = nullptr;
   forEachBinary([&](const dl_phdr_info &Binary) {
     uint32_t Size = 0;
     const char *Contents = findNote(Binary, Owner, Type, Size);
-    if (Contents && Accept(Contents))
+    if (Contents && Accept(Contents, Context))
       Found = Contents;
     return Found != nullptr;
   });

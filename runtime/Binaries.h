@@ -24,7 +24,15 @@ struct OwnBinary {
 
 /// The contents of such an ELF note in any loaded binary, or null.
 const char *findLoadedNote(const char *Owner, uint32_t Type,
-                           bool (*Accept)(const char *Contents));
+                           bool (*Accept)(const char *Contents, const void *),
+                           const void *Context);
+template <typename Test>
+const char *findLoadedNote(const char *Owner, uint32_t Type, Test Accept) {
+  auto Call = [](const char *Contents, const void *Context) -> bool {
+    return (*static_cast<const Test *>(Context))(Contents);
+  };
+  return findLoadedNote(Owner, Type, Call, &Accept);
+}
 /// The same in the binary that holds \p Address, which must stay loaded. It
 /// takes no lock, which only glibc 2.35 and later allow; elsewhere it finds
 /// nothing.

@@ -31,33 +31,14 @@ bool Runtime::mayLock() {
          !anyPeer([](const Peer &Other) { return isCaller(Other.Working); });
 }
 
-/// A shard in the file takes four mappings, and by default Linux gives a
-/// process 65,530. Most are left to the program. Shards in memory merge into
-/// few.
-ProfileFile *Runtime::fileForNewShard() {
-  constexpr uint32_t MaxInProcess = 6144;
-  uint32_t Own = 0;
-  for (const Shard &Each : Shards)
-    Own += Each.IsInFile || Each.Use == Shard::Retired;
-  uint32_t All = Own;
-  forEachPeer([&](const Peer &Other) {
-    All += __atomic_load_n(&Other.NumMappedShards, __ATOMIC_RELAXED);
-  });
-  bool MayAdd = !Own || All < MaxInProcess;
-  __atomic_store_n(&__xpgo_peer.NumMappedShards, Own + MayAdd,
-                   __ATOMIC_RELAXED);
-  return MayAdd ? fileForShards() : nullptr;
-}
-
 Shard *Runtime::takeShard() {
-  if (Shard *Idle = Owners.findIdle(/*InFile=*/true))
+  if (Shard *Idle = Owners.findIdle(/*InFile=*/true, Layout))
     return Idle;
   if (Shard *Orphan = Owners.findIdleOrphan())
     return Orphan;
-  if (fileForNewShard())
-    if (Shard *New = Shards.add(Shard::createInFile(Layout, File)))
-      return New;
-  if (Shard *Idle = Owners.findIdle(/*InFile=*/false))
+  if (Shard *New = addShardInFile(Layout))
+    return New;
+  if (Shard *Idle = Owners.findIdle(/*InFile=*/false, Layout))
     return Idle;
   return Shards.add(Shard::create(Layout, nullptr));
 }
@@ -157,7 +138,8 @@ Shard *Runtime::annexOf(Shard &Full) {
   Exclusive Held(*this);
   if (Full.Annex) {
     adopt(*Full.Annex);
-  } else if (Shard *New = Shard::create(AnnexLayout, fileForNewShard())) {
+  } else if (Shard *New = Shard::create(
+                 AnnexLayout, reserveMappings() ? fileForShards() : nullptr)) {
     New->Use = Shard::Annexed;
     New->AnnexOf = &Full;
     __atomic_store_n(&Full.Annex, Shards.add(New), __ATOMIC_RELEASE);

@@ -219,12 +219,4 @@ char *File::mapSealed(uint64_t Offset) const {
   return Mapped == MAP_FAILED ? nullptr : static_cast<char *>(Mapped);
 }
 
-bool File::mapPrivateCopy(uint64_t Offset, size_t Size, char *Address) const {
-  if (mmap(Address, Size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_FIXED,
-           Descriptor, static_cast<off_t>(Offset)) == MAP_FAILED)
-    return false;
-  copyPagesNow(Address, Size);
-  return true;
-}
-
 } // namespace xpgo::runtime

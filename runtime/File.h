@@ -73,8 +73,6 @@ public:
   char *map(uint64_t Offset, size_t Size) const;
   /// One private page, which cannot be read or written.
   char *mapSealed(uint64_t Offset) const;
-  /// Atomically turns a mapping into memory that no longer follows the file.
-  bool mapPrivateCopy(uint64_t Offset, size_t Size, char *Address) const;
 
 protected:
   int Descriptor;

@@ -5,8 +5,13 @@
 
 namespace xpgo::runtime {
 
-FileHold::FileHold(const File &Open, uint64_t Offset)
-    : Shared(Open.map(Offset, pageSize())), Private(Open.mapSealed(Offset)) {}
+FileHold::FileHold(const File &Open, char *Path, uint64_t Offset)
+    : Shared(Open.map(Offset, pageSize())) {
+  // Opened anew, so that the copy will keep no lock.
+  File Again(Path, File::Update);
+  if (Again.status().Identity == Open.status().Identity)
+    Private = Again.mapSealed(Offset);
+}
 
 /// Before it is unmapped, or a forked child could unmap what came there next.
 static char *forget(char *&Page) {
@@ -32,6 +37,18 @@ static char *lengthen(char *Mapping, size_t OldSize, size_t Size) {
 char *FileHold::map(size_t Size) {
   char *Second = lengthen(Shared, 0, Size);
   return Second ? Second : lengthen(forget(Shared), pageSize(), Size);
+}
+
+/// Until then, a private mapping shows later changes to its file.
+static void copyPagesNow(char *Mapping, size_t Size) {
+  // By a write that cannot undo another thread's.
+  for (size_t Page = 0, Step = pageSize(); Page < Size; Page += Step) {
+    auto *Word = reinterpret_cast<uint32_t *>(Mapping + Page);
+    uint32_t Seen = 0;
+    while (!__atomic_compare_exchange_n(Word, &Seen, Seen, /*weak=*/true,
+                                        __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
+    }
+  }
 }
 
 bool FileHold::mapPrivateCopy(size_t Size, char *Address) {

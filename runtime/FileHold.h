@@ -12,16 +12,17 @@
 
 namespace xpgo::runtime {
 
-/// Like any mapping, it keeps the file's locks.
+/// Like any mapping, it keeps the locks of the file that it was given.
 class FileHold {
 public:
   FileHold() = default;
-  FileHold(const File &Open, uint64_t Offset);
+  FileHold(const File &Open, char *Path, uint64_t Offset);
   void destroy();
 
   /// A shared mapping, or null. Under qemu and valgrind there is only one.
   char *map(size_t Size);
-  /// Like File::mapPrivateCopy, but only once.
+  /// Turns the mapping at \p Address into memory that no longer follows the
+  /// file, with no update lost. It works only once.
   bool mapPrivateCopy(size_t Size, char *Address);
 
 private:

@@ -157,7 +157,8 @@ void Runtime::adopt(Shard &Orphan) {
   Orphan.dropParentsCounts();
   bool Collected = Orphan.collect(&Unsaved);
   Orphan.revive();
-  if (Collected && fileForNewShard() && Orphan.moveToFile(File))
+  if (Collected && fileForShards() && reserveMappings() &&
+      Orphan.moveToFile(File))
     depositUnsaved();
 }
 

@@ -47,7 +47,7 @@ void Runtime::startAll() {
   forEachPeer([](const Peer &Other) { Other.SaveEarlyCounts(); });
 }
 
-void Runtime::start() {
+void Runtime::start(bool IsFirst) {
   auto *New = new Runtime;
   if (!New || !New->Fork || !New->Layout.compute(New->AnnexLayout)) {
     warn("cannot write a profile: out of memory", nullptr, nullptr, 0);
@@ -56,7 +56,7 @@ void Runtime::start() {
   if (!New->Layout.records().all().size())
     return New->destroy();
   joinPeers();
-  New->open();
+  New->open(IsFirst);
   New->watchForForks();
   forEachPeer([](const Peer &Other) {
     Other.ForgetTargets();
@@ -64,21 +64,19 @@ void Runtime::start() {
   });
 }
 
-void Runtime::open() {
+void Runtime::open(bool IsFirst) {
   Exclusive Held(*this);
   WritesFile = &__xpgo_writes_file != nullptr;
   IsControlled = &__xpgo_is_controlled != nullptr;
   File.choose(nullptr);
   bool IsLibrary = !Layout.records().binary().IsProgram;
   void *Left = WritesFile && IsLibrary ? File.takeLeftRuntime() : nullptr;
-  if (Left)
-    destroyEarlierLoads(Left);
+  // Searching is slow, and once will do for those that are loaded together.
+  if (Left || (IsLibrary && IsFirst))
+    destroyUnloaded(Left);
 
   // The first shard is taken now, before the program can shut itself in.
   Shard *First = Shards.add(Shard::create(Layout, fileForShards()));
-  // Searching is slow. A file that has this build's counts would have told.
-  if (IsLibrary && !Left && (!First || First->Baseline.isEmpty()))
-    destroyEarlierLoads(nullptr);
   protectFromStockRuntimes();
   if (First)
     prepareToWrite(First->Caches, Layout.records().extent(format::Caches).Size);
@@ -130,8 +128,8 @@ void Runtime::forgetTargets() {
 
 /// A library's destructor cannot tell dlclose from exit, when other threads and
 /// destructors still count. So it unmaps nothing, and leaves word, in memory
-/// and in the file, for the library's next load, which knows that this one is
-/// gone.
+/// and in the file, for the next library that is loaded, which can see that
+/// this one is gone.
 void Runtime::finish() {
   Undisturbed Quiet;
   bool IsLibrary = !Layout.records().binary().IsProgram;
@@ -151,8 +149,12 @@ void Runtime::finish() {
   LibraryKey.waitUntilUnused();
 }
 
+/// Only a runtime of the same layout can destroy another.
+static constexpr uint64_t RemainsKey =
+    uint64_t{sizeof(Runtime)} << 32 | sizeof(Shard) << 8 | PeerVersion;
+
 void Runtime::leaveWord() {
-  Remains.raise(Layout.signature(), this);
+  Remains.raise(RemainsKey, this);
   for (Shard &Each : Shards) {
     if (Each.IsInFile) {
       Each.Contents.tag().LeftRuntime = reinterpret_cast<uintptr_t>(this);
@@ -163,12 +165,14 @@ void Runtime::leaveWord() {
 }
 
 /// \p Reported is what the file says, which a search may have destroyed since.
-void Runtime::destroyEarlierLoads(void *Reported) {
-  Landmark::Findings Left = Landmark::find(Layout.signature());
+void Runtime::destroyUnloaded(void *Reported) {
+  Landmark::Findings Left = Landmark::find(RemainsKey);
   if (!Left.IsListed && Reported)
     Left.add(Reported);
   for (size_t Index = 0; Index < Left.Count; ++Index) {
     auto *Earlier = static_cast<Runtime *>(Left.Pointers[Index]);
+    if (isEndedButLoaded(Earlier->Identity))
+      continue;
     LibraryKey.inherit(Earlier->LibraryKey);
     Earlier->destroy();
   }

@@ -3,7 +3,7 @@
 #include "Peers.h"
 #include "Binaries.h"
 
-// Its type is the version of Peer and of FunctionRecord.
+// Its type is PeerVersion.
 asm(R"(
   .pushsection .note.xpgo, "a", %note
   .balign 4
@@ -15,8 +15,6 @@ asm(R"(
 )");
 
 namespace xpgo::runtime {
-
-static constexpr uint32_t NoteType = 4;
 
 static Peer *peerOf(const char *Note) {
   return reinterpret_cast<Peer *>(const_cast<char *>(Note) +
@@ -35,7 +33,7 @@ static bool claimStart(Peer &Candidate) {
 }
 
 static void start(Peer &Claimed) {
-  Claimed.Start();
+  Claimed.Start(/*IsFirst=*/&Claimed == &__xpgo_peer);
   __atomic_store_n(&Claimed.Starter, Peer::Started, __ATOMIC_RELEASE);
 }
 
@@ -52,9 +50,9 @@ bool startPeers() {
   start(__xpgo_peer);
   // One that is not found by its address is still being relocated.
   while (const char *Note =
-             findLoadedNote("xpgo", NoteType, [](const char *Each) {
+             findLoadedNote("xpgo", PeerVersion, [](const char *Each) {
                return !peerOf(Each)->Starter &&
-                      findNoteBeside(Each, "xpgo", NoteType) &&
+                      findNoteBeside(Each, "xpgo", PeerVersion) &&
                       claimStart(*peerOf(Each));
              }))
     start(*peerOf(Note));
@@ -63,12 +61,22 @@ bool startPeers() {
 
 const Peer *findPeerAt(uintptr_t Code) {
   const char *Note =
-      findNoteBeside(reinterpret_cast<void *>(Code), "xpgo", NoteType);
+      findNoteBeside(reinterpret_cast<void *>(Code), "xpgo", PeerVersion);
   return Note ? peerOf(Note) : nullptr;
 }
 
+bool isEndedButLoaded(const Peer *Left) {
+  // Another library may have its address by now.
+  auto IsIt = [&](const Peer *Found) {
+    return Found == Left && Found->HasLeft;
+  };
+  return IsIt(findPeerAt(reinterpret_cast<uintptr_t>(Left))) ||
+         findLoadedNote("xpgo", PeerVersion,
+                        [&](const char *Each) { return IsIt(peerOf(Each)); });
+}
+
 void joinPeers() {
-  const char *Note = findLoadedNote("xpgo", NoteType, [](const char *Each) {
+  const char *Note = findLoadedNote("xpgo", PeerVersion, [](const char *Each) {
     return peerOf(Each)->Next != nullptr;
   });
   if (!Note)

@@ -15,6 +15,9 @@
 
 namespace xpgo::runtime {
 
+/// Changes with Peer, FunctionRecord or Runtime.
+constexpr uint32_t PeerVersion = 4;
+
 /// What one runtime offers the others.
 struct Peer {
   static constexpr pid_t Started = -1;
@@ -24,8 +27,8 @@ struct Peer {
   bool HasLeft;      ///< A walk that set out from here would not come back.
   Visitors Walkers;  ///< Threads that set out round the ring from here.
   pthread_t Working; ///< The thread that is doing this runtime's own work.
-  uint32_t NumMappedShards; ///< When it last took one.
-  void (*Start)();
+  uint32_t NumMappedShards;    ///< When it last took one.
+  void (*Start)(bool IsFirst); ///< Of those that were loaded together.
   /// Once the binaries that were loaded together have all started.
   void (*SaveEarlyCounts)();
   /// It takes no lock, and nor does ForgetTargets.
@@ -54,6 +57,9 @@ void leavePeers();
 
 /// Of the binary that holds \p Code, in the ring or not. It must stay loaded.
 const Peer *findPeerAt(uintptr_t Code);
+
+/// Whether a library that has left the ring is still there, as during exit.
+bool isEndedButLoaded(const Peer *Left);
 
 /// Asks each of the others until \p Ask returns true.
 template <typename Question> bool anyPeer(Question Ask) {

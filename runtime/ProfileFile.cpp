@@ -165,8 +165,10 @@ MappedShard ProfileFile::mapPiece(ShardFile &Open, const ShardLayout &Kind,
   if (!Mapped)
     return {};
   // Before the snapshot, whose memory then merges with the shard's other parts.
-  MappedShard Taken = {
-      Mapped, {Open.about().Identity, Found.Offset}, {}, {Open, Found.Offset}};
+  MappedShard Taken = {Mapped,
+                       {Open.about().Identity, Found.Offset},
+                       {},
+                       {Open, Name.path().text(), Found.Offset}};
   return Taken.settle(Address);
 }
 
@@ -207,23 +209,8 @@ bool ProfileFile::hasLost(FilePlace Place) {
          FileIdentity::of("/") == Root;
 }
 
-bool ProfileFile::giveBack(Counts Shard, FilePlace Place,
-                           const Snapshot &Earlier) {
-  if (!holds(Place))
-    return false;
-  // The shard's lock goes with its mapping, but no one can take it meanwhile.
-  ShardFile Open(Name.path().text(), Layout);
-  if (Open.state() != ShardFile::Ready ||
-      Open.about().Identity != Place.Identity)
-    return false;
-  size_t Size = Shard.layout().size();
-  Counts InFile(Shard.layout(), Open.map(Place.Offset, Size));
-  bool Done = InFile && Open.mapPrivateCopy(Place.Offset, Size, Shard.bytes());
-  if (Done)
-    Earlier.restore(InFile);
-  InFile.destroy();
-  Searched = {};
-  return Done;
+bool ProfileFile::canOpen(FilePlace Place) {
+  return holds(Place) && File(Name.path().text(), File::Update).isOpen();
 }
 
 bool ProfileFile::writeHeader(FilePlace Place, const raw::Header &Header) {

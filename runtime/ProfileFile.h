@@ -45,9 +45,8 @@ public:
 
   /// Maps a free shard, or a new one, at \p Address unless that is null.
   MappedShard take(const ShardLayout &Kind, char *Address);
-  /// Makes \p Shard ordinary memory, with no update lost, and gives its place
-  /// back holding \p Earlier.
-  bool giveBack(Counts Shard, FilePlace Place, const Snapshot &Earlier);
+  /// After shards have been given up.
+  void searchAfresh() { Searched = {}; }
   /// In one step, whenever the process is killed.
   bool writeHeader(FilePlace Place, const raw::Header &Header);
   bool add(Counts More);
@@ -55,6 +54,7 @@ public:
   /// Whether add() works, and without making the file longer each time.
   bool canAddOften() const { return IsShared; }
   bool holds(FilePlace Place);
+  bool canOpen(FilePlace Place);
   /// Whether that file was moved or deleted, and is not just out of reach.
   bool hasLost(FilePlace Place);
   /// Deletes the file if nothing has counted in it or is about to.

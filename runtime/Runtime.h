@@ -85,14 +85,14 @@ private:
   static void operator delete(void *) {}
 
   // Lifetime.cpp
-  static void start();
-  void open();
+  static void start(bool IsFirst);
+  void open(bool IsFirst);
   void saveEarlyCounts();
   void reconsiderName();
   void protectFromStockRuntimes() const;
   void forgetTargets();
   void leaveWord();
-  void destroyEarlierLoads(void *Reported);
+  void destroyUnloaded(void *Reported);
   void destroy();
 
   // Forking.cpp
@@ -112,7 +112,6 @@ private:
   // Counting.cpp
   bool mayLock();
   Shard *ownShard(format::Distances *Copy, const void *ThreadPointer);
-  ProfileFile *fileForNewShard();
   Shard *takeShard();
   void watchForExit();
   void threadExits();
@@ -129,13 +128,20 @@ private:
   bool collectFromMemory();
   bool depositUnsaved(bool MayDropNames = false);
   bool addUnsavedToFile();
-  bool freeShardInFile();
   bool save();
   template <typename Name> void changeFile(Name Chosen);
   void followName();
   void enterFile(bool IsOther);
-  void leaveFile();
-  void returnToFile(Shard &InMemory);
+
+  // Moving.cpp
+  bool reserveMappings();
+  Shard *addShardInFile(const ShardLayout &Kind);
+  void giveUpPlaces();
+  void reuseRetiredShards();
+  bool renew(Shard &InUse);
+  void returnToFile();
+  bool hasShardInFile() const;
+  bool freeShardInFile();
 
   static Runtime *Instance;
   static bool HasCountedInSections;
@@ -157,8 +163,9 @@ private:
   Counts Unsaved;
   /// What this process has put in the file for good since the last reset.
   Counts Saved;
-  /// Left by a library's destructor, for its next load.
+  /// Left by a library's destructor, for the next library.
   Landmark Remains;
+  const Peer *Identity = &__xpgo_peer;
   bool HasSavedEarlyCounts = false;
   bool WritesFile = false;
   bool IsDumped = false;

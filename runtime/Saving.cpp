@@ -3,10 +3,6 @@
 // A shard in the file also holds earlier runs, so "this process's counts" are
 // what a shard has beyond its baseline.
 //
-// Zeroing another thread's counters could not work: it may have loaded one, and
-// be about to store it back. Its shard is moved to memory instead, untouched,
-// and given a new baseline; the thread's next function takes a new shard.
-//
 //===----------------------------------------------------------------------===//
 
 #include "Fingerprints.h"
@@ -81,29 +77,16 @@ bool Runtime::addUnsavedToFile() {
   return true;
 }
 
-/// For when every shard in the file has a thread that is running. One of those
-/// counts in memory from now on.
-bool Runtime::freeShardInFile() {
-  for (Shard &Each : Shards) {
-    Each.park(/*MayLoseMoment=*/false);
-    if (Each.Parked)
-      return Shards.add(Each.vacate()) && Each.collect(&Unsaved);
-  }
-  return false;
-}
-
 bool Runtime::save() {
-  bool HasFile = false;
   for (Shard &Each : Shards) {
     if (Each.IsInFile && !File.holds(Each.Place) &&
         mapsDeletedFile(Each.Contents.bytes())) {
       Each.IsInFile = false;
       pour(Saved, Unsaved);
     }
-    HasFile |= Each.IsInFile;
   }
   bool Collected = collectFromMemory();
-  if (HasFile && Unsaved && Unsaved.isEmpty())
+  if (Unsaved && hasShardInFile() && Unsaved.isEmpty())
     Unsaved.destroy();
   // Depositing still works when the program has lost the right to open files.
   return (depositUnsaved() || addUnsavedToFile() ||
@@ -125,20 +108,9 @@ bool Runtime::write() {
   return Done;
 }
 
-void Runtime::leaveFile() {
-  for (Shard &Each : Shards) {
-    if (!Each.IsInFile)
-      continue;
-    Each.moveToMemory(File);
-    if (!Each.IsInFile && Threads::isQuiet(Each))
-      Each.forgetFile();
-  }
-}
-
 void Runtime::stopWriting() {
   Exclusive Held(*this);
   IsControlled = IsDumped = true;
-  leaveFile();
   for (Shard &Each : Shards)
     Each.park(/*MayLoseMoment=*/true);
 }
@@ -155,33 +127,6 @@ void Runtime::startWriting() {
   WritesFile = true;
 }
 
-/// Drops what it has beyond its baseline, if it is quiet.
-void Runtime::returnToFile(Shard &InMemory) {
-  if (!fileForShards() || InMemory.IsInFile || InMemory.Use == Shard::Retired ||
-      InMemory.IsOrphan || (!InMemory.Parked && !fileForNewShard()))
-    return;
-  if (Threads::isQuiet(InMemory)) {
-    InMemory.moveToFile(File);
-    return;
-  }
-  // Even unused, it is where this process can still save.
-  Shard *Spare = Shards.add(InMemory.vacate());
-  // No one can tell when the old frames are gone, so this memory is kept. A
-  // program that resets again and again must not run out of mappings.
-  constexpr unsigned MaxRetiredPerThread = 8;
-  if (InMemory.Use == Shard::Exiting ||
-      InMemory.NumRetired == MaxRetiredPerThread ||
-      RetiredBytes >= File.budget())
-    return;
-  if (!Spare)
-    Spare = Shards.add(Shard::createInFile(*InMemory.Layout, File));
-  if (Spare) {
-    Renewal.run(InMemory, *Spare);
-    ++InMemory.NumRetired;
-    RetiredBytes += InMemory.Layout->size();
-  }
-}
-
 void Runtime::reset() {
   Exclusive Held(*this);
   IsControlled = true;
@@ -189,28 +134,28 @@ void Runtime::reset() {
   Unsaved.destroy();
   Saved.destroy();
   collectSections(nullptr);
+  reuseRetiredShards();
   for (Shard &Each : Shards) {
-    bool IsLost = (Each.IsInFile || Each.Parked) && File.hasLost(Each.Place);
-    if (IsLost || !Threads::isQuiet(Each)) {
-      Each.moveToMemory(File);
+    if (Each.IsInFile && (!Threads::isQuiet(Each) || File.hasLost(Each.Place)))
       Each.park(/*MayLoseMoment=*/true);
-    }
-    if (IsLost && Each.Parked)
-      Each.giveUpPlace();
     if (Each.IsInFile) {
       Each.Baseline.restore(Each.Contents);
       Each.clearCallCaches();
     } else {
       Each.collect(nullptr);
-      returnToFile(Each);
     }
   }
+  giveUpPlaces();
+  returnToFile();
 }
 
 template <typename Name> void Runtime::changeFile(Name Chosen) {
   Exclusive Held(*this);
   IsControlled = true;
-  leaveFile();
+  for (Shard &Each : Shards)
+    if (Each.IsInFile && File.canOpen(Each.Place))
+      Each.park(/*MayLoseMoment=*/Threads::isQuiet(Each));
+  giveUpPlaces();
   if (WritesFile)
     File.deleteIfUnused();
   bool IsOther = File.choose(Chosen);
@@ -236,9 +181,9 @@ void Runtime::enterFile(bool IsOther) {
     }
     pour(Saved, Unsaved);
   }
+  reuseRetiredShards();
   collectFromMemory();
-  for (Shard &Each : Shards)
-    returnToFile(Each);
+  returnToFile();
   depositUnsaved();
 }
 

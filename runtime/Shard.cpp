@@ -124,20 +124,13 @@ bool Shard::collect(Counts *Sum, ProfileFile *Keeper) {
   return Done;
 }
 
-void Shard::moveToMemory(ProfileFile &File) {
-  if (IsInFile && File.giveBack(Contents, Place, Baseline)) {
-    IsInFile = false;
-    giveUpPlace();
-  }
-}
-
 void Shard::park(bool MayLoseMoment) {
   Counts InFile(*Layout, IsInFile ? Hold.map(Layout->size()) : nullptr);
   if (!InFile)
     return;
   bool IsExact =
       !MayLoseMoment && Hold.mapPrivateCopy(Layout->size(), Contents.bytes());
-  if (!IsExact && !forgetFile())
+  if (!IsExact && !replaceWithCopy())
     return InFile.destroy();
   clearCallCaches();
   Baseline.restore(InFile);
@@ -156,14 +149,18 @@ static MappedShard takePlace(ShardMemory &From) {
 void Shard::giveUpPlace() { takePlace(*this).destroy(); }
 
 MappedShard Shard::unpark(char *Address) {
-  return takePlace(*this).settle(Address);
+  // Truncating is allowed after a dump.
+  if (prepareToWrite(Parked.bytes(), Layout->size()))
+    return takePlace(*this).settle(Address);
+  giveUpPlace();
+  return {};
 }
 
 Shard *Shard::vacate() {
   return Parked ? around(*Layout, unpark(nullptr)) : nullptr;
 }
 
-bool Shard::forgetFile() const {
+bool Shard::replaceWithCopy() const {
   Counts Copy = Contents.copy();
   if (Copy && moveMapping(Copy.bytes(), Layout->size(), Contents.bytes()))
     return true;

@@ -8,6 +8,8 @@
 
 namespace xpgo::runtime {
 
+/// Its bytes are in one of three states: in the file, in memory with a place
+/// kept in the file (Parked), or just in memory. Use says who counts in them.
 struct ShardMemory {
   Counts Contents;
   /// What Contents held before this process's new counts.
@@ -47,17 +49,13 @@ struct Shard : ShardMemory {
   bool rebase(Counts Now, Counts *Sum);
   /// Like collect(), but they stay new.
   bool peek(Counts &Sum) const;
-  /// Keeps the new counts, and takes them out of the file.
-  void moveToMemory(ProfileFile &File);
-  /// The same for a file that cannot be opened, so its place there is kept. If
-  /// \p MayLoseMoment, what a running thread counts meanwhile is dropped.
+  /// Keeps the new counts, takes them out of the file, and keeps its place
+  /// there. If \p MayLoseMoment, what a running thread counts meanwhile is
+  /// dropped, but nothing then depends on the file's length.
   void park(bool MayLoseMoment);
   void giveUpPlace();
   /// Hands a kept place to a new shard. Null if there is none.
   Shard *vacate();
-  /// After that, truncating the file would still take the pages away. This
-  /// replaces them. No other thread may be using it.
-  bool forgetFile() const;
   /// Drops the new counts, and returns to a kept place or takes one. No other
   /// thread may be using it.
   bool moveToFile(ProfileFile &File);
@@ -95,7 +93,7 @@ struct Shard : ShardMemory {
   UseKind Use = Idle;
   uint8_t NumRetired = 0; ///< How often its thread has been given new bytes.
   pthread_t Thread = {};
-  pid_t ThreadId = 0;
+  pid_t ThreadId = 0; ///< A retired shard with none is never used again.
   format::Distances *ThreadLocalCopy = nullptr;
   format::ThreadSlot *Slot = nullptr;
   Shard *Next = nullptr;
@@ -113,6 +111,7 @@ private:
   static Shard *around(const ShardLayout &Layout, Counts Contents);
   static Shard *around(const ShardLayout &Layout, MappedShard Mapped);
   void adopt(const MappedShard &Mapped);
+  bool replaceWithCopy() const;
   MappedShard unpark(char *Address);
   bool addNewCounts(Counts Now, Counts &Sum) const;
 };

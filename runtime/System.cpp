@@ -34,17 +34,6 @@ void replaceWithZeros(void *Memory, size_t Size) {
     mapAnonymous(Memory, Size, MAP_FIXED | MAP_NORESERVE);
 }
 
-void copyPagesNow(char *Mapping, size_t Size) {
-  // By a write that cannot undo another thread's.
-  for (size_t Page = 0, Step = pageSize(); Page < Size; Page += Step) {
-    auto *Word = reinterpret_cast<uint32_t *>(Mapping + Page);
-    uint32_t Seen = 0;
-    while (!__atomic_compare_exchange_n(Word, &Seen, Seen, /*weak=*/true,
-                                        __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
-    }
-  }
-}
-
 bool moveMapping(void *Mapping, size_t Size, void *Address) {
   return mremap(Mapping, Size, Size, MREMAP_MAYMOVE | MREMAP_FIXED, Address) !=
          MAP_FAILED;
@@ -64,13 +53,15 @@ bool isUntouched(char *Memory, size_t Size) {
   return true;
 }
 
-void prepareToWrite(void *Memory, size_t Size) {
+bool prepareToWrite(void *Memory, size_t Size) {
   constexpr int PopulateWrite = 23; // Older kernels refuse it, harmlessly.
   int Errno = errno;
   size_t IntoPage = reinterpret_cast<uintptr_t>(Memory) % pageSize();
-  madvise(static_cast<char *>(Memory) - IntoPage, Size + IntoPage,
-          PopulateWrite);
+  bool IsSound = madvise(static_cast<char *>(Memory) - IntoPage,
+                         Size + IntoPage, PopulateWrite) == 0 ||
+                 errno != EFAULT;
   errno = Errno;
+  return IsSound;
 }
 
 pid_t threadId() { return static_cast<pid_t>(syscall(SYS_gettid)); }

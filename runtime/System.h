@@ -33,14 +33,13 @@ void release(void *Memory, size_t Size);
 /// Puts zeroed pages in the place of a mapping that code may still write to.
 void replaceWithZeros(void *Memory, size_t Size);
 
-/// Until then, a private mapping shows later changes to its file.
-void copyPagesNow(char *Mapping, size_t Size);
 /// Replaces what is at \p Address in one step.
 bool moveMapping(void *Mapping, size_t Size, void *Address);
 /// Whether no page of fresh memory has been used, or all have been swapped out.
 bool isUntouched(char *Memory, size_t Size);
 /// Takes in one call the page faults that writing would take one by one.
-void prepareToWrite(void *Memory, size_t Size);
+/// Returns false if one of them would be a SIGBUS.
+bool prepareToWrite(void *Memory, size_t Size);
 
 template <typename T> T *allocate(size_t Count = 1) {
   return static_cast<T *>(allocate(Count * sizeof(T)));

@@ -81,9 +81,10 @@ bool Threads::isQuiet(const Shard &Candidate) {
   return belongsToCaller(Held) || isUnused(Held);
 }
 
-Shard *Threads::findIdle(bool InFile) const {
+Shard *Threads::findIdle(bool InFile, const ShardLayout &Kind) const {
   for (Shard &Candidate : Shards)
-    if (Candidate.IsInFile == InFile && isUnused(Candidate))
+    if (Candidate.IsInFile == InFile && Candidate.Layout == &Kind &&
+        isUnused(Candidate))
       return &Candidate;
   return nullptr;
 }
@@ -171,6 +172,8 @@ void Threads::forgetAll() {
     First = nullptr;
   pid_t FirstThread = getpid();
   for (Shard &Each : Shards) {
+    if (Each.Use == Shard::Retired)
+      Each.ThreadId = 0;
     if (!hasThread(Each))
       continue;
     dropSlot(Each);
@@ -211,6 +214,8 @@ void ShardRenewal::finish() {
     return;
   static_cast<ShardMemory &>(*Renewed) = New;
   static_cast<ShardMemory &>(*Retiring) = Old;
+  Retiring->ThreadId =
+      (Renewed->AnnexOf ? Renewed->AnnexOf : Renewed)->ThreadId;
   Retiring->Use = Shard::Retired;
   Renewed->clearCallCaches();
   Threads::publish(*Renewed);

@@ -38,7 +38,7 @@ public:
   /// The calling thread's shard, or that of an ended thread that it replaces.
   Shard *findOwn() const;
   /// A shard that no thread is using, in the file or not.
-  Shard *findIdle(bool InFile) const;
+  Shard *findIdle(bool InFile, const ShardLayout &Kind) const;
   Shard *findIdleOrphan() const;
   /// Whether no other thread can be writing to \p Candidate.
   static bool isQuiet(const Shard &Candidate);
