@@ -4,6 +4,11 @@
 // RUN: for copy in $(seq 0 39); do cp library.so $copy.so; done
 // RUN: clang-22 -I%{inputs} %s && env XPGO_DISK_BUDGET_MB=1000 ./a.out
 // RUN: %{stored} profiles inLibrary=16000 && rm -r profiles
+
+// Different libraries come and go under a pool of threads, and leave no more than one does.
+// RUN: for copy in $(seq 0 7); do \
+// RUN:   %{instrument} -fPIC -shared -DLIBRARY %s -Wl,--build-id=0x0$copy -o $copy.so; done
+// RUN: ./a.out in-turn && %{stored} profiles inLibrary=3200
 #include "case.h"
 
 #ifdef LIBRARY
@@ -19,6 +24,7 @@ LEAF(inLibrary)
 enum { NumLibraries = 40, NumThreads = 400 };
 static void (*Functions[NumLibraries])(void);
 static sem_t Entered;
+static pthread_barrier_t Together;
 
 static void *enterAll(void *Unused) {
   REPEAT(NumLibraries) { Functions[Round](); }
@@ -27,12 +33,40 @@ static void *enterAll(void *Unused) {
   return 0;
 }
 
-int main(void) {
-  REPEAT(NumLibraries) {
-    char Path[20];
-    snprintf(Path, sizeof(Path), "./%d.so", Round);
-    Functions[Round] = dlsym(dlopen(Path, RTLD_NOW), "inLibrary");
+static void *enterEachInTurn(void *Unused) {
+  for (;;) {
+    pthread_barrier_wait(&Together);
+    Functions[0]();
+    pthread_barrier_wait(&Together);
   }
+}
+
+static void *load(int Number) {
+  char Path[20];
+  snprintf(Path, sizeof(Path), "./%d.so", Number);
+  return dlopen(Path, RTLD_NOW);
+}
+
+static void loadInTurn(void) {
+  pthread_barrier_init(&Together, 0, NumThreads + 1);
+  pthread_t Thread;
+  REPEAT(NumThreads) { pthread_create(&Thread, 0, enterEachInTurn, 0); }
+  int Settled = 0;
+  REPEAT(8) {
+    void *Library = load(Round);
+    Functions[0] = dlsym(Library, "inLibrary");
+    pthread_barrier_wait(&Together);
+    pthread_barrier_wait(&Together);
+    dlclose(Library);
+    Settled = Round ? Settled : countMappings();
+  }
+  assert(countMappings() < Settled + NumThreads);
+}
+
+int main(int Argc, char **Argv) {
+  if (Argc > 1)
+    return loadInTurn(), 0;
+  REPEAT(NumLibraries) { Functions[Round] = dlsym(load(Round), "inLibrary"); }
   sem_init(&Entered, 0, 0);
   REPEAT(NumThreads) {
     pthread_t Thread;

@@ -66,9 +66,9 @@ int main(int Argc, char **Argv) {
     __llvm_profile_reset_counters();
     MayDrop = Calls + 1;
   } else if (!strcmp(Argv[1], "dump")) {
-    allowFiles(0);
     long Before = Calls;
     assert(__llvm_profile_dump() == 0);
+    allowFiles(0);
     long Dumped = Calls + 1;
     waitForCalls(10000);
     MustDrop = Calls - Dumped;

@@ -21,7 +21,29 @@ static void *count(void *Unused) {
   return 0;
 }
 
+static void *outliveReset(void *Unused) {
+  pthread_barrier_wait(&Together);
+  pthread_barrier_wait(&Together);
+  return 0;
+}
+
+static void resetUnderNewThread(void) {
+  pthread_t Thread;
+  pthread_barrier_init(&Together, 0, 2);
+  pthread_create(&Thread, 0, outliveReset, 0);
+  pthread_barrier_wait(&Together);
+  __llvm_profile_reset_counters();
+  pthread_barrier_wait(&Together);
+  pthread_join(Thread, 0);
+  pthread_barrier_destroy(&Together);
+}
+
 int main(void) {
+  resetUnderNewThread();
+  int Settled = countMappings();
+  REPEAT(300) { resetUnderNewThread(); }
+  assert(countMappings() < Settled + 100);
+
   pthread_t Threads[NumThreads];
   pthread_barrier_init(&Together, 0, NumThreads + 1);
   int Before = countMappings();
