@@ -1,13 +1,12 @@
 // Many threads enter many libraries. Most of the process's mappings are left to the program.
 // RUN: %{scratch}
-// RUN: %{instrument} -fPIC -shared -DLIBRARY %s -o library.so
-// RUN: for copy in $(seq 0 39); do cp library.so $copy.so; done
-// RUN: clang-22 -I%{inputs} %s && env XPGO_DISK_BUDGET_MB=1000 ./a.out
+// RUN: %{instrument} -fPIC -DLIBRARY %s -c -o library.o
+// RUN: for copy in $(seq 0 39); do \
+// RUN:   %{instrument} -shared library.o -Wl,--build-id=0x$((1000 + copy)) -o $copy.so; done
+// RUN: clang-22 -I%{inputs} %s && ./a.out
 // RUN: %{stored} profiles inLibrary=16000 && rm -r profiles
 
-// Different libraries come and go under a pool of threads, and leave no more than one does.
-// RUN: for copy in $(seq 0 7); do \
-// RUN:   %{instrument} -fPIC -shared -DLIBRARY %s -Wl,--build-id=0x0$copy -o $copy.so; done
+// They come and go under a pool of threads, and leave no more than one does.
 // RUN: ./a.out in-turn && %{stored} profiles inLibrary=3200
 #include "case.h"
 
