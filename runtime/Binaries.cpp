@@ -89,6 +89,7 @@ OwnBinary OwnBinary::around(const void *Address) {
     // The loader lists it first, in the caller's namespace if it is there.
     Own.IsProgram =
         reinterpret_cast<uintptr_t>(Binary.dlpi_phdr) == getauxval(AT_PHDR);
+    Own.NumUnloads = Binary.dlpi_subs;
     Own.HasProgramsLibc |= Own.IsProgram;
     return locate(Address, Binary, Own);
   });

@@ -17,6 +17,8 @@ struct OwnBinary {
   const char *SegmentEnd = nullptr;
   const uint8_t *BuildId = nullptr;
   uint32_t BuildIdSize = 0;
+  /// How many binaries had been unloaded by then; never 0 if that is unknown.
+  uint64_t NumUnloads = 1;
   bool IsProgram = false;
   /// False under dlmopen, and in a library that a static program has loaded.
   bool HasProgramsLibc = false;

@@ -32,12 +32,8 @@ bool Runtime::mayLock() {
 }
 
 Shard *Runtime::takeShard() {
-  if (Shard *Idle = Owners.findIdle(/*InFile=*/true, Layout))
-    return Idle;
-  if (Shard *Orphan = Owners.findIdleOrphan())
-    return Orphan;
-  if (Shard *New = addShardInFile(Layout))
-    return New;
+  if (Shard *Spare = findSpareInFile(Layout))
+    return Spare;
   if (Shard *Idle = Owners.findIdle(/*InFile=*/false, Layout))
     return Idle;
   return Shards.add(Shard::create(Layout, nullptr));
@@ -55,15 +51,17 @@ Shard *Runtime::ownShard(Distances *Copy, const void *ThreadPointer) {
   bool IsNew = false;
   {
     Exclusive Held(*this);
-    Own = Owners.findOwn();
-    if (!Own)
-      Own = takeShard();
+    Shard *Kept = Owners.findOwn();
+    Own = Kept ? Kept : takeShard();
     if (!Own) {
       File.complain(ENOMEM);
       return nullptr;
     }
     IsNew = Owners.assign(*Own);
-    adopt(*Own);
+    if (IsNew && Kept)
+      bringToFile(*Own);
+    if (IsNew && Own->Annex && !Own->Annex->IsOrphan)
+      bringToFile(*Own->Annex);
     Owners.remember(*Own, Copy, ThreadPointer);
   }
   if (IsNew)
@@ -119,14 +117,7 @@ bool Runtime::canName(Shard &Own, const ForeignFunction &Target) {
     return false;
 
   Exclusive Held(*this);
-  if (Own.findForeign(Target.id()).Name)
-    return true;
-  raw::Header Updated = Own.Contents.header();
-  if (!Own.Contents.prepareForeign(Target, Updated))
-    return false;
-  if (!Own.IsInFile || !File.writeHeader(Own.Place, Updated))
-    Own.Contents.header() = Updated;
-  return true;
+  return Own.addName(Target, File);
 }
 
 Shard *Runtime::annexOf(Shard &Full) {
@@ -137,7 +128,8 @@ Shard *Runtime::annexOf(Shard &Full) {
     return nullptr;
   Exclusive Held(*this);
   if (Full.Annex) {
-    adopt(*Full.Annex);
+    if (Full.Annex->IsOrphan)
+      bringToFile(*Full.Annex);
   } else if (Shard *New = Shard::create(
                  AnnexLayout, reserveMappings() ? fileForShards() : nullptr)) {
     New->Use = Shard::Annexed;

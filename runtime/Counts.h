@@ -91,6 +91,8 @@ public:
 
   // ForeignNames.cpp
 
+  Span<const raw::Record> foreignRecords() const;
+  ForeignFunction functionOf(const raw::Record &Foreign) const;
   /// It has no name if the shard has no such record. \p Hints is memory, zero
   /// at first, that makes the next search of this shard quick.
   ForeignFunction findForeign(uint32_t Id, Span<uint32_t> Hints = {}) const;
@@ -113,8 +115,6 @@ private:
   bool addCalls(format::CallSite &Sum, Counts Source, format::CallSite &Now,
                 format::CallSite *Before) const;
   bool canName(uint32_t Id, Counts Source) const;
-  Span<const raw::Record> foreignRecords() const;
-  ForeignFunction functionOf(const raw::Record &Foreign) const;
   bool hasRoom(size_t NumRecords, uint64_t NamesSize) const;
 
   const ShardLayout *Layout = nullptr;

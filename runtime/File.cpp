@@ -57,13 +57,13 @@ static int openDraft(char *Path, mode_t Rights) {
 
 File::File(char *Path, Mode Use) {
   // Non-blocking, or a pipe with no reader would hang the program.
-  int Flags = (Use == Update ? O_RDWR : O_WRONLY | O_APPEND) | O_CREAT |
-              O_CLOEXEC | O_NOCTTY | O_NONBLOCK |
-              (isPrivileged() ? O_NOFOLLOW : 0);
+  int Flags = (Use == Append ? O_WRONLY | O_APPEND : O_RDWR) |
+              (Use == Existing ? 0 : O_CREAT) | O_CLOEXEC | O_NOCTTY |
+              O_NONBLOCK | (isPrivileged() ? O_NOFOLLOW : 0);
   mode_t Rights = isPrivileged() ? 0644 : 0666;
   Descriptor =
       Use == Draft ? openDraft(Path, Rights) : open(Path, Flags, Rights);
-  if (!isOpen() && Use != Draft && errno == ENOENT) {
+  if (!isOpen() && Use != Draft && Use != Existing && errno == ENOENT) {
     makeFolders(Path);
     Descriptor = open(Path, Flags, Rights);
   }

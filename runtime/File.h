@@ -34,7 +34,8 @@ public:
   enum Mode : uint8_t {
     Update,
     Append,
-    Draft, ///< A new file to update, which has no name until publish().
+    Existing, ///< To update, if it is there.
+    Draft,    ///< A new file to update, which has no name until publish().
   };
 
   /// Creates the file and its folders if need be. \p Path is restored.

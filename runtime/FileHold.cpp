@@ -7,10 +7,10 @@ namespace xpgo::runtime {
 
 FileHold::FileHold(const File &Open, char *Path, uint64_t Offset)
     : Shared(Open.map(Offset, pageSize())) {
-  // Opened anew, so that the copy will keep no lock.
-  File Again(Path, File::Update);
-  if (Again.status().Identity == Open.status().Identity)
-    Private = Again.mapSealed(Offset);
+  // Opened anew if it can be, so that the copy will keep no lock.
+  File Again(Path, File::Existing);
+  bool IsSame = Again.status().Identity == Open.status().Identity;
+  Private = (IsSame ? Again : Open).mapSealed(Offset);
 }
 
 /// Before it is unmapped, or a forked child could unmap what came there next.

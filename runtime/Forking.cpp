@@ -133,7 +133,7 @@ void Runtime::leaveCountsToParent() {
     Each.orphan();
   Owners.forgetAll();
   if (SharedShard)
-    adopt(*SharedShard);
+    bringToFile(*SharedShard);
 }
 
 /// Returns false if it has been done.
@@ -146,20 +146,9 @@ bool Runtime::resume() {
   LibraryKey.afterFork();
   for (Shard &Each : Shards)
     Each.dropParentsCounts();
-  if (Shard *Own = Owners.keepOnlyCaller())
-    adopt(*Own);
+  if (Shard *Own = Owners.keepOnlyCaller(); Own && Own->IsOrphan)
+    bringToFile(*Own);
   return true;
-}
-
-void Runtime::adopt(Shard &Orphan) {
-  if (!Orphan.IsOrphan)
-    return;
-  Orphan.dropParentsCounts();
-  bool Collected = Orphan.collect(&Unsaved);
-  Orphan.revive();
-  if (Collected && fileForShards() && reserveMappings() &&
-      Orphan.moveToFile(File))
-    depositUnsaved();
 }
 
 } // namespace xpgo::runtime

@@ -47,7 +47,7 @@ void Runtime::startAll() {
   forEachPeer([](const Peer &Other) { Other.SaveEarlyCounts(); });
 }
 
-void Runtime::start(bool IsFirst) {
+void Runtime::start() {
   auto *New = new Runtime;
   if (!New || !New->Fork || !New->Layout.compute(New->AnnexLayout)) {
     warn("cannot write a profile: out of memory", nullptr, nullptr, 0);
@@ -56,7 +56,7 @@ void Runtime::start(bool IsFirst) {
   if (!New->Layout.records().all().size())
     return New->destroy();
   joinPeers();
-  New->open(IsFirst);
+  New->open();
   New->watchForForks();
   forEachPeer([](const Peer &Other) {
     Other.ForgetTargets();
@@ -64,16 +64,20 @@ void Runtime::start(bool IsFirst) {
   });
 }
 
-void Runtime::open(bool IsFirst) {
+void Runtime::open() {
   Exclusive Held(*this);
   WritesFile = &__xpgo_writes_file != nullptr;
   IsControlled = &__xpgo_is_controlled != nullptr;
   File.choose(nullptr);
   bool IsLibrary = !Layout.records().binary().IsProgram;
   void *Left = WritesFile && IsLibrary ? File.takeLeftRuntime() : nullptr;
-  // Searching is slow, and once will do for those that are loaded together.
-  if (Left || (IsLibrary && IsFirst))
+  // Searching is slow, so it is done once after each unloading.
+  uint64_t NumUnloads = Layout.records().binary().NumUnloads;
+  if (Left || (NumUnloads && !anyPeer([&](const Peer &Other) {
+                 return Other.NumUnloads == NumUnloads;
+               })))
     destroyUnloaded(Left);
+  __xpgo_peer.NumUnloads = NumUnloads;
 
   // The first shard is taken now, before the program can shut itself in.
   Shard *First = Shards.add(Shard::create(Layout, fileForShards()));

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 namespace xpgo::runtime {
@@ -32,6 +33,11 @@ public:
     return endsWith(" /dev/zero (deleted)") && strstr(Text, Permissions) &&
            numberAt(strchr(Text, '-') + 1) - start() == Bytes;
   }
+  /// The hexadecimal number that follows \p Part, or 0.
+  uintptr_t numberAfter(const char *Part) const {
+    const char *Found = strstr(Text, Part);
+    return Found ? numberAt(Found + strlen(Part)) : 0;
+  }
 
 private:
   static uintptr_t numberAt(const char *Digit) {
@@ -45,11 +51,17 @@ private:
   size_t Size = 0;
 };
 
-struct LandmarkPage {
-  static constexpr uint64_t ExpectedMagic = 0x7870676f'6c656601;
-  uint64_t Magic;
-  uint64_t Key;
-  void *Pointer;
+/// "xpgo.KEY.POINTER"
+struct LandmarkName {
+  explicit LandmarkName(uint64_t Key) { append(Key)[0] = '.'; }
+  char *append(uint64_t Number) {
+    char *End = Text + strlen(Text);
+    for (int Shift = 60; Shift >= 0; Shift -= 4)
+      *End++ = "0123456789abcdef"[(Number >> Shift) % 16];
+    return End;
+  }
+
+  char Text[40] = "xpgo.";
 };
 
 } // namespace
@@ -95,8 +107,8 @@ bool mapsDeletedFile(const void *Mapping) {
 }
 
 bool isFirstToSay(Topic About) {
-  // The mark is a mapping of a kind and size that nothing has a use for. It is
-  // not a Landmark, which another thread could be destroying as it is read.
+  // The mark is a mapping of a kind and size that nothing has a use for. Unlike
+  // a Landmark, it needs no descriptor.
   size_t Size = (About == Topic::Failed ? 3 : 5) * pageSize();
   bool IsMarked = false;
   forEachMapping([&](const Line &Each) {
@@ -111,14 +123,16 @@ bool isFirstToSay(Topic About) {
 }
 
 void Landmark::raise(uint64_t Key, void *Pointer) {
-  void *Mapped = mmap(nullptr, pageSize(), PROT_READ | PROT_WRITE,
-                      MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-  if (Mapped == MAP_FAILED)
+  constexpr unsigned CloseOnExec = 1;
+  LandmarkName Name(Key);
+  Name.append(reinterpret_cast<uintptr_t>(Pointer));
+  int Named =
+      static_cast<int>(syscall(SYS_memfd_create, Name.Text, CloseOnExec));
+  if (Named < 0)
     return;
-  Page = Mapped;
-  *static_cast<LandmarkPage *>(Page) = {LandmarkPage::ExpectedMagic, Key,
-                                        Pointer};
-  mprotect(Page, pageSize(), PROT_READ);
+  void *Mapped = mmap(nullptr, pageSize(), PROT_NONE, MAP_PRIVATE, Named, 0);
+  Page = Mapped == MAP_FAILED ? nullptr : Mapped;
+  close(Named);
 }
 
 void Landmark::destroy() {
@@ -128,14 +142,14 @@ void Landmark::destroy() {
 
 Landmark::Findings Landmark::find(uint64_t Key) {
   Findings Found;
+  LandmarkName Name(Key);
   uintptr_t Last = 0; // A line can come twice while other threads map memory.
   Found.IsListed = forEachMapping([&](const Line &Each) {
-    if (!Each.isAnonymousShared(" r--s ", pageSize()) || Each.start() <= Last)
+    uintptr_t Pointer = Each.numberAfter(Name.Text);
+    if (!Pointer || Each.start() <= Last)
       return;
     Last = Each.start();
-    const auto *Page = reinterpret_cast<const LandmarkPage *>(Last);
-    if (Page->Magic == LandmarkPage::ExpectedMagic && Page->Key == Key)
-      Found.add(Page->Pointer);
+    Found.add(reinterpret_cast<void *>(Pointer));
   });
   return Found;
 }

@@ -15,12 +15,11 @@ enum class Topic : uint8_t { Failed, Moved };
 /// the first is still loaded. Always true if it cannot be known.
 bool isFirstToSay(Topic About);
 
-/// A pointer that code with no memory of it can find again, by a key. It is in
-/// a page of a kind that stands out in the list: shared, read-only, and of no
-/// file.
+/// A pointer that code with no memory of it can find again, by a key. Both are
+/// in the name of a mapping.
 class Landmark {
 public:
-  /// It does nothing if there is no memory.
+  /// It does nothing if there is no memory or no free descriptor.
   void raise(uint64_t Key, void *Pointer);
   void destroy();
 

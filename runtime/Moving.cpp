@@ -33,7 +33,26 @@ bool Runtime::reserveMappings() {
   return MayAdd;
 }
 
-Shard *Runtime::addShardInFile(const ShardLayout &Kind) {
+/// Its counts come along. Returns false if it stays in memory.
+bool Runtime::bringToFile(Shard &Quiet) {
+  if (Quiet.IsInFile)
+    return true;
+  Quiet.dropParentsCounts();
+  bool MayMove = fileForShards() && (Quiet.Parked || reserveMappings()) &&
+                 Quiet.collect(&Unsaved);
+  Quiet.revive();
+  if (!MayMove || !Quiet.moveToFile(File))
+    return false;
+  depositUnsaved();
+  return true;
+}
+
+/// One that no thread is using, or null.
+Shard *Runtime::findSpareInFile(const ShardLayout &Kind) {
+  if (Shard *Idle = Owners.findIdle(/*InFile=*/true, Kind))
+    return Idle;
+  if (Shard *Idle = Owners.findIdle(/*InFile=*/false, Kind))
+    return bringToFile(*Idle) ? Idle : nullptr;
   return fileForShards() && reserveMappings()
              ? Shards.add(Shard::createInFile(Kind, File))
              : nullptr;
@@ -67,9 +86,7 @@ bool Runtime::renew(Shard &InUse) {
       RetiredBytes >= File.budget())
     return true;
   if (!Spare)
-    Spare = Owners.findIdle(/*InFile=*/true, *InUse.Layout);
-  if (!Spare)
-    Spare = addShardInFile(*InUse.Layout);
+    Spare = findSpareInFile(*InUse.Layout);
   if (!Spare)
     return false;
   RetiredBytes += InUse.Layout->size();
@@ -78,29 +95,20 @@ bool Runtime::renew(Shard &InUse) {
   return true;
 }
 
-/// The counts of the shards in memory must have been collected.
+/// Idle shards wait until a thread needs them.
 void Runtime::returnToFile() {
   if (!fileForShards())
     return;
   bool HasRoom = true; // Each search of a full file is slow.
-  auto MayReturn = [&](const Shard &Each) {
-    return !Each.IsInFile && Each.Use != Shard::Retired && !Each.IsOrphan &&
-           (HasRoom || Each.Parked);
-  };
   for (Shard &Each : Shards) {
-    if (!MayReturn(Each) || !Threads::isQuiet(Each))
+    if (Each.IsInFile || Each.Use == Shard::Retired || Each.IsOrphan ||
+        (!Each.Parked && (!HasRoom || Threads::isUnused(Each))))
       continue;
-    // Its thread may have ended only now.
-    if (Each.Use != Shard::Exiting || Each.collect(&Unsaved))
-      HasRoom &= (Each.Parked || reserveMappings()) && Each.moveToFile(File);
+    HasRoom &= Threads::isQuiet(Each) ? bringToFile(Each) : renew(Each);
   }
-  HasRoom = true;
-  for (Shard &Each : Shards)
-    if (MayReturn(Each) && !Threads::isQuiet(Each))
-      HasRoom &= renew(Each);
   // Only a mapping tells whether the file is later moved or deleted.
   if (!hasShardInFile())
-    addShardInFile(Layout);
+    findSpareInFile(Layout);
 }
 
 bool Runtime::hasShardInFile() const {

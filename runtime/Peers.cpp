@@ -33,7 +33,7 @@ static bool claimStart(Peer &Candidate) {
 }
 
 static void start(Peer &Claimed) {
-  Claimed.Start(/*IsFirst=*/&Claimed == &__xpgo_peer);
+  Claimed.Start();
   __atomic_store_n(&Claimed.Starter, Peer::Started, __ATOMIC_RELEASE);
 }
 

@@ -27,8 +27,9 @@ struct Peer {
   bool HasLeft;      ///< A walk that set out from here would not come back.
   Visitors Walkers;  ///< Threads that set out round the ring from here.
   pthread_t Working; ///< The thread that is doing this runtime's own work.
-  uint32_t NumMappedShards;    ///< When it last took one.
-  void (*Start)(bool IsFirst); ///< Of those that were loaded together.
+  uint32_t NumMappedShards; ///< When it last took one.
+  uint64_t NumUnloads;      ///< When it looked for what libraries have left.
+  void (*Start)();
   /// Once the binaries that were loaded together have all started.
   void (*SaveEarlyCounts)();
   /// It takes no lock, and nor does ForgetTargets.

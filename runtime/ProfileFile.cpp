@@ -210,13 +210,13 @@ bool ProfileFile::hasLost(FilePlace Place) {
 }
 
 bool ProfileFile::canOpen(FilePlace Place) {
-  return holds(Place) && File(Name.path().text(), File::Update).isOpen();
+  return holds(Place) && File(Name.path().text(), File::Existing).isOpen();
 }
 
 bool ProfileFile::writeHeader(FilePlace Place, const raw::Header &Header) {
   if (!holds(Place))
     return false;
-  File Open(Name.path().text(), File::Update);
+  File Open(Name.path().text(), File::Existing);
   return Open.status().Identity == Place.Identity &&
          Open.write(Place.Offset, &Header, sizeof(Header));
 }

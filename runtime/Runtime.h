@@ -85,8 +85,8 @@ private:
   static void operator delete(void *) {}
 
   // Lifetime.cpp
-  static void start(bool IsFirst);
-  void open(bool IsFirst);
+  static void start();
+  void open();
   void saveEarlyCounts();
   void reconsiderName();
   void protectFromStockRuntimes() const;
@@ -107,7 +107,6 @@ private:
   void mendInterruptedWork();
   void leaveCountsToParent();
   bool resume();
-  void adopt(Shard &Orphan);
 
   // Counting.cpp
   bool mayLock();
@@ -135,7 +134,8 @@ private:
 
   // Moving.cpp
   bool reserveMappings();
-  Shard *addShardInFile(const ShardLayout &Kind);
+  bool bringToFile(Shard &Quiet);
+  Shard *findSpareInFile(const ShardLayout &Kind);
   void giveUpPlaces();
   void reuseRetiredShards();
   bool renew(Shard &InUse);

@@ -61,8 +61,7 @@ bool Runtime::depositUnsaved(bool MayDropNames) {
   for (Shard &Each : Shards) {
     if (Each.IsInFile && Threads::isQuiet(Each) &&
         (MayDropNames || !Each.Contents.needsAnnexFor(Unsaved))) {
-      Each.Contents.add(Unsaved);
-      Each.clearCallCaches();
+      Each.add(Unsaved, File);
       Unsaved.destroy();
       return true;
     }
@@ -111,8 +110,16 @@ bool Runtime::write() {
 void Runtime::stopWriting() {
   Exclusive Held(*this);
   IsControlled = IsDumped = true;
-  for (Shard &Each : Shards)
+  // Places are kept in case the file goes out of reach, but no idle ones that
+  // other processes could use.
+  bool HasPlace = false;
+  for (Shard &Each : Shards) {
     Each.park(/*MayLoseMoment=*/true);
+    if (Each.Parked && HasPlace && Threads::isUnused(Each) &&
+        File.canOpen(Each.Place))
+      Each.giveUpPlace();
+    HasPlace |= static_cast<bool>(Each.Parked);
+  }
 }
 
 bool Runtime::dump() {

@@ -47,6 +47,7 @@ void Shard::clearCallCaches() const {
 void Shard::adopt(const MappedShard &Mapped) {
   Place = Mapped.Place;
   IsInFile = true;
+  IsPrivateCopy = false;
   Baseline.destroy();
   Baseline = Mapped.Earlier;
   giveUpPlace();
@@ -125,12 +126,14 @@ bool Shard::collect(Counts *Sum, ProfileFile *Keeper) {
 }
 
 void Shard::park(bool MayLoseMoment) {
+  if (IsPrivateCopy && MayLoseMoment)
+    IsPrivateCopy = !replaceWithCopy();
   Counts InFile(*Layout, IsInFile ? Hold.map(Layout->size()) : nullptr);
   if (!InFile)
     return;
-  bool IsExact =
+  IsPrivateCopy =
       !MayLoseMoment && Hold.mapPrivateCopy(Layout->size(), Contents.bytes());
-  if (!IsExact && !replaceWithCopy())
+  if (!IsPrivateCopy && !replaceWithCopy())
     return InFile.destroy();
   clearCallCaches();
   Baseline.restore(InFile);
@@ -178,9 +181,27 @@ bool Shard::moveToFile(ProfileFile &File) {
   return true;
 }
 
+bool Shard::addName(const ForeignFunction &Function, ProfileFile &File) {
+  if (ForeignFunction Known = findForeign(Function.id()); Known.Name)
+    return Known.NameHash == Function.NameHash;
+  raw::Header Updated = Contents.header();
+  if (!Contents.prepareForeign(Function, Updated))
+    return false;
+  if (!IsInFile || !File.writeHeader(Place, Updated))
+    Contents.header() = Updated;
+  return true;
+}
+
+void Shard::add(Counts More, ProfileFile &File) {
+  for (const raw::Record &Foreign : More.foreignRecords())
+    addName(More.functionOf(Foreign), File);
+  Contents.add(More);
+  clearCallCaches();
+}
+
 void Shard::orphan() {
   Baseline.destroy();
-  IsInFile = false;
+  IsInFile = IsPrivateCopy = false;
   IsOrphan = HasParentsCounts = true;
 }
 

@@ -22,6 +22,8 @@ struct ShardMemory {
   /// Its place in the file, kept while it counts in memory.
   Counts Parked;
   bool IsInFile = false;
+  /// In memory, but truncating the file would still take its pages away.
+  bool IsPrivateCopy = false;
 };
 
 /// Frames hold a shard's address, so it keeps it wherever its bytes move.
@@ -65,6 +67,10 @@ struct Shard : ShardMemory {
   /// the parent's lock.
   void dropParentsCounts();
   void revive();
+  /// Like Counts::addName, but a kill cannot leave the header half written.
+  bool addName(const ForeignFunction &Function, ProfileFile &File);
+  /// Adds \p More, and its names in that way. No other thread may be using it.
+  void add(Counts More, ProfileFile &File);
   /// After the call sites changed, or what their targets' addresses mean.
   void clearCallCaches() const;
 

@@ -56,6 +56,16 @@ bool ShardFile::skipZeros(uint64_t &Offset) const {
   return true;
 }
 
+/// The process that counts in a shard may be rewriting its header.
+bool ShardFile::readHeader(uint64_t Offset, raw::Header &Header) const {
+  raw::Header Again = {};
+  do
+    Header = Again;
+  while (read(Offset, &Again, sizeof(Again)) &&
+         __builtin_memcmp(&Header, &Again, sizeof(Again)) != 0);
+  return Header.Magic != 0;
+}
+
 /// Finds the size of a profile that has no Tag, such as stock Clang's.
 bool ShardFile::measure(const raw::Header &Header, Piece &Found) const {
   uint64_t End =
@@ -88,8 +98,8 @@ bool ShardFile::advance(Piece &Current) {
 
   // Readers need a profile at the very start, and all of one kind.
   raw::Header Header;
-  Sound = Sound && (Current.end() || !Offset) &&
-          read(Offset, &Header, sizeof(Header)) && Header.Magic == raw::Magic &&
+  Sound = Sound && (Current.end() || !Offset) && readHeader(Offset, Header) &&
+          Header.Magic == raw::Magic &&
           Header.Version == Layout.header().Version;
   if (Sound) {
     Current.Offset = Offset;

@@ -64,6 +64,7 @@ protected:
 
 private:
   bool skipZeros(uint64_t &Offset) const;
+  bool readHeader(uint64_t Offset, raw::Header &Header) const;
   bool measure(const raw::Header &Header, Piece &Found) const;
   bool writePlaceholder(uint64_t Offset, uint64_t Size) const;
 

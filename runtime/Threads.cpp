@@ -3,6 +3,8 @@
 #include "Threads.h"
 #include <unistd.h>
 
+extern "C" XPGO_OPTIONAL char __libc_single_threaded;
+
 using namespace xpgo::format;
 
 namespace xpgo::runtime {
@@ -70,28 +72,27 @@ Shard *Threads::findOwn() const {
   return Each;
 }
 
-static bool isUnused(const Shard &Candidate) {
-  return Candidate.Use == Shard::Idle ||
-         (Candidate.Use == Shard::Exiting &&
-          (!Candidate.ThreadId || !threadIsAlive(Candidate.ThreadId)));
+static const Shard &holderOf(const Shard &Part) {
+  return Part.AnnexOf ? *Part.AnnexOf : Part;
+}
+
+bool Threads::isUnused(const Shard &Candidate) {
+  const Shard &Held = holderOf(Candidate);
+  return Held.Use == Shard::Idle ||
+         (Held.Use == Shard::Exiting &&
+          (!Held.ThreadId || !threadIsAlive(Held.ThreadId)));
 }
 
 bool Threads::isQuiet(const Shard &Candidate) {
-  const Shard &Held = Candidate.AnnexOf ? *Candidate.AnnexOf : Candidate;
-  return belongsToCaller(Held) || isUnused(Held);
+  if (holderOf(Candidate).Use == Shard::Shared)
+    return &__libc_single_threaded && __libc_single_threaded;
+  return belongsToCaller(holderOf(Candidate)) || isUnused(Candidate);
 }
 
 Shard *Threads::findIdle(bool InFile, const ShardLayout &Kind) const {
   for (Shard &Candidate : Shards)
     if (Candidate.IsInFile == InFile && Candidate.Layout == &Kind &&
-        isUnused(Candidate))
-      return &Candidate;
-  return nullptr;
-}
-
-Shard *Threads::findIdleOrphan() const {
-  for (Shard &Candidate : Shards)
-    if (Candidate.IsOrphan && isUnused(Candidate))
+        !Candidate.AnnexOf && isUnused(Candidate))
       return &Candidate;
   return nullptr;
 }
@@ -109,7 +110,8 @@ bool Threads::assign(Shard &Taken) {
   __atomic_store_n(&Taken.Use, Shard::Running, __ATOMIC_RELEASE);
   Taken.ThreadId = Caller;
   Taken.ThreadLocalCopy = nullptr;
-  Taken.NumRetired = 0;
+  for (Shard *Part = &Taken; Part; Part = Part->Annex)
+    Part->NumRetired = 0;
   return true;
 }
 
@@ -214,8 +216,7 @@ void ShardRenewal::finish() {
     return;
   static_cast<ShardMemory &>(*Renewed) = New;
   static_cast<ShardMemory &>(*Retiring) = Old;
-  Retiring->ThreadId =
-      (Renewed->AnnexOf ? Renewed->AnnexOf : Renewed)->ThreadId;
+  Retiring->ThreadId = holderOf(*Renewed).ThreadId;
   Retiring->Use = Shard::Retired;
   Renewed->clearCallCaches();
   Threads::publish(*Renewed);

@@ -39,7 +39,7 @@ public:
   Shard *findOwn() const;
   /// A shard that no thread is using, in the file or not.
   Shard *findIdle(bool InFile, const ShardLayout &Kind) const;
-  Shard *findIdleOrphan() const;
+  static bool isUnused(const Shard &Candidate);
   /// Whether no other thread can be writing to \p Candidate.
   static bool isQuiet(const Shard &Candidate);
 

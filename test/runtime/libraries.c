@@ -39,6 +39,8 @@ KEEP void NAME(Callback *Target) { Target(); }
 #include <dlfcn.h>
 #include <pthread.h>
 #include <stdio.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #ifndef NUM_LOADS
 #define NUM_LOADS 300
@@ -91,10 +93,21 @@ static void useMany(void) {
   REPEAT(50) { call(dlsym(Libraries[2 * Round + 1], "first")); }
 }
 
+/// The search for what an unloaded library left must not touch these.
+static void *mapSharedPages(void *Unused) {
+  for (;; usleep(50)) {
+    void *Page = mmap(0, getpagesize(), PROT_READ, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    usleep(50);
+    munmap(Page, getpagesize());
+  }
+}
+
 int main(int Argc, char **Argv) {
   if (Argc > 1)
     return useMany(), 0;
   pthread_barrier_init(&Together, 0, NumThreads);
+  pthread_t Mapper;
+  pthread_create(&Mapper, 0, mapSharedPages, 0);
   long Settled = 0;
   REPEAT(NUM_LOADS) {
     use("./first.so", "first", Round % 4 == 0);

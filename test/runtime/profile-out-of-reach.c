@@ -57,6 +57,10 @@ static void allowFiles(rlim_t Count) {
 
 int main(int Argc, char **Argv) {
   pthread_t Counter;
+  // The thread finds just one free descriptor.
+  int Free = dup(STDOUT_FILENO);
+  close(Free);
+  allowFiles(Free + 1);
   pthread_create(&Counter, 0, count, 0);
   waitForCalls(1000000);
   long MayDrop = 0, MustDrop = 0;
