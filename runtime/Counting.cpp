@@ -169,9 +169,16 @@ bool Runtime::countCall(uintptr_t Target, const FunctionRecord &Caller,
   const FunctionRecord *Own = Functions.findOwn(Target);
   ForeignFunction Foreign =
       Own ? ForeignFunction() : Functions.findForeign(Target);
-  uint32_t Id = Own ? Layout.records().idOf(*Own)
-                    : identify(Home, Caller, Index, Foreign);
-  CallSite &Site = Home->Contents.callSite(Caller, Index);
+  uint32_t Id = 0;
+  Counts Named;
+  // A reset may give the shard other bytes meanwhile, which lack the name.
+  do {
+    Named = Home->Contents;
+    Id = Own ? Layout.records().idOf(*Own)
+             : identify(Home, Caller, Index, Foreign);
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
+  } while (Named.bytes() != Home->Contents.bytes());
+  CallSite &Site = Named.callSite(Caller, Index);
   Inherited &Extra = Home->inheritedOf(Home->callCache(Caller, Index));
   if (IsShared)
     countSharedCall(Site, Extra, Id);

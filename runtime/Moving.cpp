@@ -66,13 +66,19 @@ void Runtime::giveUpPlaces() {
 }
 
 void Runtime::reuseRetiredShards() {
+  bool HasFreedAnnex = false;
   for (Shard &Each : Shards) {
     if (Each.Use == Shard::Retired && Each.ThreadId &&
         !threadIsAlive(Each.ThreadId)) {
       Each.Use = Shard::Idle;
       RetiredBytes -= Each.Layout->size();
+      HasFreedAnnex |= Each.Layout->isAnnex();
     }
   }
+  // A call that raced with its renewal may have cached a site in it.
+  if (HasFreedAnnex)
+    for (Shard &Each : Shards)
+      Each.clearCallCaches();
 }
 
 /// Returns false if the file has no shard for it.
