@@ -71,6 +71,7 @@ void Runtime::reuseRetiredShards() {
     if (Each.Use == Shard::Retired && Each.ThreadId &&
         !threadIsAlive(Each.ThreadId)) {
       Each.Use = Shard::Idle;
+      Each.clearCallCaches();
       RetiredBytes -= Each.Layout->size();
       HasFreedAnnex |= Each.Layout->isAnnex();
     }

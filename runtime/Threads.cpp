@@ -73,7 +73,7 @@ Shard *Threads::findOwn() const {
 }
 
 static const Shard &holderOf(const Shard &Part) {
-  return Part.AnnexOf ? *Part.AnnexOf : Part;
+  return *(Part.AnnexOf ? Part.AnnexOf : &Part);
 }
 
 bool Threads::isUnused(const Shard &Candidate) {
