@@ -198,6 +198,14 @@ bool Runtime::countSize(uint64_t Size, const FunctionRecord &Caller,
   return Own;
 }
 
+bool Runtime::countValue(uint64_t Value, const FunctionRecord &Caller,
+                         uint32_t Site) {
+  if (Site < Caller.NumCallSites)
+    return countCall(Value, Caller, Site);
+  Site -= Caller.NumCallSites;
+  return Site >= Caller.NumSizeSites || countSize(Value, Caller, Site);
+}
+
 } // namespace xpgo::runtime
 
 using namespace xpgo::runtime;
@@ -225,16 +233,10 @@ const Distances *__xpgo_attach_thread(Distances *ThreadLocalCopy,
 /// sites after their call sites.
 void __llvm_profile_instrument_target(uint64_t Value, void *Record,
                                       unsigned Site) {
-  if (Runtime *Started = Runtime::get()) {
-    const FunctionRecord &Caller = Records::functionOf(Record);
-    uint32_t SizeSite = Site - Caller.NumCallSites;
-    if (Site < Caller.NumCallSites
-            ? Started->countCall(Value, Caller, Site)
-            : SizeSite >= Caller.NumSizeSites ||
-                  Started->countSize(Value, Caller, SizeSite))
-      return;
-  }
-  Runtime::countWithoutShard(Value, Record, Site);
+  Runtime *Started = Runtime::get();
+  if (!Started ||
+      !Started->countValue(Value, Records::functionOf(Record), Site))
+    Runtime::countWithoutShard(Value, Record, Site);
 }
 
 void __llvm_profile_instrument_memop(uint64_t Size, void *Record,

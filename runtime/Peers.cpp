@@ -52,7 +52,7 @@ bool startPeers() {
   while (const char *Note =
              findLoadedNote("xpgo", PeerVersion, [](const char *Each) {
                return !peerOf(Each)->Starter &&
-                      findNoteBeside(Each, "xpgo", PeerVersion) &&
+                      findPeerAt(reinterpret_cast<uintptr_t>(Each)) &&
                       claimStart(*peerOf(Each));
              }))
     start(*peerOf(Note));

@@ -39,11 +39,9 @@ public:
   // Counting.cpp
   const format::Distances *attach(format::Distances *Copy,
                                   const void *ThreadPointer);
-  /// These two return false if the thread can have no shard.
-  bool countCall(uintptr_t Target, const format::FunctionRecord &Caller,
-                 uint32_t Site);
-  bool countSize(uint64_t Size, const format::FunctionRecord &Caller,
-                 uint32_t Site);
+  /// Returns false if the thread can have no shard.
+  bool countValue(uint64_t Value, const format::FunctionRecord &Caller,
+                  uint32_t Site);
 
   // Saving.cpp
   bool write();
@@ -114,6 +112,10 @@ private:
   Shard *takeShard();
   void watchForExit();
   void threadExits();
+  bool countCall(uintptr_t Target, const format::FunctionRecord &Caller,
+                 uint32_t Site);
+  bool countSize(uint64_t Size, const format::FunctionRecord &Caller,
+                 uint32_t Site);
   bool canName(Shard &Own, const ForeignFunction &Target);
   Shard *annexOf(Shard &Full);
   uint32_t identify(Shard *&Home, const format::FunctionRecord &Caller,

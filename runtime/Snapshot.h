@@ -20,7 +20,6 @@ public:
   /// writing to \p Source.
   bool take(Counts Source);
   void destroy();
-  bool isEmpty() const { return !Size; }
 
   /// Each count goes to its old value in one step, so a kill takes none lower.
   /// Bitmaps are cleared.

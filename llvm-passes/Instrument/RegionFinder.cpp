@@ -164,15 +164,15 @@ std::optional<CountingPoints> RegionFinder::findRegion(Counter Count) const {
     return CountingPoints();
   if (auto Point = AllPaths.match(Wanted))
     return CountingPoints{*Point};
-  FormulaMatcher::Evaluation Surviving =
-      SurvivingPaths ? SurvivingPaths->evaluate(Count) : Wanted;
-  if (auto Point =
-          SurvivingPaths ? SurvivingPaths->match(Surviving) : std::nullopt)
-    return CountingPoints{*Point};
+  if (SurvivingPaths) {
+    Wanted = SurvivingPaths->evaluate(Count);
+    if (auto Point = SurvivingPaths->match(Wanted))
+      return CountingPoints{*Point};
+  }
   if (auto Point = matchDespiteExcess(Count))
     return CountingPoints{*Point};
   // What is left with no surviving flow follows such a call, and never runs.
-  return Surviving.Flow ? std::nullopt : std::optional(CountingPoints());
+  return Wanted.Flow ? std::nullopt : std::optional(CountingPoints());
 }
 
 } // namespace xpgo
