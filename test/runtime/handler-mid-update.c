@@ -6,13 +6,15 @@
 // RUN: %{instrument} %s -O0 -masm=intel -fno-integrated-as && %{play}
 // RUN: %{instrument} %s -O0 -Xclang -disable-O0-optnone && %{play}
 // RUN: %{instrument} %s -O2 && %{play}
+
+// qemu delivers signals between blocks, so the runs below never split an update.
 // REDEFINE: %{run} = %{run-i386}
 // RUN: %{instrument} %s %{i386} && %{play}
 // RUN: %{instrument} %s %{i386} -O0 -masm=intel && %{play}
 // REDEFINE: %{run} = %{run-ppc64}
 // RUN: %{instrument} %s %{ppc64} %{atomic} && %{play}
 
-// Where an update is a load and a store, one count can be wrong, but no child is harmed.
+// It can stop one after the look-up of a call's target, which must not harm the child.
 // RUN: %{instrument} %s %{ppc64} && %{run} ./a.out fork
 #include "Inputs/interface.h"
 #include "case.h"
