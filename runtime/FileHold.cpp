@@ -6,7 +6,8 @@
 namespace xpgo::runtime {
 
 FileHold::FileHold(const File &Open, char *Path, uint64_t Offset)
-    : Shared(Open.map(Offset, pageSize())) {
+    : Lead(Offset ? pageSize() : 0),
+      Shared(Open.map(Offset - Lead, pageSize())) {
   // Opened anew if it can be, so that the copy will keep no lock.
   File Again(Path, File::Existing);
   bool IsSame = Again.status().Identity == Open.status().Identity;
@@ -35,8 +36,12 @@ static char *lengthen(char *Mapping, size_t OldSize, size_t Size) {
 }
 
 char *FileHold::map(size_t Size) {
-  char *Second = lengthen(Shared, 0, Size);
-  return Second ? Second : lengthen(forget(Shared), pageSize(), Size);
+  if (char *Second = Lead ? nullptr : lengthen(Shared, 0, Size))
+    return Second;
+  char *Whole = lengthen(forget(Shared), pageSize(), Lead + Size);
+  if (Lead)
+    Shared = Whole;
+  return Whole ? Whole + Lead : nullptr;
 }
 
 /// Until then, a private mapping shows later changes to its file.

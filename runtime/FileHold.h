@@ -1,7 +1,8 @@
 //===- FileHold.h - Map part of a file again without opening it -----------===//
 //
 // The runtime keeps no descriptor, and a move, setuid or chroot can put the
-// profile out of reach. But a mapping of one page can always be made longer.
+// profile out of reach. But a mapping of one page can always be made longer. If
+// it is the page before the part, it can be split off again for the next time.
 //
 //===----------------------------------------------------------------------===//
 
@@ -19,13 +20,15 @@ public:
   FileHold(const File &Open, char *Path, uint64_t Offset);
   void destroy();
 
-  /// A shared mapping, or null. Under qemu and valgrind there is only one.
+  /// A shared mapping, or null. Under an emulator, a part that starts its file
+  /// gives only one.
   char *map(size_t Size);
   /// Turns the mapping at \p Address into memory that no longer follows the
   /// file, with no update lost. It works only once.
   bool mapPrivateCopy(size_t Size, char *Address);
 
 private:
+  size_t Lead = 0; ///< From Shared to the part.
   char *Shared = nullptr;
   char *Private = nullptr;
 };

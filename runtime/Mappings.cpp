@@ -26,12 +26,13 @@ public:
   void clear() { Size = 0; }
 
   uintptr_t start() const { return numberAt(Text); }
+  uintptr_t end() const { return numberAt(strchr(Text, '-') + 1); }
   bool endsWith(const char *Part) const {
     return Size >= strlen(Part) && !strcmp(Text + Size - strlen(Part), Part);
   }
   bool isAnonymousShared(const char *Permissions, size_t Bytes) const {
     return endsWith(" /dev/zero (deleted)") && strstr(Text, Permissions) &&
-           numberAt(strchr(Text, '-') + 1) - start() == Bytes;
+           end() - start() == Bytes;
   }
   /// The hexadecimal number that follows \p Part, or 0.
   uintptr_t numberAfter(const char *Part) const {
@@ -98,9 +99,10 @@ template <typename Visitor> static bool forEachMapping(Visitor Visit) {
 }
 
 bool mapsDeletedFile(const void *Mapping) {
+  auto Address = reinterpret_cast<uintptr_t>(Mapping);
   bool Found = false;
   forEachMapping([&](const Line &Each) {
-    Found |= Each.start() == reinterpret_cast<uintptr_t>(Mapping) &&
+    Found |= Each.start() <= Address && Address < Each.end() &&
              Each.endsWith(" (deleted)");
   });
   return Found;
