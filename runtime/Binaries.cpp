@@ -62,6 +62,18 @@ static dl_phdr_info describe(const ElfW(Ehdr) * Header) {
   return Binary;
 }
 
+static void findCode(const dl_phdr_info &Binary, OwnBinary &Own) {
+  for (unsigned Index = 0; Index < Binary.dlpi_phnum; ++Index) {
+    const ElfW(Phdr) &Segment = Binary.dlpi_phdr[Index];
+    if (Segment.p_type == PT_LOAD && Segment.p_flags & PF_X &&
+        Segment.p_flags & PF_R &&
+        Segment.p_memsz > static_cast<size_t>(Own.CodeEnd - Own.CodeBegin)) {
+      Own.CodeBegin = startOf(Binary, Segment);
+      Own.CodeEnd = Own.CodeBegin + Segment.p_memsz;
+    }
+  }
+}
+
 /// Returns false if \p Address is not in \p Binary.
 static bool locate(const void *Address, const dl_phdr_info &Binary,
                    OwnBinary &Own) {
@@ -73,6 +85,7 @@ static bool locate(const void *Address, const dl_phdr_info &Binary,
       continue;
     Own.SegmentBegin = Begin;
     Own.SegmentEnd = Begin + Segment.p_memsz;
+    findCode(Binary, Own);
     uint32_t Size = 0;
     if (const char *Id = findNote(Binary, "GNU", NT_GNU_BUILD_ID, Size)) {
       Own.BuildId = reinterpret_cast<const uint8_t *>(Id);

@@ -15,6 +15,9 @@ struct OwnBinary {
 
   const char *SegmentBegin = nullptr;
   const char *SegmentEnd = nullptr;
+  /// Its largest segment that can be run and read.
+  const char *CodeBegin = nullptr;
+  const char *CodeEnd = nullptr;
   const uint8_t *BuildId = nullptr;
   uint32_t BuildIdSize = 0;
   /// How many binaries had been unloaded by then; never 0 if that is unknown.

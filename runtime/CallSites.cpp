@@ -124,7 +124,7 @@ void countOwnCall(CallSite &Site, Inherited &Extra, uint32_t Id,
   if (Known)
     noteCollision(Cache);
   remember(Cache, Address, Site, countOffsetOf(Site, Counted));
-  // A signal handler may have evicted the target meanwhile, or reset or forked.
+  // A signal handler may have evicted the target meanwhile.
   if (Id && static_cast<volatile uint64_t &>(Counted.Value) != Id)
     remember(Cache, 0, Site, 0);
 }

@@ -39,10 +39,11 @@ Shard *Runtime::takeShard() {
   return Shards.add(Shard::create(Layout, nullptr));
 }
 
-Shard *Runtime::ownShard(Distances *Copy, const void *ThreadPointer) {
+Shard *Runtime::ownShard(ThreadShard *Copy, const void *ThreadPointer) {
   Shard *Own = Owners.current();
-  if (Own && !Owners.canRemember(*Own, Copy, ThreadPointer) &&
-      (Owners.hasSlots() || Fork->IsUnwiped))
+  if (Own && !Own->isRecalled() &&
+      !Owners.canRemember(*Own, Copy, ThreadPointer) &&
+      (Owners.hasSlots() || !isUnsettledChild()))
     return Own;
   if (!mayLock())
     return Own;
@@ -58,10 +59,8 @@ Shard *Runtime::ownShard(Distances *Copy, const void *ThreadPointer) {
       return nullptr;
     }
     IsNew = Owners.assign(*Own);
-    if (IsNew && Kept)
-      bringToFile(*Own);
-    if (IsNew && Own->Annex && !Own->Annex->IsOrphan)
-      bringToFile(*Own->Annex);
+    if (Own->IsRecalled || (IsNew && (Kept || Own->IsInFile)))
+      answerRecall(*Own);
     Owners.remember(*Own, Copy, ThreadPointer);
   }
   if (IsNew)
@@ -69,7 +68,7 @@ Shard *Runtime::ownShard(Distances *Copy, const void *ThreadPointer) {
   return Own;
 }
 
-const Distances *Runtime::attach(Distances *Copy, const void *ThreadPointer) {
+const Distances *Runtime::attach(ThreadShard *Copy, const void *ThreadPointer) {
   Shard *Own = ownShard(Copy, ThreadPointer);
   return Own ? &Own->Distances : countInSections();
 }
@@ -101,6 +100,8 @@ void Runtime::threadExits() {
   Shard *Own = Owners.findOwn();
   if (!Own)
     return;
+  if (Own->IsRecalled)
+    answerRecall(*Own);
   Threads::noteExit(*Own);
   // What is added to the file is beyond the reach of a reset.
   if (!fileForShards() || !File.canAddOften() || IsControlled)
@@ -154,12 +155,9 @@ uint32_t Runtime::identify(Shard *&Home, const FunctionRecord &Caller,
   return Foreign.id();
 }
 
-bool Runtime::countCall(uintptr_t Target, const FunctionRecord &Caller,
-                        uint32_t Index) {
-  bool IsShared = Caller.SharedByThreads && SharedShard;
-  Shard *Home = IsShared ? SharedShard : ownShard(nullptr, nullptr);
-  if (!Home)
-    return false;
+void Runtime::countCall(Shard *Home, uintptr_t Target,
+                        const FunctionRecord &Caller, uint32_t Index) {
+  bool IsShared = Home == SharedShard;
   CallCache &Cache = Home->callCache(Caller, Index);
   // A cache serves one site, so a site that has moved to the annex stays there.
   if (Shard *Annex = __atomic_load_n(&Home->Annex, __ATOMIC_ACQUIRE);
@@ -171,7 +169,7 @@ bool Runtime::countCall(uintptr_t Target, const FunctionRecord &Caller,
       Own ? ForeignFunction() : Functions.findForeign(Target);
   uint32_t Id = 0;
   Counts Named;
-  // A reset may give the shard other bytes meanwhile, which lack the name.
+  // A renewal may give the shard other bytes meanwhile, which lack the name.
   do {
     Named = Home->Contents;
     Id = Own ? Layout.records().idOf(*Own)
@@ -184,26 +182,55 @@ bool Runtime::countCall(uintptr_t Target, const FunctionRecord &Caller,
     countSharedCall(Site, Extra, Id);
   else
     countOwnCall(Site, Extra, Id, Cache, Foreign.MayVanish ? 0 : Target);
-  return true;
 }
 
-bool Runtime::countSize(uint64_t Size, const FunctionRecord &Caller,
-                        uint32_t Site) {
-  Shard *Own = ownShard(nullptr, nullptr);
-  if (Own)
-    ++Own->Contents
-          .sizePairs(
-              Caller)[Site * SizeSite::NumRanges + SizeSite::rangeOf(Size)]
-          .Count;
-  return Own;
+/// Until endValue(), the shard does not return to the file, whose sites differ.
+void Runtime::beginValue(Shard &Own) {
+  __atomic_store_n(&Own.IsBusy, true, __ATOMIC_RELAXED);
+  __atomic_signal_fence(__ATOMIC_SEQ_CST);
+  if (!AddsInMemory || !__atomic_load_n(&IsControlled, __ATOMIC_RELAXED))
+    return;
+  // Either a reset sees the flag, or this thread waits for the reset.
+  __atomic_thread_fence(__ATOMIC_SEQ_CST);
+  if (Own.isRecalled() && mayLock())
+    Exclusive Waited(*this);
+}
+
+void Runtime::endValue(Shard &Own, pid_t BegunIn) {
+  __atomic_store_n(&Own.IsBusy, false, __ATOMIC_RELEASE);
+  __atomic_signal_fence(__ATOMIC_SEQ_CST);
+  if (!Own.isRecalled() || !mayLock())
+    return;
+  Exclusive Held(*this);
+  // A signal handler forked, and this child has stored what the parent read.
+  if (BegunIn != Fork->Resumed)
+    for (Shard *Part = &Own; Part; Part = Part->Annex)
+      Part->collect(nullptr);
+  answerRecall(Own);
 }
 
 bool Runtime::countValue(uint64_t Value, const FunctionRecord &Caller,
                          uint32_t Site) {
-  if (Site < Caller.NumCallSites)
-    return countCall(Value, Caller, Site);
-  Site -= Caller.NumCallSites;
-  return Site >= Caller.NumSizeSites || countSize(Value, Caller, Site);
+  bool IsCall = Site < Caller.NumCallSites;
+  if (IsCall && Caller.SharedByThreads && SharedShard) {
+    countCall(SharedShard, Value, Caller, Site);
+    return true;
+  }
+  Shard *Own = ownShard(nullptr, nullptr);
+  if (!Own)
+    return false;
+  beginValue(*Own);
+  pid_t Process = __atomic_load_n(&Fork->Resumed, __ATOMIC_RELAXED);
+  __atomic_signal_fence(__ATOMIC_SEQ_CST);
+  if (IsCall)
+    countCall(Own, Value, Caller, Site);
+  else if (Site -= Caller.NumCallSites; Site < Caller.NumSizeSites)
+    ++Own->Contents
+          .sizePairs(
+              Caller)[Site * SizeSite::NumRanges + SizeSite::rangeOf(Value)]
+          .Count;
+  endValue(*Own, Process);
+  return true;
 }
 
 } // namespace xpgo::runtime
@@ -222,7 +249,7 @@ extern constexpr auto __xpgo_size_ranges = [] {
 }();
 
 /// Before start(), this may be an ifunc resolver: libc is not to be called.
-const Distances *__xpgo_attach_thread(Distances *ThreadLocalCopy,
+const Distances *__xpgo_attach_thread(ThreadShard *ThreadLocalCopy,
                                       const void *ThreadPointer) {
   Runtime *Started = Runtime::get();
   return Started ? Started->attach(ThreadLocalCopy, ThreadPointer)

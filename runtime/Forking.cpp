@@ -16,6 +16,7 @@
 
 #include "Runtime.h"
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 extern "C" XPGO_OPTIONAL int __register_atfork(void (*Prepare)(),
@@ -69,9 +70,16 @@ static bool isAt(const pid_t &Step, pid_t Process) {
   return __atomic_load_n(&Step, __ATOMIC_ACQUIRE) == Process;
 }
 
+/// Not getpid(), which the program may have replaced with instrumented code.
+bool Runtime::isUnsettledChild() const {
+  return IsEmulated
+             ? !isAt(Fork->Resumed, static_cast<pid_t>(syscall(SYS_getpid)))
+             : !Fork->IsUnwiped;
+}
+
 /// A child's first thread could as well be a vfork's.
 bool Runtime::mayBeVforked(pid_t Process) const {
-  return Fork->IsUnwiped && !isAt(Fork->Restarted, Process) &&
+  return !IsEmulated && Fork->IsUnwiped && !isAt(Fork->Restarted, Process) &&
          threadId() == Process;
 }
 
@@ -146,8 +154,12 @@ bool Runtime::resume() {
   LibraryKey.afterFork();
   for (Shard &Each : Shards)
     Each.dropParentsCounts();
-  if (Shard *Own = Owners.keepOnlyCaller(); Own && Own->IsOrphan)
-    bringToFile(*Own);
+  Shard *Own = Owners.keepOnlyCaller();
+  if (Own && Own->IsOrphan) {
+    Own->revive();
+    Own->IsRecalled = true;
+    answerRecall(*Own);
+  }
   return true;
 }
 

@@ -32,6 +32,14 @@ struct Distances {
   uintptr_t To[NumRegions];
 };
 
+/// What a thread keeps in thread-local storage, for code that is not -fPIC.
+struct ThreadShard {
+  Distances Shard;
+  /// The distance to its counters again, for functions that check. Zero sends
+  /// them to the runtime: the thread is new, or has been recalled.
+  uintptr_t Checked;
+};
+
 /// One record of the profile, in the section `xpgo_records`: a function's main
 /// record, or its leak record, whose size sites hold leak counters.
 struct alignas(8) FunctionRecord {

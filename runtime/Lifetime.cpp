@@ -68,6 +68,8 @@ void Runtime::open() {
   Exclusive Held(*this);
   WritesFile = &__xpgo_writes_file != nullptr;
   IsControlled = &__xpgo_is_controlled != nullptr;
+  if (IsControlled && IsEmulated)
+    File.avoidStart();
   File.choose(nullptr);
   bool IsLibrary = !Layout.records().binary().IsProgram;
   void *Left = WritesFile && IsLibrary ? File.takeLeftRuntime() : nullptr;
@@ -87,7 +89,7 @@ void Runtime::open() {
   if (First && &__xpgo_shared_distances) {
     SharedShard = First;
     First->Use = Shard::Shared;
-    Threads::publish(*First);
+    publish(*First);
   }
   if (!IsLibrary)
     ProgramKey.create([](void *) {

@@ -6,8 +6,9 @@
 // 1. Park: the same address becomes memory, and the place in the file is kept,
 //    without the new counts.
 // 2. Give the place up, unless it could not be taken again, as after setuid.
-// 3. Return. A quiet shard is mapped from the file again. A running thread gets
-//    other bytes at its next function; its old frames keep the retired ones.
+// 3. Return: the address is mapped from the file again, so live frames follow.
+//    A running thread is recalled, and does that itself when it next checks for
+//    its shard. Where an update is one instruction, a reset need not wait.
 //
 //===----------------------------------------------------------------------===//
 
@@ -37,6 +38,7 @@ bool Runtime::reserveMappings() {
 bool Runtime::bringToFile(Shard &Quiet) {
   if (Quiet.IsInFile)
     return true;
+  restartUpdates(Quiet);
   Quiet.dropParentsCounts();
   bool MayMove = fileForShards() && (Quiet.Parked || reserveMappings()) &&
                  Quiet.collect(&Unsaved);
@@ -65,45 +67,52 @@ void Runtime::giveUpPlaces() {
   File.searchAfresh();
 }
 
-void Runtime::reuseRetiredShards() {
-  bool HasFreedAnnex = false;
-  for (Shard &Each : Shards) {
-    if (Each.Use == Shard::Retired && Each.ThreadId &&
-        !threadIsAlive(Each.ThreadId)) {
-      Each.Use = Shard::Idle;
-      Each.clearCallCaches();
-      RetiredBytes -= Each.Layout->size();
-      HasFreedAnnex |= Each.Layout->isAnnex();
-    }
-  }
-  // A call that raced with its renewal may have cached a site in it.
-  if (HasFreedAnnex)
-    for (Shard &Each : Shards)
-      Each.clearCallCaches();
-}
-
 /// Returns false if the file has no shard for it.
-bool Runtime::renew(Shard &InUse) {
+bool Runtime::renew(Shard &Shared) {
   // Even unused, it is where this process can still save.
-  Shard *Spare = Shards.add(InUse.vacate());
-  // Old frames may last as long as their thread. A program that resets again
-  // and again must not run out of mappings.
-  constexpr unsigned MaxRetiredPerThread = 8;
-  if (InUse.Use == Shard::Exiting || InUse.NumRetired == MaxRetiredPerThread ||
-      RetiredBytes >= File.budget())
+  Shard *Spare = Shards.add(Shared.vacate());
+  // Old frames may last for ever, and each reset reads what they count in.
+  constexpr unsigned MaxRetired = 8;
+  if (Shared.NumRetired == MaxRetired)
     return true;
   if (!Spare)
-    Spare = findSpareInFile(*InUse.Layout);
+    Spare = findSpareInFile(*Shared.Layout);
   if (!Spare)
     return false;
-  RetiredBytes += InUse.Layout->size();
-  Renewal.run(InUse, *Spare);
-  ++InUse.NumRetired;
+  Renewal.run(Shared, *Spare);
+  ++Shared.NumRetired;
   return true;
 }
 
+/// Returns false if the file has no shard for it.
+bool Runtime::recall(Shard &Running, bool MayDropCounts) {
+  // Taken now, since the file may be out of reach when the thread comes.
+  if (!Running.Parked && !(reserveMappings() && Running.keepPlace(File)))
+    return false;
+  Shard &Held = Running.holder();
+  __atomic_store_n(&Held.IsRecalled, true, __ATOMIC_SEQ_CST);
+  Threads::divert(Held, true);
+  // See beginValue().
+  if (MayDropCounts && AddsInMemory && !IsEmulated &&
+      !__atomic_load_n(&Held.IsBusy, __ATOMIC_SEQ_CST)) {
+    Running.clearCallCaches();
+    Running.moveToFile(File);
+  }
+  return true;
+}
+
+void Runtime::answerRecall(Shard &Own) {
+  Threads::divert(Own, false);
+  if (Own.IsBusy) // This is a signal handler, and endValue() will come.
+    return;
+  __atomic_store_n(&Own.IsRecalled, false, __ATOMIC_RELAXED);
+  bringToFile(Own);
+  if (Own.Annex && !Own.Annex->IsOrphan)
+    bringToFile(*Own.Annex);
+}
+
 /// Idle shards wait until a thread needs them.
-void Runtime::returnToFile() {
+void Runtime::returnToFile(bool MayDropCounts) {
   if (!fileForShards())
     return;
   bool HasRoom = true; // Each search of a full file is slow.
@@ -111,7 +120,12 @@ void Runtime::returnToFile() {
     if (Each.IsInFile || Each.Use == Shard::Retired || Each.IsOrphan ||
         (!Each.Parked && (!HasRoom || Threads::isUnused(Each))))
       continue;
-    HasRoom &= Threads::isQuiet(Each) ? bringToFile(Each) : renew(Each);
+    if (Threads::isQuiet(Each))
+      HasRoom &= bringToFile(Each);
+    else if (&Each.holder() == SharedShard)
+      HasRoom &= renew(Each);
+    else
+      HasRoom &= recall(Each, MayDropCounts);
   }
   // Only a mapping tells whether the file is later moved or deleted.
   if (!hasShardInFile())

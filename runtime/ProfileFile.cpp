@@ -183,6 +183,11 @@ MappedShard ProfileFile::take(const ShardLayout &Kind, char *Address) {
       Searched = {};
       if (!Open.claim(Kind, Budget, Found))
         return false;
+      if (Piece Next = Found;
+          AvoidsStart && !Found.Offset && Open.claim(Kind, Budget, Next)) {
+        Open.unlock(Found.lockByte());
+        Found = Next;
+      }
       Open.letOthersIn();
       Taken = mapPiece(Open, Kind, Found, Address);
       if (Taken.Contents && !Kind.isAnnex())

@@ -41,7 +41,8 @@ public:
   void afterFork();
   const FileName &name() const { return Name; }
   bool isNameOutdated() { return Name.isOutdated(); }
-  uint64_t budget() const { return Budget; }
+  /// Prefers shards that do not start the file. See FileHold::map.
+  void avoidStart() { AvoidsStart = true; }
 
   /// Maps a free shard, or a new one, at \p Address unless that is null.
   MappedShard take(const ShardLayout &Kind, char *Address);
@@ -82,6 +83,7 @@ private:
   FilePlace Searched;
   bool IsShared = false;
   bool CanMap = true;
+  bool AvoidsStart = false;
   bool HasComplained = false;
 };
 

@@ -16,9 +16,11 @@
 #include "Forking.h"
 #include "Mappings.h"
 #include "Peers.h"
+#include "Renewal.h"
 #include "Targets.h"
 #include "ThreadKeys.h"
 #include "Threads.h"
+#include "Updates.h"
 
 namespace xpgo::runtime {
 
@@ -37,7 +39,7 @@ public:
   void finish();
 
   // Counting.cpp
-  const format::Distances *attach(format::Distances *Copy,
+  const format::Distances *attach(format::ThreadShard *Copy,
                                   const void *ThreadPointer);
   /// Returns false if the thread can have no shard.
   bool countValue(uint64_t Value, const format::FunctionRecord &Caller,
@@ -97,6 +99,7 @@ private:
   void watchForForks();
   void lookForForksOnEntry();
   void stopWatchingForForks();
+  bool isUnsettledChild() const;
   bool mayBeVforked(pid_t Process) const;
   /// Whether its holder may have stayed behind in a fork.
   bool isLockLeftHeld();
@@ -108,14 +111,14 @@ private:
 
   // Counting.cpp
   bool mayLock();
-  Shard *ownShard(format::Distances *Copy, const void *ThreadPointer);
+  Shard *ownShard(format::ThreadShard *Copy, const void *ThreadPointer);
   Shard *takeShard();
   void watchForExit();
   void threadExits();
-  bool countCall(uintptr_t Target, const format::FunctionRecord &Caller,
-                 uint32_t Site);
-  bool countSize(uint64_t Size, const format::FunctionRecord &Caller,
-                 uint32_t Site);
+  void countCall(Shard *Home, uintptr_t Target,
+                 const format::FunctionRecord &Caller, uint32_t Site);
+  void beginValue(Shard &Own);
+  void endValue(Shard &Own, pid_t BegunIn);
   bool canName(Shard &Own, const ForeignFunction &Target);
   Shard *annexOf(Shard &Full);
   uint32_t identify(Shard *&Home, const format::FunctionRecord &Caller,
@@ -139,9 +142,10 @@ private:
   bool bringToFile(Shard &Quiet);
   Shard *findSpareInFile(const ShardLayout &Kind);
   void giveUpPlaces();
-  void reuseRetiredShards();
-  bool renew(Shard &InUse);
-  void returnToFile();
+  bool renew(Shard &Shared);
+  bool recall(Shard &Running, bool MayDropCounts);
+  void answerRecall(Shard &Own);
+  void returnToFile(bool MayDropCounts);
   bool hasShardInFile() const;
   bool freeShardInFile();
 
@@ -160,7 +164,6 @@ private:
   UnloadableKey LibraryKey;
   Shard *SharedShard = nullptr;
   ShardRenewal Renewal;
-  uint64_t RetiredBytes = 0;
   Snapshot SectionsBaseline;
   Counts Unsaved;
   /// What this process has put in the file for good since the last reset.
@@ -168,6 +171,7 @@ private:
   /// Left by a library's destructor, for the next library.
   Landmark Remains;
   const Peer *Identity = &__xpgo_peer;
+  bool IsEmulated = isEmulated();
   bool HasSavedEarlyCounts = false;
   bool WritesFile = false;
   bool IsDumped = false;

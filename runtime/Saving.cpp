@@ -61,6 +61,7 @@ bool Runtime::depositUnsaved(bool MayDropNames) {
   for (Shard &Each : Shards) {
     if (Each.IsInFile && Threads::isQuiet(Each) &&
         (MayDropNames || !Each.Contents.needsAnnexFor(Unsaved))) {
+      restartUpdates(Each);
       Each.add(Unsaved, File);
       Unsaved.destroy();
       return true;
@@ -141,11 +142,11 @@ void Runtime::reset() {
   Unsaved.destroy();
   Saved.destroy();
   collectSections(nullptr);
-  reuseRetiredShards();
   for (Shard &Each : Shards) {
     if (Each.IsInFile && (!Threads::isQuiet(Each) || File.hasLost(Each.Place)))
       Each.park(/*MayLoseMoment=*/true);
     if (Each.IsInFile) {
+      restartUpdates(Each);
       Each.Baseline.restore(Each.Contents);
       Each.clearCallCaches();
     } else {
@@ -153,7 +154,7 @@ void Runtime::reset() {
     }
   }
   giveUpPlaces();
-  returnToFile();
+  returnToFile(/*MayDropCounts=*/true);
 }
 
 template <typename Name> void Runtime::changeFile(Name Chosen) {
@@ -188,9 +189,8 @@ void Runtime::enterFile(bool IsOther) {
     }
     pour(Saved, Unsaved);
   }
-  reuseRetiredShards();
   collectFromMemory();
-  returnToFile();
+  returnToFile(/*MayDropCounts=*/false);
   depositUnsaved();
 }
 

@@ -151,6 +151,16 @@ static MappedShard takePlace(ShardMemory &From) {
 
 void Shard::giveUpPlace() { takePlace(*this).destroy(); }
 
+bool Shard::keepPlace(ProfileFile &File) {
+  giveUpPlace();
+  MappedShard Taken = File.take(*Layout, nullptr);
+  Taken.Earlier.destroy();
+  Place = Taken.Place;
+  Hold = Taken.Hold;
+  Parked = Taken.Contents;
+  return static_cast<bool>(Parked);
+}
+
 MappedShard Shard::unpark(char *Address) {
   // Truncating is allowed after a dump.
   if (prepareToWrite(Parked.bytes(), Layout->size()))

@@ -34,7 +34,7 @@ struct Shard : ShardMemory {
     Exiting, ///< Its thread has begun to end, and may run a little more.
     Shared,  ///< By the threads, for atomic and relaxed counters.
     Annexed, ///< By another shard, for call sites whose targets it cannot name.
-    Retired, ///< Its thread has a new one, but older frames still count here.
+    Retired, ///< It was shared, and older frames still count here.
   };
 
   /// A shard in \p File, if that is not null and has one, or else in memory.
@@ -55,11 +55,13 @@ struct Shard : ShardMemory {
   /// there. If \p MayLoseMoment, what a running thread counts meanwhile is
   /// dropped, but nothing then depends on the file's length.
   void park(bool MayLoseMoment);
+  /// For a shard in memory to return to. False if the file has none.
+  bool keepPlace(ProfileFile &File);
   void giveUpPlace();
   /// Hands a kept place to a new shard. Null if there is none.
   Shard *vacate();
-  /// Drops the new counts, and returns to a kept place or takes one. No other
-  /// thread may be using it.
+  /// Drops the new counts, and returns to a kept place or takes one. No update
+  /// may be half made.
   bool moveToFile(ProfileFile &File);
   /// In the child of a fork. It costs nothing more unless it is counted in.
   void orphan();
@@ -71,6 +73,11 @@ struct Shard : ShardMemory {
   bool addName(const ForeignFunction &Function, ProfileFile &File);
   /// Adds \p More, and its names in that way. No other thread may be using it.
   void add(Counts More, ProfileFile &File);
+  bool isRecalled() const {
+    return __atomic_load_n(&IsRecalled, __ATOMIC_RELAXED);
+  }
+  Shard &holder() { return *(AnnexOf ? AnnexOf : this); }
+  const Shard &holder() const { return *(AnnexOf ? AnnexOf : this); }
   /// After the call sites changed, or what their targets' addresses mean.
   void clearCallCaches() const;
 
@@ -97,10 +104,14 @@ struct Shard : ShardMemory {
   Shard *AnnexOf = nullptr;
 
   UseKind Use = Idle;
-  uint8_t NumRetired = 0; ///< How often its thread has been given new bytes.
+  uint8_t NumRetired = 0; ///< How often it has been given new bytes.
+  /// Its thread is to bring it back to the file.
+  bool IsRecalled = false;
+  /// Its thread is changing a value site, which takes several steps.
+  bool IsBusy = false;
   pthread_t Thread = {};
-  pid_t ThreadId = 0; ///< A retired shard with none is never used again.
-  format::Distances *ThreadLocalCopy = nullptr;
+  pid_t ThreadId = 0;
+  format::ThreadShard *ThreadLocalCopy = nullptr;
   format::ThreadSlot *Slot = nullptr;
   Shard *Next = nullptr;
   Shard *NextOfSameHash = nullptr; ///< Of its thread.

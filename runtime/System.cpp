@@ -16,13 +16,13 @@ size_t pageSize() { return sysconf(_SC_PAGESIZE); }
 
 static void *mapAnonymous(void *Address, size_t Size, int Flags) {
   int Errno = errno;
-  void *Memory = mmap(Address, Size, PROT_READ | PROT_WRITE,
-                      MAP_PRIVATE | MAP_ANONYMOUS | Flags, -1, 0);
+  void *Memory =
+      mmap(Address, Size, PROT_READ | PROT_WRITE, MAP_ANONYMOUS | Flags, -1, 0);
   errno = Errno;
   return Memory == MAP_FAILED ? nullptr : Memory;
 }
 
-void *allocate(size_t Size) { return mapAnonymous(nullptr, Size, 0); }
+void *allocate(size_t Size) { return mapAnonymous(nullptr, Size, MAP_PRIVATE); }
 
 void release(void *Memory, size_t Size) {
   if (Memory)
@@ -31,7 +31,7 @@ void release(void *Memory, size_t Size) {
 
 void replaceWithZeros(void *Memory, size_t Size) {
   if (Memory)
-    mapAnonymous(Memory, Size, MAP_FIXED | MAP_NORESERVE);
+    mapAnonymous(Memory, Size, MAP_PRIVATE | MAP_FIXED | MAP_NORESERVE);
 }
 
 bool moveMapping(void *Mapping, size_t Size, void *Address) {
@@ -77,6 +77,17 @@ uint64_t processIdentity() {
     memcpy(Random, reinterpret_cast<const void *>(Address), sizeof(Random));
   uint64_t Folded = Random[0] + Random[1] * 3 + Random[2] * 5 + Random[3] * 7;
   return Folded << 32 | static_cast<uint32_t>(getpid());
+}
+
+/// They are known by what they cannot do: map a shared page a second time.
+bool isEmulated() {
+  void *Page = mapAnonymous(nullptr, 1, MAP_SHARED);
+  if (!Page)
+    return false;
+  void *Second = mremap(Page, 0, pageSize(), MREMAP_MAYMOVE);
+  release(Second == MAP_FAILED ? nullptr : Second, 1);
+  release(Page, 1);
+  return Second == MAP_FAILED;
 }
 
 bool isPrivileged() { return getauxval(AT_SECURE) != 0; }

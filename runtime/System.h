@@ -49,6 +49,9 @@ pid_t threadId();
 bool threadIsAlive(pid_t Thread);
 /// Differs between any two processes, and before and after exec.
 uint64_t processIdentity();
+/// Under qemu or valgrind, where any instruction may be several, a vfork is a
+/// fork, and no page is wiped in the child.
+bool isEmulated();
 /// Set-user-ID and the like: the environment is not to be trusted.
 bool isPrivileged();
 /// Null if it is unset, empty, or not to be trusted.
@@ -94,6 +97,10 @@ private:
 };
 
 bool isCaller(const pthread_t &Thread);
+/// It is a number in one libc, and a pointer in another.
+inline uintptr_t addressOf(pthread_t Thread) {
+  return __builtin_bit_cast(uintptr_t, Thread);
+}
 
 void letOthersRun(long Microseconds = 50);
 

@@ -24,10 +24,7 @@ static ThreadSlot *freeSlotFor(const void *ThreadPointer) {
 }
 
 uint32_t Threads::hashOf(pthread_t Thread) {
-  uintptr_t Address = 0; // It is a number in one libc, a pointer in another.
-  static_assert(sizeof(Address) == sizeof(Thread));
-  __builtin_memcpy(&Address, &Thread, sizeof(Address));
-  return hashAddress(Address, HashBits);
+  return hashAddress(addressOf(Thread), HashBits);
 }
 
 Shard *Threads::firstCandidate() const {
@@ -72,21 +69,18 @@ Shard *Threads::findOwn() const {
   return Each;
 }
 
-static const Shard &holderOf(const Shard &Part) {
-  return *(Part.AnnexOf ? Part.AnnexOf : &Part);
-}
-
 bool Threads::isUnused(const Shard &Candidate) {
-  const Shard &Held = holderOf(Candidate);
+  const Shard &Held = Candidate.holder();
   return Held.Use == Shard::Idle ||
          (Held.Use == Shard::Exiting &&
           (!Held.ThreadId || !threadIsAlive(Held.ThreadId)));
 }
 
 bool Threads::isQuiet(const Shard &Candidate) {
-  if (holderOf(Candidate).Use == Shard::Shared)
+  const Shard &Held = Candidate.holder();
+  if (Held.Use == Shard::Shared)
     return &__libc_single_threaded && __libc_single_threaded;
-  return belongsToCaller(holderOf(Candidate)) || isUnused(Candidate);
+  return (belongsToCaller(Held) && !Held.IsBusy) || isUnused(Held);
 }
 
 Shard *Threads::findIdle(bool InFile, const ShardLayout &Kind) const {
@@ -110,44 +104,41 @@ bool Threads::assign(Shard &Taken) {
   __atomic_store_n(&Taken.Use, Shard::Running, __ATOMIC_RELEASE);
   Taken.ThreadId = Caller;
   Taken.ThreadLocalCopy = nullptr;
-  for (Shard *Part = &Taken; Part; Part = Part->Annex)
-    Part->NumRetired = 0;
+  Taken.IsBusy = false;
   return true;
 }
 
-bool Threads::canRemember(const Shard &Own, const Distances *Copy,
+bool Threads::canRemember(const Shard &Own, const ThreadShard *Copy,
                           const void *ThreadPointer) const {
   // Nothing would clear the slot of a thread whose destructor has run.
   return Copy || (ThreadPointer && Own.Use == Shard::Running && !Own.Slot &&
                   hasSlots() && freeSlotFor(ThreadPointer));
 }
 
-static void store(Distances &To, const Distances &From) {
-  for (unsigned Part = 0; Part < NumRegions; ++Part)
-    __atomic_store_n(&To.To[Part], From.To[Part], __ATOMIC_RELAXED);
-}
-
-void Threads::remember(Shard &Own, Distances *Copy,
+void Threads::remember(Shard &Own, ThreadShard *Copy,
                        const void *ThreadPointer) const {
   if (Copy) {
     Own.ThreadLocalCopy = Copy;
-    store(*Copy, Own.Distances);
+    *Copy = {Own.Distances, Own.Distances.To[Counters]};
   } else if (canRemember(Own, nullptr, ThreadPointer)) {
     Own.Slot = freeSlotFor(ThreadPointer);
-    store(Own.Slot->Shard, Own.Distances);
+    Own.Slot->Shard = Own.Distances;
     __atomic_store_n(&Own.Slot->ThreadPointer,
                      reinterpret_cast<uintptr_t>(ThreadPointer),
                      __ATOMIC_RELAXED);
   }
 }
 
-void Threads::publish(const Shard &Changed) {
-  if (Changed.Use == Shard::Shared)
-    store(__xpgo_shared_distances, Changed.Distances);
-  if (Changed.Slot)
-    store(Changed.Slot->Shard, Changed.Distances);
-  if (Changed.ThreadLocalCopy && threadIsAlive(Changed.ThreadId))
-    store(*Changed.ThreadLocalCopy, Changed.Distances);
+void Threads::divert(const Shard &Owned, bool IsDiverted) {
+  // Live frames still read the slot, so no other thread may get it.
+  if (ThreadSlot *Slot = Owned.Slot)
+    __atomic_store_n(&Slot->ThreadPointer,
+                     (Slot->ThreadPointer & ~uintptr_t{1}) | IsDiverted,
+                     __ATOMIC_RELAXED);
+  if (Owned.ThreadLocalCopy && threadIsAlive(Owned.ThreadId))
+    __atomic_store_n(&Owned.ThreadLocalCopy->Checked,
+                     IsDiverted ? 0 : Owned.Distances.To[Counters],
+                     __ATOMIC_RELAXED);
 }
 
 static void dropSlot(Shard &Lost) {
@@ -174,8 +165,6 @@ void Threads::forgetAll() {
     First = nullptr;
   pid_t FirstThread = getpid();
   for (Shard &Each : Shards) {
-    if (Each.Use == Shard::Retired)
-      Each.ThreadId = 0;
     if (!hasThread(Each))
       continue;
     dropSlot(Each);
@@ -197,30 +186,8 @@ Shard *Threads::keepOnlyCaller() {
   if (Own) {
     Own->Use = Shard::Running;
     Own->ThreadId = Caller;
-    publish(*Own); // The fork may have cut its renewal short.
   }
   return Own;
-}
-
-void ShardRenewal::run(Shard &Owned, Shard &Spare) {
-  Old = Owned;
-  New = Spare;
-  Retiring = &Spare;
-  __atomic_store_n(&Renewed, &Owned, __ATOMIC_RELEASE);
-  __atomic_thread_fence(__ATOMIC_RELEASE);
-  finish();
-}
-
-void ShardRenewal::finish() {
-  if (!Renewed)
-    return;
-  static_cast<ShardMemory &>(*Renewed) = New;
-  static_cast<ShardMemory &>(*Retiring) = Old;
-  Retiring->ThreadId = holderOf(*Renewed).ThreadId;
-  Retiring->Use = Shard::Retired;
-  Renewed->clearCallCaches();
-  Threads::publish(*Renewed);
-  __atomic_store_n(&Renewed, nullptr, __ATOMIC_RELEASE);
 }
 
 } // namespace xpgo::runtime

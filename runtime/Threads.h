@@ -16,8 +16,6 @@ namespace xpgo::runtime {
 
 extern "C" {
 extern format::ThreadSlot __xpgo_thread_slots[format::FirstThreadSlot + 1];
-/// Linked only if some object has atomic or relaxed counters.
-XPGO_OPTIONAL extern format::Distances __xpgo_shared_distances;
 }
 
 class Threads {
@@ -31,7 +29,7 @@ public:
   /// False only if findOwn() would find nothing.
   bool mayOwnShard() const { return firstCandidate() != nullptr; }
   /// Whether remember() would save the thread from asking again.
-  bool canRemember(const Shard &Own, const format::Distances *Copy,
+  bool canRemember(const Shard &Own, const format::ThreadShard *Copy,
                    const void *ThreadPointer) const;
   bool hasSlots() const { return __atomic_load_n(&HasSlots, __ATOMIC_RELAXED); }
 
@@ -40,17 +38,19 @@ public:
   /// A shard that no thread is using, in the file or not.
   Shard *findIdle(bool InFile, const ShardLayout &Kind) const;
   static bool isUnused(const Shard &Candidate);
-  /// Whether no other thread can be writing to \p Candidate.
+  /// Whether no other thread can be writing to \p Candidate, and the caller is
+  /// not in the middle of a value site.
   static bool isQuiet(const Shard &Candidate);
 
   /// Returns whether the thread is new to \p Taken.
   bool assign(Shard &Taken);
-  void remember(Shard &Own, format::Distances *Copy,
+  void remember(Shard &Own, format::ThreadShard *Copy,
                 const void *ThreadPointer) const;
   /// From now on, each function of a library asks the runtime for its shard.
   void withdrawSlots();
-  /// Tells the shard's users of its Distances.
-  static void publish(const Shard &Changed);
+  /// Whether the thread's next check for its shard fails, and so calls the
+  /// runtime. What it has found before stays valid.
+  static void divert(const Shard &Owned, bool IsDiverted);
   static void noteExit(Shard &Own);
   /// In the child of a fork. Until it is known which thread came along, every
   /// shard is taken to be that of a live thread that is ending.
@@ -68,19 +68,6 @@ private:
   ShardList &Shards;
   Shard *ByThread[1 << HashBits] = {};
   bool HasSlots = true;
-};
-
-/// Gives a thread's shard the bytes of a spare one, which retires with the old.
-/// It is written down first, so that the child of a fork can finish it.
-class ShardRenewal {
-public:
-  void run(Shard &Owned, Shard &Spare);
-  void finish();
-
-private:
-  Shard *Renewed = nullptr;
-  Shard *Retiring = nullptr;
-  ShardMemory Old, New;
 };
 
 } // namespace xpgo::runtime

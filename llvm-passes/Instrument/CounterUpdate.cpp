@@ -15,8 +15,7 @@ CounterUpdate::CounterUpdate(const Module &M, const TargetABI &ABI,
     : Mode(Config.Counters.value_or(CounterMode::Thread)),
       Optimizes(Config.Optimizes),
       InPlace(Mode == CounterMode::Thread && M.getTargetTriple().isX86()),
-      InHalves(InPlace ? M.getTargetTriple().isX86_32()
-                       : Mode != CounterMode::Thread && !ABI.HasAtomic64),
+      Is32Bit(M.getTargetTriple().isArch32Bit()), HasAtomic64(ABI.HasAtomic64),
       BigEndian(M.getDataLayout().isBigEndian()),
       // Folded, the update is `agsi`, which is interlocked and so slow.
       KeepLoadApart(M.getTargetTriple().isSystemZ()),
@@ -34,20 +33,18 @@ Value *hideOrigin(IRBuilderBase &Builder, Value *Known) {
   return Copy;
 }
 
-Value *CounterUpdate::sum(IRBuilderBase &Builder, Value *Old,
-                          Value *Step) const {
-  auto *Widened = dyn_cast<ZExtInst>(Step);
-  if (!AvoidFlagAsNumber || !Widened || !Widened->getSrcTy()->isIntegerTy(1))
-    return Builder.CreateAdd(Old, Step);
-  Value *Next = Builder.CreateAdd(Old, ConstantInt::get(Old->getType(), 1));
-  return Builder.CreateSelect(Widened->getOperand(0), hideOrigin(Builder, Next),
-                              Old);
+static const Function &functionAt(const IRBuilderBase &Builder) {
+  return *Builder.GetInsertBlock()->getParent();
 }
 
 Value *CounterUpdate::addWord(IRBuilderBase &Builder, Value *Address,
                               Value *Step) const {
+  if (const UpdateSequence *Sequence = sequenceFor(functionAt(Builder)))
+    return Sequence->emit(Builder, Address, Step);
+
   Align Natural(Step->getType()->getIntegerBitWidth() / 8);
-  if (Mode == CounterMode::Atomic) {
+  // With no sequence, nothing else keeps a signal out of a thread's update.
+  if (!InPlace && Mode != CounterMode::Relaxed) {
     AtomicRMWInst *Update = Builder.CreateAtomicRMW(
         AtomicRMWInst::Add, Address, Step, Natural, AtomicOrdering::Monotonic);
     Update->setNoSanitizeMetadata();
@@ -55,12 +52,11 @@ Value *CounterUpdate::addWord(IRBuilderBase &Builder, Value *Address,
   }
 
   // Volatile, so that each update reaches the file even if LTO sees the loop.
-  bool Volatile = Mode == CounterMode::Thread;
   LoadInst *Load =
-      Builder.CreateAlignedLoad(Step->getType(), Address, Natural, Volatile);
+      Builder.CreateAlignedLoad(Step->getType(), Address, Natural, InPlace);
   Value *Old = KeepLoadApart ? hideOrigin(Builder, Load) : Load;
-  StoreInst *Store = Builder.CreateAlignedStore(sum(Builder, Old, Step),
-                                                Address, Natural, Volatile);
+  StoreInst *Store = Builder.CreateAlignedStore(Builder.CreateAdd(Old, Step),
+                                                Address, Natural, InPlace);
   if (Mode == CounterMode::Relaxed) {
     Load->setAtomic(AtomicOrdering::Monotonic);
     Store->setAtomic(AtomicOrdering::Monotonic);
@@ -70,7 +66,11 @@ Value *CounterUpdate::addWord(IRBuilderBase &Builder, Value *Address,
   return Old;
 }
 
-/// Without 64-bit atomics, the update that wraps the low half carries the one.
+const UpdateSequence *CounterUpdate::sequenceFor(const Function &F) const {
+  return Mode == CounterMode::Thread ? UpdateSequence::of(F) : nullptr;
+}
+
+/// The update that wraps the low half carries the one.
 void CounterUpdate::addInHalves(IRBuilderBase &Builder, Value *Counter,
                                 Value *Step) const {
   Type *Half = Builder.getInt32Ty();
@@ -78,8 +78,11 @@ void CounterUpdate::addInHalves(IRBuilderBase &Builder, Value *Counter,
     return Builder.CreateConstGEP1_32(Half, Counter, High != BigEndian);
   };
   Value *Low = Builder.CreateTrunc(Step, Half);
-  Value *Old = addWord(Builder, AddressOf(/*High=*/false), Low);
-  Value *Wrapped = Builder.CreateICmpULT(Builder.CreateAdd(Old, Low), Old);
+  Value *Seen = addWord(Builder, AddressOf(/*High=*/false), Low);
+  Value *Wrapped =
+      sequenceFor(functionAt(Builder))
+          ? Builder.CreateICmpULT(Seen, Low)
+          : Builder.CreateICmpULT(Builder.CreateAdd(Seen, Low), Seen);
   Value *Carry = Builder.CreateAdd(
       Builder.CreateZExt(Wrapped, Half),
       Builder.CreateTrunc(Builder.CreateLShr(Step, 32), Half));
@@ -96,18 +99,18 @@ void CounterUpdate::addInAssembly(IRBuilderBase &Builder, Value *Counter,
                                   Value *Step) const {
   constexpr auto *AddRcxAtRax = ".byte 0x48, 0x01, 0x08";
   constexpr auto *AddEdxEcxAtEax = ".byte 0x01, 0x08, 0x11, 0x50, 0x04";
-  Type *Word = Builder.getIntNTy(InHalves ? 32 : 64);
+  Type *Word = Builder.getIntNTy(Is32Bit ? 32 : 64);
   SmallVector<Value *> Operands = {Builder.CreatePtrToInt(Counter, Word),
                                    Builder.CreateTrunc(Step, Word)};
-  if (InHalves)
+  if (Is32Bit)
     Operands.push_back(Builder.CreateTrunc(Builder.CreateLShr(Step, 32), Word));
   CallInst *Update = Builder.CreateCall(
       InlineAsm::get(
           FunctionType::get(Builder.getVoidTy(),
                             SmallVector<Type *>(Operands.size(), Word),
                             /*isVarArg=*/false),
-          InHalves ? AddEdxEcxAtEax : AddRcxAtRax,
-          InHalves ? "{ax},{cx},{dx},~{flags}" : "{ax},{cx},~{flags}",
+          Is32Bit ? AddEdxEcxAtEax : AddRcxAtRax,
+          Is32Bit ? "{ax},{cx},{dx},~{flags}" : "{ax},{cx},~{flags}",
           /*hasSideEffects=*/true),
       Operands);
   Update->setDoesNotThrow();
@@ -116,11 +119,16 @@ void CounterUpdate::addInAssembly(IRBuilderBase &Builder, Value *Counter,
 
 void CounterUpdate::add(IRBuilderBase &Builder, Value *Counter,
                         Value *Step) const {
+  if (auto *Flag = dyn_cast<ZExtInst>(Step);
+      AvoidFlagAsNumber && Flag && Flag->getSrcTy()->isIntegerTy(1))
+    Step = Builder.CreateSelect(Flag->getOperand(0),
+                                hideOrigin(Builder, Builder.getInt64(1)),
+                                Builder.getInt64(0));
+  const Function &F = functionAt(Builder);
   // Only an optimising back end folds the load and the store into the add.
-  if (InPlace &&
-      (!Optimizes || Builder.GetInsertBlock()->getParent()->hasOptNone()))
+  if (InPlace && (!Optimizes || F.hasOptNone()))
     addInAssembly(Builder, Counter, Step);
-  else if (InHalves)
+  else if (InPlace || sequenceFor(F) ? Is32Bit : !HasAtomic64)
     addInHalves(Builder, Counter, Step);
   else
     addWord(Builder, Counter, Step);

@@ -3,6 +3,7 @@
 #ifndef XPGO_INSTRUMENT_COUNTERUPDATE_H
 #define XPGO_INSTRUMENT_COUNTERUPDATE_H
 
+#include "Instrument/UpdateSequence.h"
 #include "Options.h"
 #include "TargetABI.h"
 #include "llvm/IR/IRBuilder.h"
@@ -26,9 +27,8 @@ public:
                llvm::Value *Bits) const;
 
 private:
-  llvm::Value *sum(llvm::IRBuilderBase &Builder, llvm::Value *Old,
-                   llvm::Value *Step) const;
-  /// Returns the value that \p Address held before.
+  const UpdateSequence *sequenceFor(const llvm::Function &F) const;
+  /// Returns the value that \p Address held before, or a sequence's sum.
   llvm::Value *addWord(llvm::IRBuilderBase &Builder, llvm::Value *Address,
                        llvm::Value *Step) const;
   void addInAssembly(llvm::IRBuilderBase &Builder, llvm::Value *Counter,
@@ -41,7 +41,8 @@ private:
   /// x86 can add to memory with no old value in a register, which a signal
   /// handler's reset or fork would leave stale.
   bool InPlace;
-  bool InHalves;
+  bool Is32Bit;
+  bool HasAtomic64;
   bool BigEndian;
   bool KeepLoadApart;
   bool AvoidFlagAsNumber;

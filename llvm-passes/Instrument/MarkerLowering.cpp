@@ -2,6 +2,7 @@
 
 #include "Instrument/MarkerLowering.h"
 #include "Instrument/BaseAddresses.h"
+#include "Instrument/LingeringPlaces.h"
 #include "Instrument/Markers.h"
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
@@ -27,8 +28,12 @@ public:
       return;
     }
     BasicBlock &Entry = F.getEntryBlock();
-    lowerTogether(Markers, &*PrepareToSplitEntryBlock(
-                               Entry, Entry.getFirstNonPHIOrDbgOrAlloca()));
+    Instruction *Start =
+        &*PrepareToSplitEntryBlock(Entry, Entry.getFirstNonPHIOrDbgOrAlloca());
+    SmallVector<Instruction *> Lingering = findLingeringPlaces(F);
+    lowerTogether(Markers, Start);
+    for (Instruction *Place : Lingering)
+      Finder.listen(Place);
   }
 
 private:

@@ -149,10 +149,10 @@ GlobalVariable *RuntimeInterface::hiddenVariable(StringRef Name) const {
   return Variable;
 }
 
-GlobalVariable *RuntimeInterface::threadDistances() const {
+GlobalVariable *RuntimeInterface::threadShard() const {
   // Hidden would mean local-exec, and people do link -fPIE objects into shared
   // libraries. The definition is hidden, so each library still has its own.
-  GlobalVariable *Variable = variable("__xpgo_thread_distances");
+  GlobalVariable *Variable = variable("__xpgo_thread_shard");
   Variable->setThreadLocalMode(GlobalValue::InitialExecTLSModel);
   return Variable;
 }

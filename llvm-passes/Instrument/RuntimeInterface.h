@@ -55,7 +55,7 @@ public:
                              llvm::ArrayRef<llvm::Value *> Arguments) const;
 
   /// thread_local Distances
-  llvm::GlobalVariable *threadDistances() const;
+  llvm::GlobalVariable *threadShard() const;
   /// ThreadSlot[]
   llvm::GlobalVariable *threadSlots() const;
   /// The Distances of the shard that atomic and relaxed counters share.

@@ -5,6 +5,8 @@
 // storage can make dlopen fail, and the dynamic kind costs a call, which may
 // call malloc. It looks its thread pointer up in a table instead.
 //
+// The runtime can make either check fail, to recall the thread.
+//
 //===----------------------------------------------------------------------===//
 
 #include "Instrument/ShardFinder.h"
@@ -80,12 +82,19 @@ ShardFinder::Method ShardFinder::methodFor(const Function &F) const {
   return Usual;
 }
 
-Value *ShardFinder::load(IRBuilderBase &Builder, Value *Words,
-                         unsigned Index) const {
+LoadInst *ShardFinder::load(IRBuilderBase &Builder, Value *Words,
+                            unsigned Index) const {
   LoadInst *Load =
       Builder.CreateLoad(Word, Builder.CreateConstGEP1_32(Word, Words, Index));
   Load->setNoSanitizeMetadata();
   return Load;
+}
+
+/// Volatile, since another thread changes it to recall this one.
+Value *ShardFinder::check(IRBuilderBase &Builder, Value *Distances) const {
+  LoadInst *Following = load(Builder, Distances, format::NumRegions);
+  Following->setVolatile(true);
+  return Following;
 }
 
 Value *ShardFinder::attach(IRBuilderBase &Builder, Value *ThreadLocalCopy,
@@ -128,11 +137,12 @@ FoundShard ShardFinder::at(IRBuilderBase &Builder, Value *Distances) const {
 }
 
 FoundShard ShardFinder::findInThreadLocal(IRBuilderBase &Builder) const {
-  Value *Known = distance(Builder, {}, format::Counters);
+  Value *Known =
+      check(Builder, Builder.CreateThreadLocalAddress(Runtime.threadShard()));
   enterRarePath(Builder, Builder.CreateIsNull(Known));
-  Value *Attached = attach(
-      Builder, Builder.CreateThreadLocalAddress(Runtime.threadDistances()),
-      nullptr);
+  Value *Attached =
+      attach(Builder, Builder.CreateThreadLocalAddress(Runtime.threadShard()),
+             nullptr);
   return join(Builder, {nullptr, Known}, at(Builder, Attached));
 }
 
@@ -141,7 +151,7 @@ FoundShard ShardFinder::trySlot(IRBuilderBase &Builder, Value *Index,
   Value *Slot =
       Builder.CreateGEP(ArrayType::get(Word, format::NumRegions + 1),
                         Runtime.threadSlots(), Builder.CreateZExt(Index, Word));
-  Value *Holder = load(Builder, Slot, format::NumRegions);
+  Value *Holder = check(Builder, Slot);
   FoundShard IfHeld = at(Builder, Slot);
   enterRarePath(Builder, Builder.CreateICmpNE(Holder, Thread));
   return IfHeld;
@@ -179,6 +189,15 @@ FoundShard ShardFinder::find(Instruction *Before) const {
   llvm_unreachable("every method is handled");
 }
 
+void ShardFinder::listen(Instruction *Before) const {
+  IRBuilder<> Builder(Before);
+  Method Chosen = methodFor(*Before->getFunction());
+  if (Chosen == Method::ThreadLocalUnchecked)
+    findInThreadLocal(Builder);
+  else if (Chosen != Method::Shared)
+    find(Before);
+}
+
 Value *ShardFinder::distance(IRBuilderBase &Builder, const FoundShard &Shard,
                              format::Region Region) const {
   if (Region == format::Counters && Shard.ToCounters)
@@ -186,7 +205,7 @@ Value *ShardFinder::distance(IRBuilderBase &Builder, const FoundShard &Shard,
   return load(Builder,
               Shard.Distances
                   ? Shard.Distances
-                  : Builder.CreateThreadLocalAddress(Runtime.threadDistances()),
+                  : Builder.CreateThreadLocalAddress(Runtime.threadShard()),
               Region);
 }
 

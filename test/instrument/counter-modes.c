@@ -4,6 +4,7 @@
 // RUN: %{ir} | FileCheck %s --check-prefix=THREAD --implicit-check-not=monotonic
 // THREAD-LABEL: define {{.*}} @tick
 // THREAD: call {{.*}} @llvm.threadlocal.address
+// THREAD: inttoptr
 // THREAD: [[OLD:%[0-9]+]] = load volatile i64, ptr [[COUNTER:%[0-9]+]]
 // THREAD: [[NEW:%[0-9]+]] = add i64 [[OLD]], 1
 // THREAD: store volatile i64 [[NEW]], ptr [[COUNTER]]

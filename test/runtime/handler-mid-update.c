@@ -1,38 +1,81 @@
 // A timer's handler forks or resets, often in the middle of an update, and then returns.
 // RUN: %{scratch}
 // DEFINE: %{run} =
-// DEFINE: %{play} = for scene in fork reset; do rm -rf profiles && \
+// DEFINE: %{scenes} = fork reset recall
+// DEFINE: %{play} = for scene in %{scenes}; do rm -rf profiles && \
 // DEFINE:   %{run} ./a.out $scene > facts && %{stored} profiles $(cat facts) || exit 1; done
 // RUN: %{instrument} %s -O0 -masm=intel -fno-integrated-as && %{play}
 // RUN: %{instrument} %s -O0 -Xclang -disable-O0-optnone && %{play}
 // RUN: %{instrument} %s -O2 && %{play}
+// RUN: %{instrument} %s -O2 -DCROWDED && %{play}
 
-// qemu delivers signals between blocks, so the runs below never split an update.
-// REDEFINE: %{run} = %{run-i386}
-// RUN: %{instrument} %s %{i386} && %{play}
-// RUN: %{instrument} %s %{i386} -O0 -masm=intel && %{play}
-// REDEFINE: %{run} = %{run-ppc64}
-// RUN: %{instrument} %s %{ppc64} %{atomic} && %{play}
-
-// It can stop one after the look-up of a call's target, which must not harm the child.
-// RUN: %{instrument} %s %{ppc64} && %{run} ./a.out fork
+// qemu delivers signals between blocks, so each instruction is made one.
+// DEFINE: %{step} = env QEMU_SINGLESTEP=1 QEMU_ONE_INSN_PER_TB=1
+// DEFINE: %{cross} = %{instrument} %s -DSLOW
+// REDEFINE: %{run} = %{step} %{run-s390x}
+// RUN: %{cross} %{s390x} && %{play}
+// RUN: %{cross} %{s390x} -DCROWDED && %{play}
+// REDEFINE: %{run} = %{step} %{run-ppc64}
+// RUN: %{cross} %{ppc64} -O0 -fno-integrated-as && %{play}
+// RUN: %{cross} %{ppc64} %{atomic} && %{play}
+// REDEFINE: %{run} = %{step} %{run-mips64}
+// RUN: %{cross} %{mips64} -fPIC && %{play}
+// REDEFINE: %{run} = %{step} %{run-ppc64le}
+// RUN: %{cross} %{ppc64le} -DOWN_STACK && %{play}
+// REDEFINE: %{run} = %{step} %{run-aarch64}
+// RUN: %{cross} %{aarch64} && %{play}
+// REDEFINE: %{run} = %{step} %{run-riscv64}
+// RUN: %{cross} %{riscv64} && %{play}
+// REDEFINE: %{run} = %{step} %{run-arm}
+// RUN: %{cross} %{arm} && %{play}
+// RUN: %{cross} %{arm} -mthumb && %{play}
+// REDEFINE: %{run} = %{step} %{run-mips}
+// RUN: %{cross} %{mips} && %{play}
+// REDEFINE: %{run} = %{step} %{run-ppc}
+// RUN: %{cross} %{ppc} && %{play}
+// REDEFINE: %{run} = %{step} %{run-sparc64}
+// RUN: %{cross} %{sparc64} && %{play}
+// After a signal, qemu-i386 gives a thread the thread pointer of the newest.
+// REDEFINE: %{scenes} = fork reset
+// REDEFINE: %{run} = %{step} %{run-i386}
+// RUN: %{cross} %{i386} && %{play}
+// RUN: %{cross} %{i386} -O0 -masm=intel && %{play}
 #include "Inputs/interface.h"
 #include "case.h"
+#include <pthread.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { NumSignals = 300, WarmUp = 1000000 };
+#ifdef SLOW
+enum { NumSignals = 60, Microseconds = 2000 };
+#else
+enum { NumSignals = 300, Microseconds = 300 };
+#endif
 static volatile sig_atomic_t Signals, IsChild, HasReset;
 static volatile long Calls, CallsAtReset;
-static void (*volatile Target)(void);
 
 LEAF(spin)
-KEEP void dispatch(void) { Target(); }
+#define RELAY(Name)                                                                                \
+  KEEP void Name(void) { spin(); }
+RELAY(a)
+RELAY(b) RELAY(c) RELAY(d) RELAY(e) RELAY(f) RELAY(g) RELAY(h) RELAY(i) RELAY(j)
+    RELAY(k) static void (*volatile Targets[])(void) = {spin, a, b, c, d, e, f, g, h, i, j, k};
 
-static void setTimer(void) { setitimer(ITIMER_REAL, &(struct itimerval){.it_value = {0, 300}}, 0); }
+KEEP void dispatch(void) {
+#ifdef CROWDED // More targets than a site holds, so the runtime is often in the middle of one.
+  Targets[Calls % 12]();
+#else
+  Targets[0]();
+#endif
+}
+
+static void setTimer(void) {
+  setitimer(ITIMER_REAL, &(struct itimerval){.it_value = {0, Microseconds}}, 0);
+}
 
 static void forkAndReturn(int Signal) {
   IsChild = fork() == 0;
@@ -44,10 +87,34 @@ static void forkAndReturn(int Signal) {
     setTimer();
 }
 
-static void reset(int Signal) {
-  __llvm_profile_reset_counters();
+KEEP void noteReset(void) {
   CallsAtReset = Calls;
   HasReset = 1;
+}
+
+static void *resetNow(void *Unused) {
+  __llvm_profile_reset_counters();
+  return 0;
+}
+
+static void reset(int Signal) {
+  resetNow(0);
+  noteReset();
+}
+
+/// The stopped thread hears of it while it is still in the handler.
+static void resetElsewhere(int Signal) {
+  pthread_t Other;
+  pthread_create(&Other, 0, resetNow, 0);
+  pthread_join(Other, 0);
+  noteReset();
+}
+
+static void handle(void (*Handler)(int)) {
+#ifdef OWN_STACK
+  sigaltstack(&(stack_t){.ss_sp = malloc(1 << 20), .ss_size = 1 << 20}, 0);
+#endif
+  sigaction(SIGALRM, &(struct sigaction){.sa_handler = Handler, .sa_flags = SA_ONSTACK}, 0);
 }
 
 static void call(void) {
@@ -58,10 +125,9 @@ static void call(void) {
 }
 
 int main(int Argc, char **Argv) {
-  Target = spin;
-  REPEAT(WarmUp) { call(); }
+  REPEAT(10000) { call(); }
   if (!strcmp(Argv[1], "fork")) {
-    signal(SIGALRM, forkAndReturn);
+    handle(forkAndReturn);
     for (setTimer(); Signals < NumSignals;)
       call();
     // A child finishes the call that was stopped, or makes one more.
@@ -70,7 +136,7 @@ int main(int Argc, char **Argv) {
     return 0;
   }
   // What follows each reset is kept, so a count that outlives any of them shows.
-  signal(SIGALRM, reset);
+  handle(strcmp(Argv[1], "reset") ? resetElsewhere : reset);
   long Kept = 0;
   REPEAT(NumSignals) {
     HasReset = 0;

@@ -97,7 +97,7 @@ int main(int Argc, char **Argv) {
   IsOver = 1;
   pthread_join(Counter, 0);
   dprintf(STDOUT_FILENO, "spin=%ld..%ld", Calls - MayDrop - (MayDrop != 0), Calls - MustDrop);
-  // The call that was under way at a reset may count in memory, but no later one.
+  // With atomic counters, the call that was under way at a reset may count in memory.
   if (MustDrop)
     _exit(0);
 }

@@ -5,9 +5,11 @@
 // DEFINE: %{play} = for seed in $(seq $seeds); do rm -f 0 1 2 && %{run} ./a.out $seed > facts && \
 // DEFINE:   while read file fact; do %{stored} $file $fact || exit 1; done < facts; done
 // RUN: %{instrument} %s && seeds=40 && %{play}
-// RUN: %{instrument} %s %{atomic} && seeds=20 && %{play}
+// RUN: %{instrument} %s %{atomic} -DSHARES_COUNTERS && seeds=20 && %{play}
 // REDEFINE: %{run} = %{run-s390x}
-// RUN: %{instrument} %s -fPIC %{s390x} -DKEEPS_FILES && seeds=10 && %{play}
+// RUN: %{instrument} %s -fPIC %{s390x} && seeds=15 && %{play}
+// Here the file starts with a shard, and not with fingerprints.
+// RUN: xpgo-clang -pthread -fprofile-instr-generate -I%{inputs} %s %{s390x} && seeds=15 && %{play}
 #include "Inputs/interface.h"
 #include "case.h"
 #include <pthread.h>
@@ -111,10 +113,8 @@ static void step(int Calls) {
     }
     return;
   case 8:
-#ifndef KEEPS_FILES
     if (!IsDumped && rand() % 8 == 0)
       IsShutOut = setrlimit(RLIMIT_NOFILE, &(struct rlimit){0, 0}) == 0;
-#endif
     return;
   default:
     if (NumWorkers && rand() % 2)
@@ -134,4 +134,9 @@ int main(int Argc, char **Argv) {
     if (InFile[Round] || access(Names[Round], F_OK) == 0)
       printf("%s counted=%ld\n", Names[Round], InFile[Round]);
   }
+#ifndef SHARES_COUNTERS
+  // A thread that began once the file was out of reach counts in memory.
+  if (fflush(stdout) == 0 && !IsShutOut)
+    _exit(0);
+#endif
 }

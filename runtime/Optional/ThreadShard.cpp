@@ -1,4 +1,4 @@
-//===- ThreadDistances.cpp - Linked for code that is not -fPIC ------------===//
+//===- ThreadShard.cpp - Linked for code that is not -fPIC ----------------===//
 //
 // In a file of its own, so that libraries get no thread-local storage.
 //
@@ -8,5 +8,5 @@
 
 extern "C" {
 // Not thread_local, whose wrapper GNU ld cannot link into an i686 program.
-__thread xpgo::format::Distances __xpgo_thread_distances;
+__thread xpgo::format::ThreadShard __xpgo_thread_shard;
 }

@@ -1,0 +1,24 @@
+//===- Updates.h - Updates that are half made -----------------------------===//
+
+#ifndef XPGO_RUNTIME_UPDATES_H
+#define XPGO_RUNTIME_UPDATES_H
+
+#include "Shard.h"
+
+namespace xpgo::runtime {
+
+/// Whether a thread's update is one instruction, which neither a signal nor a
+/// change of mapping can split.
+#if defined(__x86_64__) || defined(__i386__)
+constexpr bool AddsInMemory = true;
+#else
+constexpr bool AddsInMemory = false;
+#endif
+
+/// If the caller is in a signal handler that stopped an update of \p Changing,
+/// that update will start again. It must be called Undisturbed.
+void restartUpdates(const Shard &Changing);
+
+} // namespace xpgo::runtime
+
+#endif

@@ -1,0 +1,111 @@
+// A thread's one long frame goes on counting in the file, however often another thread resets or
+// renames the profile. The program is then killed.
+// RUN: %{scratch} && export LLVM_PROFILE_FILE=0
+// DEFINE: %{compile} = xpgo-clang++ -O2 -pthread -fprofile-instr-generate -I%{inputs} %s
+// DEFINE: %{run} =
+// DEFINE: %{try} = rm -f 0 1 && not --crash %{run} ./a.out $worker $change > facts && \
+// DEFINE:   %{stored} 0 $(cat facts)
+// DEFINE: %{play} = for worker in waits watches endless calls; do for change in reset rename; do \
+// DEFINE:   %{try} || exit 1; done; done
+// RUN: %{compile} && %{play}
+// Where an update is one instruction, a reset needs no help from the thread.
+// RUN: worker=deaf change=reset && %{try}
+// RUN: %{compile} -O0 && %{play}
+// RUN: %{compile} -fPIC && %{play}
+// REDEFINE: %{run} = %{run-s390x}
+// RUN: %{compile} %{s390x} && %{play}
+// REDEFINE: %{run} = %{run-mips64}
+// RUN: %{compile} %{mips64} -fPIC && %{play}
+#include "case.h"
+#include <profile/instr_prof_interface.h>
+#include <pthread.h>
+#include <semaphore.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#define UNCOUNTED __attribute__((noinline, no_profile_instrument_function))
+
+static long Calls, MustDrop, MayDrop;
+static bool IsToEnd;
+static volatile bool IsOver;
+static sem_t Asked;
+
+UNCOUNTED static long numCalls() { return __atomic_load_n(&Calls, __ATOMIC_SEQ_CST); }
+
+UNCOUNTED void tally() {
+  __atomic_add_fetch(&Calls, 1, __ATOMIC_SEQ_CST);
+  if (!__atomic_load_n(&IsToEnd, __ATOMIC_SEQ_CST))
+    return;
+  dprintf(STDOUT_FILENO, "counted=%ld..%ld", Calls - MayDrop, Calls - MustDrop);
+  raise(SIGKILL);
+}
+
+// Inlined, it counts where its caller's frame does.
+extern "C" [[gnu::always_inline]] inline void counted() { tally(); }
+LEAF(other)
+
+static void *waits(void *) {
+  while (sem_wait(&Asked) == 0)
+    counted();
+  return nullptr;
+}
+
+static void *watches(void *) {
+  while (!IsOver)
+    counted();
+  return nullptr;
+}
+
+static void *endless(void *) {
+  for (;;)
+    counted();
+}
+
+static void *calls(void *) {
+  for (long Left = 1L << 60; Left; --Left) {
+    other();
+    counted();
+  }
+  return nullptr;
+}
+
+static void *deaf(void *) {
+  for (long Left = 1L << 60; Left; --Left)
+    counted();
+  return nullptr;
+}
+
+static void letCount() {
+  for (long Goal = numCalls() + 1000; numCalls() < Goal; usleep(100))
+    REPEAT(100) { sem_post(&Asked); }
+}
+
+int main(int, char **Argv) {
+  auto Is = [&](const char *Word) { return !strcmp(Argv[1], Word) || !strcmp(Argv[2], Word); };
+  sem_init(&Asked, 0, 0);
+  IsOver = Is("never");
+  pthread_t Worker;
+  pthread_create(&Worker, nullptr,
+                 Is("waits")     ? waits
+                 : Is("watches") ? watches
+                 : Is("endless") ? endless
+                 : Is("calls")   ? calls
+                                 : deaf,
+                 nullptr);
+  REPEAT(20) {
+    letCount();
+    if (Is("rename")) {
+      __llvm_profile_set_filename(Round % 2 ? "0" : "1");
+      continue;
+    }
+    MustDrop = numCalls();
+    __llvm_profile_reset_counters();
+    MayDrop = numCalls() + 1;
+  }
+  letCount();
+  __atomic_store_n(&IsToEnd, true, __ATOMIC_SEQ_CST);
+  sem_post(&Asked);
+  pthread_join(Worker, nullptr);
+}
