@@ -59,11 +59,12 @@ static volatile sig_atomic_t Signals, IsChild, HasReset;
 static volatile long Calls, CallsAtReset;
 
 LEAF(spin)
-#define RELAY(Name)                                                                                \
+#define DEFINE(Name)                                                                               \
   KEEP void Name(void) { spin(); }
-RELAY(a)
-RELAY(b) RELAY(c) RELAY(d) RELAY(e) RELAY(f) RELAY(g) RELAY(h) RELAY(i) RELAY(j)
-    RELAY(k) static void (*volatile Targets[])(void) = {spin, a, b, c, d, e, f, g, h, i, j, k};
+#define LIST(Name) Name,
+#define EACH_RELAY(Do) Do(a) Do(b) Do(c) Do(d) Do(e) Do(f) Do(g) Do(h) Do(i) Do(j) Do(k)
+EACH_RELAY(DEFINE)
+static void (*volatile Targets[])(void) = {spin, EACH_RELAY(LIST)};
 
 KEEP void dispatch(void) {
 #ifdef CROWDED // More targets than a site holds, so the runtime is often in the middle of one.
