@@ -9,12 +9,14 @@
 // would slow all training, so it listens where that costs next to nothing:
 //
 // - around calls that wait or end the process, which are known by name;
-// - in loops that have no end of their own, or that watch a flag.
+// - where a loop reads the flag that ends it, or at its top if nothing does;
+// - in every loop of a file that itself calls for a reset or a new name.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Instrument/LingeringPlaces.h"
 #include "Instrument/Markers.h"
+#include "Instrument/RuntimeInterface.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Dominators.h"
@@ -48,27 +50,22 @@ static bool endsFunction(const CallBase &Call) {
   return isa<ReturnInst, UnreachableInst>(Next);
 }
 
-/// Whether \p Result follows in a few steps from what another thread may set.
-static bool readsFlag(const Value *Result, unsigned Steps = 4) {
-  if (const auto *Load = dyn_cast<LoadInst>(Result))
-    return !Load->isUnordered();
-  const auto *Step = dyn_cast<Instruction>(Result);
-  return Step && Steps && !isa<CallBase, PHINode>(Step) &&
-         any_of(Step->operands(), [&](const Value *Operand) {
-           return readsFlag(Operand, Steps - 1);
-         });
+/// A load of what another thread may set, from which \p Result follows in a few
+/// steps, or null.
+static LoadInst *findFlag(Value *Result, unsigned Steps = 4) {
+  if (auto *Load = dyn_cast<LoadInst>(Result))
+    return Load->isUnordered() ? nullptr : Load;
+  if (auto *Step = dyn_cast<Instruction>(Result);
+      Step && Steps && !isa<CallBase, PHINode>(Step))
+    for (Value *Operand : Step->operands())
+      if (LoadInst *Flag = findFlag(Operand, Steps - 1))
+        return Flag;
+  return nullptr;
 }
 
-static bool mayRunForEver(const Loop &Candidate) {
-  SmallVector<Loop::Edge> Exits;
-  Candidate.getExitEdges(Exits);
-  auto IsDeadEnd = [](Loop::Edge Exit) {
-    return Exit.second->isEHPad() ||
-           isa<UnreachableInst>(Exit.second->getTerminator());
-  };
-  return all_of(Exits, IsDeadEnd) || any_of(Exits, [](Loop::Edge Exit) {
-           return readsFlag(Exit.first->getTerminator());
-         });
+static bool isDeadEnd(Loop::Edge Exit) {
+  return Exit.second->isEHPad() ||
+         isa<UnreachableInst>(Exit.second->getTerminator());
 }
 
 SmallVector<Instruction *> findLingeringPlaces(Function &F) {
@@ -90,9 +87,20 @@ SmallVector<Instruction *> findLingeringPlaces(Function &F) {
   }
   DominatorTree Dominators(F);
   LoopInfo Loops(Dominators);
-  for (const Loop *Each : Loops.getLoopsInPreorder())
-    if (mayRunForEver(*Each))
+  // Unoptimised code is slow anyway, and reads its flags through copies.
+  bool ListensInAll = F.hasOptNone() || isControlled(*F.getParent());
+  for (const Loop *Each : Loops.getLoopsInPreorder()) {
+    SmallVector<Loop::Edge> Exits;
+    Each->getExitEdges(Exits);
+    if (ListensInAll || all_of(Exits, isDeadEnd)) {
       Add(Each->getHeader()->getFirstInsertionPt());
+      continue;
+    }
+    for (Loop::Edge Exit : Exits)
+      if (LoadInst *Flag = findFlag(Exit.first->getTerminator());
+          Flag && Each->contains(Flag))
+        Add(Flag->getIterator());
+  }
   return Places.takeVector();
 }
 

@@ -49,12 +49,16 @@ void defineProfileName(Module &M, StringRef Pattern) {
                   ConstantDataArray::getString(M.getContext(), Pattern));
 }
 
+bool isControlled(const Module &M) {
+  return any_of(ArrayRef<StringRef>{"reset_counters", "set_dumped",
+                                    "set_filename", "set_file_object"},
+                [&](StringRef Name) {
+                  return M.getFunction(("__llvm_profile_" + Name).str());
+                });
+}
+
 void defineWhetherControlled(Module &M) {
-  if (any_of(ArrayRef<StringRef>{"reset_counters", "set_dumped", "set_filename",
-                                 "set_file_object"},
-             [&](StringRef Name) {
-               return M.getFunction(("__llvm_profile_" + Name).str());
-             }))
+  if (isControlled(M))
     defineSetting(M, "__xpgo_is_controlled",
                   ConstantInt::get(Type::getInt8Ty(M.getContext()), 1));
 }

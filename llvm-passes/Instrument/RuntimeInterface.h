@@ -36,7 +36,9 @@ bool checkTargetHasRuntime(const llvm::Module &M);
 /// two variables are stock's too, and programs may define the second.
 void defineProfileKind(llvm::Module &M, bool ContextSensitive);
 void defineProfileName(llvm::Module &M, llvm::StringRef Pattern);
-/// Warns the runtime if the program may call for counts to be taken back.
+/// Whether \p M may call for counts to be taken back.
+bool isControlled(const llvm::Module &M);
+/// Warns the runtime of that.
 void defineWhetherControlled(llvm::Module &M);
 
 /// Makes both the declarations and the calls, so that neither can lack one of

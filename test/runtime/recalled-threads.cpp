@@ -2,28 +2,33 @@
 // renames the profile. The program is then killed.
 // RUN: %{scratch} && export LLVM_PROFILE_FILE=0
 // DEFINE: %{compile} = xpgo-clang++ -O2 -pthread -fprofile-instr-generate -I%{inputs} %s
+// DEFINE: %{apart} = %{compile} %S/Inputs/control.cpp
 // DEFINE: %{run} =
 // DEFINE: %{try} = rm -f 0 1 && not --crash %{run} ./a.out $worker $change > facts && \
 // DEFINE:   %{stored} 0 $(cat facts)
 // DEFINE: %{play} = for worker in waits watches endless calls; do for change in reset rename; do \
 // DEFINE:   %{try} || exit 1; done; done
-// RUN: %{compile} && %{play}
+// RUN: %{apart} && %{play}
 // Where an update is one instruction, a reset needs no help from the thread.
 // RUN: worker=deaf change=reset && %{try}
-// RUN: %{compile} -O0 && %{play}
-// RUN: %{compile} -fPIC && %{play}
+// In the file that makes the calls, every loop listens.
+// RUN: %{compile} -include %S/Inputs/control.cpp && worker=deaf change=rename && %{try}
+// RUN: %{apart} -O0 && %{play} && worker=deaf change=rename && %{try}
+// RUN: %{apart} -fPIC && %{play}
 // REDEFINE: %{run} = %{run-s390x}
-// RUN: %{compile} %{s390x} && %{play}
+// RUN: %{apart} %{s390x} && %{play}
 // REDEFINE: %{run} = %{run-mips64}
-// RUN: %{compile} %{mips64} -fPIC && %{play}
+// RUN: %{apart} %{mips64} -fPIC && %{play}
 #include "case.h"
-#include <profile/instr_prof_interface.h>
 #include <pthread.h>
 #include <semaphore.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
+
+void resetProfile();
+void renameProfile(const char *Name);
 
 #define UNCOUNTED __attribute__((noinline, no_profile_instrument_function))
 
@@ -97,11 +102,11 @@ int main(int, char **Argv) {
   REPEAT(20) {
     letCount();
     if (Is("rename")) {
-      __llvm_profile_set_filename(Round % 2 ? "0" : "1");
+      renameProfile(Round % 2 ? "0" : "1");
       continue;
     }
     MustDrop = numCalls();
-    __llvm_profile_reset_counters();
+    resetProfile();
     MayDrop = numCalls() + 1;
   }
   letCount();
