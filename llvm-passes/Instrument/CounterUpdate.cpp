@@ -10,17 +10,19 @@ using namespace llvm;
 
 namespace xpgo {
 
-CounterUpdate::CounterUpdate(const Module &M, const TargetABI &ABI,
+CounterUpdate::CounterUpdate(const Function &F, const TargetABI &ABI,
                              const Options &Config)
-    : Mode(Config.Counters.value_or(CounterMode::Thread)),
-      Optimizes(Config.Optimizes),
-      InPlace(Mode == CounterMode::Thread && M.getTargetTriple().isX86()),
-      Is32Bit(M.getTargetTriple().isArch32Bit()), HasAtomic64(ABI.HasAtomic64),
-      BigEndian(M.getDataLayout().isBigEndian()),
-      // Folded, the update is `agsi`, which is interlocked and so slow.
-      KeepLoadApart(M.getTargetTriple().isSystemZ()),
-      // That takes `ipm` and two more steps; a conditional move is faster.
-      AvoidFlagAsNumber(M.getTargetTriple().isSystemZ()) {}
+    : Mode(Config.Counters.value_or(CounterMode::Thread)) {
+  const Triple &Target = F.getParent()->getTargetTriple();
+  bool IsOwn = Mode == CounterMode::Thread;
+  InPlace = IsOwn && Target.isX86();
+  Sequence = IsOwn ? UpdateSequence::of(F) : nullptr;
+  // Only an optimising back end folds the load and the store into the add.
+  InAssembly = InPlace && (!Config.Optimizes || F.hasOptNone());
+  InHalves = IsOwn ? Target.isArch32Bit() : !ABI.HasAtomic64;
+  BigEndian = F.getDataLayout().isBigEndian();
+  IsSystemZ = Target.isSystemZ();
+}
 
 Value *hideOrigin(IRBuilderBase &Builder, Value *Known) {
   Type *Number = Known->getType();
@@ -33,41 +35,33 @@ Value *hideOrigin(IRBuilderBase &Builder, Value *Known) {
   return Copy;
 }
 
-static const Function &functionAt(const IRBuilderBase &Builder) {
-  return *Builder.GetInsertBlock()->getParent();
-}
-
 Value *CounterUpdate::addWord(IRBuilderBase &Builder, Value *Address,
                               Value *Step) const {
-  if (const UpdateSequence *Sequence = sequenceFor(functionAt(Builder)))
+  if (Sequence)
     return Sequence->emit(Builder, Address, Step);
 
   Align Natural(Step->getType()->getIntegerBitWidth() / 8);
-  // With no sequence, nothing else keeps a signal out of a thread's update.
   if (!InPlace && Mode != CounterMode::Relaxed) {
     AtomicRMWInst *Update = Builder.CreateAtomicRMW(
         AtomicRMWInst::Add, Address, Step, Natural, AtomicOrdering::Monotonic);
     Update->setNoSanitizeMetadata();
-    return Update;
+    return InHalves ? Builder.CreateAdd(Update, Step) : nullptr;
   }
 
   // Volatile, so that each update reaches the file even if LTO sees the loop.
   LoadInst *Load =
       Builder.CreateAlignedLoad(Step->getType(), Address, Natural, InPlace);
-  Value *Old = KeepLoadApart ? hideOrigin(Builder, Load) : Load;
-  StoreInst *Store = Builder.CreateAlignedStore(Builder.CreateAdd(Old, Step),
-                                                Address, Natural, InPlace);
+  // Folded, it would be `agsi`, which is interlocked and so slow.
+  Value *Sum =
+      Builder.CreateAdd(IsSystemZ ? hideOrigin(Builder, Load) : Load, Step);
+  StoreInst *Store = Builder.CreateAlignedStore(Sum, Address, Natural, InPlace);
   if (Mode == CounterMode::Relaxed) {
     Load->setAtomic(AtomicOrdering::Monotonic);
     Store->setAtomic(AtomicOrdering::Monotonic);
   }
   Load->setNoSanitizeMetadata();
   Store->setNoSanitizeMetadata();
-  return Old;
-}
-
-const UpdateSequence *CounterUpdate::sequenceFor(const Function &F) const {
-  return Mode == CounterMode::Thread ? UpdateSequence::of(F) : nullptr;
+  return Sum;
 }
 
 /// The update that wraps the low half carries the one.
@@ -78,11 +72,8 @@ void CounterUpdate::addInHalves(IRBuilderBase &Builder, Value *Counter,
     return Builder.CreateConstGEP1_32(Half, Counter, High != BigEndian);
   };
   Value *Low = Builder.CreateTrunc(Step, Half);
-  Value *Seen = addWord(Builder, AddressOf(/*High=*/false), Low);
-  Value *Wrapped =
-      sequenceFor(functionAt(Builder))
-          ? Builder.CreateICmpULT(Seen, Low)
-          : Builder.CreateICmpULT(Builder.CreateAdd(Seen, Low), Seen);
+  Value *Wrapped = Builder.CreateICmpULT(
+      addWord(Builder, AddressOf(/*High=*/false), Low), Low);
   Value *Carry = Builder.CreateAdd(
       Builder.CreateZExt(Wrapped, Half),
       Builder.CreateTrunc(Builder.CreateLShr(Step, 32), Half));
@@ -99,18 +90,18 @@ void CounterUpdate::addInAssembly(IRBuilderBase &Builder, Value *Counter,
                                   Value *Step) const {
   constexpr auto *AddRcxAtRax = ".byte 0x48, 0x01, 0x08";
   constexpr auto *AddEdxEcxAtEax = ".byte 0x01, 0x08, 0x11, 0x50, 0x04";
-  Type *Word = Builder.getIntNTy(Is32Bit ? 32 : 64);
+  Type *Word = Builder.getIntNTy(InHalves ? 32 : 64);
   SmallVector<Value *> Operands = {Builder.CreatePtrToInt(Counter, Word),
                                    Builder.CreateTrunc(Step, Word)};
-  if (Is32Bit)
+  if (InHalves)
     Operands.push_back(Builder.CreateTrunc(Builder.CreateLShr(Step, 32), Word));
   CallInst *Update = Builder.CreateCall(
       InlineAsm::get(
           FunctionType::get(Builder.getVoidTy(),
                             SmallVector<Type *>(Operands.size(), Word),
                             /*isVarArg=*/false),
-          Is32Bit ? AddEdxEcxAtEax : AddRcxAtRax,
-          Is32Bit ? "{ax},{cx},{dx},~{flags}" : "{ax},{cx},~{flags}",
+          InHalves ? AddEdxEcxAtEax : AddRcxAtRax,
+          InHalves ? "{ax},{cx},{dx},~{flags}" : "{ax},{cx},~{flags}",
           /*hasSideEffects=*/true),
       Operands);
   Update->setDoesNotThrow();
@@ -119,16 +110,15 @@ void CounterUpdate::addInAssembly(IRBuilderBase &Builder, Value *Counter,
 
 void CounterUpdate::add(IRBuilderBase &Builder, Value *Counter,
                         Value *Step) const {
+  // That takes `ipm` and two more steps; a conditional move is faster.
   if (auto *Flag = dyn_cast<ZExtInst>(Step);
-      AvoidFlagAsNumber && Flag && Flag->getSrcTy()->isIntegerTy(1))
+      IsSystemZ && Flag && Flag->getSrcTy()->isIntegerTy(1))
     Step = Builder.CreateSelect(Flag->getOperand(0),
                                 hideOrigin(Builder, Builder.getInt64(1)),
                                 Builder.getInt64(0));
-  const Function &F = functionAt(Builder);
-  // Only an optimising back end folds the load and the store into the add.
-  if (InPlace && (!Optimizes || F.hasOptNone()))
+  if (InAssembly)
     addInAssembly(Builder, Counter, Step);
-  else if (InPlace || sequenceFor(F) ? Is32Bit : !HasAtomic64)
+  else if (InHalves)
     addInHalves(Builder, Counter, Step);
   else
     addWord(Builder, Counter, Step);

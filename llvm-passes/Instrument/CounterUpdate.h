@@ -16,7 +16,7 @@ llvm::Value *hideOrigin(llvm::IRBuilderBase &Builder, llvm::Value *Known);
 
 class CounterUpdate {
 public:
-  CounterUpdate(const llvm::Module &M, const TargetABI &ABI,
+  CounterUpdate(const llvm::Function &F, const TargetABI &ABI,
                 const Options &Config);
 
   /// Adds \p Step to the 64-bit \p Counter. It may split the builder's block.
@@ -27,8 +27,7 @@ public:
                llvm::Value *Bits) const;
 
 private:
-  const UpdateSequence *sequenceFor(const llvm::Function &F) const;
-  /// Returns the value that \p Address held before, or a sequence's sum.
+  /// Returns the sum, if the counter is updated in halves.
   llvm::Value *addWord(llvm::IRBuilderBase &Builder, llvm::Value *Address,
                        llvm::Value *Step) const;
   void addInAssembly(llvm::IRBuilderBase &Builder, llvm::Value *Counter,
@@ -37,15 +36,14 @@ private:
                    llvm::Value *Step) const;
 
   CounterMode Mode;
-  bool Optimizes;
-  /// x86 can add to memory with no old value in a register, which a signal
-  /// handler's reset or fork would leave stale.
+  /// How a thread's update is kept from a signal handler's reset or fork: x86
+  /// adds in memory, others have a sequence, and the rest are atomic.
   bool InPlace;
-  bool Is32Bit;
-  bool HasAtomic64;
+  const UpdateSequence *Sequence;
+  bool InAssembly;
+  bool InHalves;
   bool BigEndian;
-  bool KeepLoadApart;
-  bool AvoidFlagAsNumber;
+  bool IsSystemZ;
 };
 
 } // namespace xpgo

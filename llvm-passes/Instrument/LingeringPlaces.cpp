@@ -9,8 +9,9 @@
 // would slow all training, so it listens where that costs next to nothing:
 //
 // - around calls that wait or end the process, which are known by name;
+// - after a call that a loop makes in every round;
 // - where a loop reads the flag that ends it, or at its top if nothing does;
-// - in every loop of a file that itself calls for a reset or a new name.
+// - in every loop at -O0, or of a file that calls for a reset or a new name.
 //
 //===----------------------------------------------------------------------===//
 
@@ -21,33 +22,59 @@
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 
 namespace xpgo {
 
 static bool waitsOrEnds(const CallBase &Call) {
-  static constexpr StringLiteral Parts[] = {
-      "wait", "sleep", "poll", "select", "join", "yield", "suspend", "pause"};
-  static constexpr StringLiteral Starts[] = {"accept",  "recv",  "read",
-                                             "syscall", "exec",  "fexec",
-                                             "_exit",   "_Exit", "quick_exit"};
+  static const Regex Names(
+      "wait|sleep|poll|select|join|yield|suspend|pause|scanf|_exit$|"
+      "^(_Exit|accept4?|f?exec[lv]p?e?|f?readv?|fgets|get(char|delim|line)|"
+      "msgrcv|recv(from|m?msg)?|syscall)$");
   const Function *Callee = Call.getCalledFunction();
-  if (!Callee || !Callee->isDeclaration() || Callee->isIntrinsic())
-    return false;
-  StringRef Name = Callee->getName();
-  return any_of(Parts, [&](StringRef Part) { return Name.contains(Part); }) ||
-         any_of(Starts,
-                [&](StringRef Start) { return Name.starts_with(Start); });
+  return Callee && Callee->isDeclaration() && !Callee->isIntrinsic() &&
+         Names.match(Callee->getName());
 }
 
 /// A check after such a call would be of no use, and would spoil a tail call.
 static bool endsFunction(const CallBase &Call) {
   const Instruction *Next = Call.getNextNode();
+  while (Next->isCast())
+    Next = Next->getNextNode();
   if (const auto *Jump = dyn_cast<BranchInst>(Next);
       Jump && Jump->isUnconditional())
     Next = &*Jump->getSuccessor(0)->getFirstNonPHIIt();
   return isa<ReturnInst, UnreachableInst>(Next);
+}
+
+/// Whether \p I calls what may not listen: a static function, or a library's
+/// that is not known to be short.
+static bool callsDeafCode(const Instruction &I) {
+  const auto *Call = dyn_cast<CallBase>(&I);
+  const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
+  if (!Callee || Callee->isIntrinsic())
+    return false;
+  return Callee->isDeclaration() ? !Call->willReturn()
+                                 : Callee->hasLocalLinkage();
+}
+
+/// The last such call that comes in every round, or null.
+static CallBase *findSteadyCall(const Loop &Rounds, const LoopInfo &Loops,
+                                const DominatorTree &Dominators) {
+  SmallVector<BasicBlock *> Latches;
+  Rounds.getLoopLatches(Latches);
+  BasicBlock *Steady = Latches.front();
+  for (BasicBlock *Latch : Latches)
+    Steady = Dominators.findNearestCommonDominator(Steady, Latch);
+  for (; Rounds.contains(Steady);
+       Steady = Dominators[Steady]->getIDom()->getBlock())
+    if (Loops.getLoopFor(Steady) == &Rounds)
+      for (Instruction &I : reverse(*Steady))
+        if (callsDeafCode(I))
+          return cast<CallBase>(&I);
+  return nullptr;
 }
 
 /// A load of what another thread may set, from which \p Result follows in a few
@@ -75,15 +102,17 @@ SmallVector<Instruction *> findLingeringPlaces(Function &F) {
       ++Place;
     Places.insert(&*Place);
   };
-  for (Instruction &I : instructions(F)) {
-    auto *Call = dyn_cast<CallBase>(&I);
-    if (!Call || !waitsOrEnds(*Call))
-      continue;
-    Add(Call->getIterator());
-    if (auto *Invoke = dyn_cast<InvokeInst>(Call))
+  auto AddAfter = [&](CallBase &Call) {
+    if (auto *Invoke = dyn_cast<InvokeInst>(&Call))
       Add(Invoke->getNormalDest()->getFirstInsertionPt());
-    else if (!endsFunction(*Call))
-      Add(std::next(Call->getIterator()));
+    else if (!endsFunction(Call))
+      Add(std::next(Call.getIterator()));
+  };
+  for (Instruction &I : instructions(F)) {
+    if (auto *Call = dyn_cast<CallBase>(&I); Call && waitsOrEnds(*Call)) {
+      Add(Call->getIterator());
+      AddAfter(*Call);
+    }
   }
   DominatorTree Dominators(F);
   LoopInfo Loops(Dominators);
@@ -96,6 +125,8 @@ SmallVector<Instruction *> findLingeringPlaces(Function &F) {
       Add(Each->getHeader()->getFirstInsertionPt());
       continue;
     }
+    if (CallBase *Call = findSteadyCall(*Each, Loops, Dominators))
+      AddAfter(*Call);
     for (Loop::Edge Exit : Exits)
       if (LoadInst *Flag = findFlag(Exit.first->getTerminator());
           Flag && Each->contains(Flag))

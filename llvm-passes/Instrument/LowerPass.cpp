@@ -42,11 +42,10 @@ PreservedAnalyses LowerPass::run(Module &M, ModuleAnalysisManager &MAM) {
   RuntimeInterface Runtime(M);
   EmittedRecords Records = emitRecords(M, Shapes, Config);
   ShardFinder Finder(M, Runtime, Config, Counting);
-  CounterUpdate Update(M, Runtime.abi(), Config);
   FunctionAnalysisManager &FAM =
       MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
   for (Function *F : Counting)
-    lowerMarkers(*F, {Config, Records, Runtime, Finder, Update,
+    lowerMarkers(*F, {Config, Records, Runtime, Finder,
                       FAM.getResult<TargetIRAnalysis>(*F)});
   prepareResolvers(M, Runtime);
 

@@ -2,6 +2,7 @@
 
 #include "Instrument/MarkerLowering.h"
 #include "Instrument/BaseAddresses.h"
+#include "Instrument/CounterUpdate.h"
 #include "Instrument/LingeringPlaces.h"
 #include "Instrument/Markers.h"
 #include "llvm/IR/MDBuilder.h"
@@ -16,7 +17,8 @@ namespace {
 class MarkerLowering : LoweringContext {
 public:
   MarkerLowering(Function &F, const LoweringContext &Context)
-      : LoweringContext(Context), F(F), Builder(F.getContext()) {}
+      : LoweringContext(Context), F(F), Update(F, Runtime.abi(), Config),
+        Builder(F.getContext()) {}
 
   void run() {
     SmallVector<CallInst *> Markers = findMarkers(F);
@@ -173,6 +175,7 @@ private:
   }
 
   Function &F;
+  CounterUpdate Update;
   IRBuilder<> Builder;
   BaseAddresses *Bases = nullptr;
 };

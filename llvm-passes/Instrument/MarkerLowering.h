@@ -3,7 +3,6 @@
 #ifndef XPGO_INSTRUMENT_MARKERLOWERING_H
 #define XPGO_INSTRUMENT_MARKERLOWERING_H
 
-#include "Instrument/CounterUpdate.h"
 #include "Instrument/RecordEmitter.h"
 #include "Instrument/ShardFinder.h"
 
@@ -19,7 +18,6 @@ struct LoweringContext {
   const EmittedRecords &Records;
   const RuntimeInterface &Runtime;
   const ShardFinder &Finder;
-  const CounterUpdate &Update;
   const llvm::TargetTransformInfo &Target;
 };
 

@@ -56,7 +56,7 @@ public:
                              const Prototype &Callee,
                              llvm::ArrayRef<llvm::Value *> Arguments) const;
 
-  /// thread_local Distances
+  /// thread_local ThreadShard
   llvm::GlobalVariable *threadShard() const;
   /// ThreadSlot[]
   llvm::GlobalVariable *threadSlots() const;

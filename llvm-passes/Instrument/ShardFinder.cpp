@@ -14,6 +14,7 @@
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
 
@@ -192,10 +193,14 @@ FoundShard ShardFinder::find(Instruction *Before) const {
 void ShardFinder::listen(Instruction *Before) const {
   IRBuilder<> Builder(Before);
   Method Chosen = methodFor(*Before->getFunction());
-  if (Chosen == Method::ThreadLocalUnchecked)
-    findInThreadLocal(Builder);
-  else if (Chosen != Method::Shared)
-    find(Before);
+  if (Chosen == Method::Shared)
+    return;
+  FoundShard Unused = Chosen == Method::ThreadLocalUnchecked
+                          ? findInThreadLocal(Builder)
+                          : find(Before);
+  for (Value *Result : {Unused.ToCounters, Unused.Distances})
+    if (Result)
+      RecursivelyDeleteTriviallyDeadInstructions(Result);
 }
 
 Value *ShardFinder::distance(IRBuilderBase &Builder, const FoundShard &Shard,

@@ -36,6 +36,8 @@ static constexpr UpdateSequence
              "std $0, $2($1)", 'b', -32768, 32760},
   RiscV64 = {".option push; .option norvc; ld $0, $2($1)", "addi $0, $0, 1",
              "add $0, $0, $3", "sd $0, $2($1); .option pop", 'r', -2048, 2040},
+  Sparc64 = {"ldx [$1+$2], $0", "add $0, 1, $0", "add $0, $3, $0",
+             "stx $0, [$1+$2]", 'r', -4096, 4088},
   SystemZ = {"lg $0, $2($1)", "la $0, 1($0)", "la $0, 0($3, $0)",
              "stg $0, $2($1)", 'a', -524288, 524280};
 // clang-format on
@@ -51,7 +53,11 @@ static const UpdateSequence *forArm(const Function &F) {
   if (!hasFeature(F, "+thumb-mode") &&
       (!Target.isThumb() || hasFeature(F, "-thumb-mode")))
     return &Arm;
-  return ARM::parseArchVersion(Target.getArchName()) >= 7 ? &Thumb : nullptr;
+  ARM::ArchKind Kind = ARM::parseArch(Target.getArchName());
+  bool HasThumb2 = Kind == ARM::ArchKind::ARMV6T2 ||
+                   (ARM::parseArchVersion(Target.getArchName()) >= 7 &&
+                    Kind != ARM::ArchKind::ARMV8MBaseline);
+  return HasThumb2 ? &Thumb : nullptr;
 }
 
 static bool isCompressedMips(const Function &F) {
@@ -83,6 +89,8 @@ const UpdateSequence *UpdateSequence::of(const Function &F) {
     return &Power64;
   case Triple::riscv64:
     return &RiscV64;
+  case Triple::sparcv9:
+    return &Sparc64;
   case Triple::systemz:
     return &SystemZ;
   default:

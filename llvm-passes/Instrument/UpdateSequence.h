@@ -8,7 +8,7 @@
 namespace xpgo {
 
 /// Three instructions in a row, which load, add to and store a register's worth
-/// of a counter. runtime/Updates.cpp knows them by their encodings.
+/// of a counter. runtime/UpdateEncodings.h has them as machine code.
 struct UpdateSequence {
   /// Null if \p F's instruction set has none.
   static const UpdateSequence *of(const llvm::Function &F);

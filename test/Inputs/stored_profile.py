@@ -2,6 +2,7 @@
 
 usage: stored_profile.py PROFILE FACT...
   f=N      f, which has no branch, was called N times; N is a number or LOW..HIGH
+  f#1=N    f's second counter is N
   f:g=N    indirect calls in f reached g N times
   f:=N     there were N indirect calls in f
 """
@@ -23,6 +24,8 @@ def read(profile: Path) -> Counter[str]:
     record = r"^(?:.*;)?(.+)\n# Func Hash:\n(?:.+\n){3}# Counter Values:\n(\d+)\n((?:.+\n)*)"
     for name, first, rest in re.findall(record, text.text + "\n", re.M):
         counts[name] += int(first)
+        if second := re.match(r"\d+", rest):
+            counts[f"{name}#1"] += int(second[0])
         calls = rest.partition("IPVK_IndirectCallTarget")[2].partition("IPVK_MemOPSize")[0]
         for target, count in re.findall(r"^(?:.*;)?(.+):(\d+)$", calls, re.M):
             counts[f"{name}:{target}"] += int(count)

@@ -56,7 +56,7 @@ enum { NumSignals = 60, Microseconds = 2000 };
 enum { NumSignals = 300, Microseconds = 300 };
 #endif
 static volatile sig_atomic_t Signals, IsChild, HasReset;
-static volatile long Calls, CallsAtReset;
+static volatile long Calls, CallsAtReset, Chosen;
 
 LEAF(spin)
 #define DEFINE(Name)                                                                               \
@@ -118,11 +118,19 @@ static void handle(void (*Handler)(int)) {
   sigaction(SIGALRM, &(struct sigaction){.sa_handler = Handler, .sa_flags = SA_ONSTACK}, 0);
 }
 
+/// A select's update has a step of its own.
+KEEP long choose(long Number) { return Number >= 0 ? 3 : 10; }
+
 static void call(void) {
   dispatch();
+  Chosen = choose(Calls);
   ++Calls;
   if (IsChild)
     _exit(0);
+}
+
+static void report(long Least, long Most) {
+  printf("spin=%1$ld..%2$ld dispatch:=%1$ld..%2$ld choose#1=%1$ld..%2$ld", Least, Most);
 }
 
 int main(int Argc, char **Argv) {
@@ -133,7 +141,7 @@ int main(int Argc, char **Argv) {
       call();
     // A child finishes the call that was stopped, or makes one more.
     long Most = Calls + 2 * NumSignals;
-    printf("spin=%ld..%ld dispatch:=%ld..%ld", Calls, Most, Calls, Most);
+    report(Calls, Most);
     return 0;
   }
   // What follows each reset is kept, so a count that outlives any of them shows.
@@ -146,5 +154,5 @@ int main(int Argc, char **Argv) {
     __llvm_profile_write_file();
     Kept += Calls - CallsAtReset;
   }
-  printf("spin=0..%ld dispatch:=0..%ld", Kept + NumSignals, Kept + NumSignals);
+  report(0, Kept + NumSignals);
 }

@@ -6,7 +6,7 @@
 // DEFINE: %{run} =
 // DEFINE: %{try} = rm -f 0 1 && not --crash %{run} ./a.out $worker $change > facts && \
 // DEFINE:   %{stored} 0 $(cat facts)
-// DEFINE: %{play} = for worker in waits watches endless calls; do for change in reset rename; do \
+// DEFINE: %{play} = for worker in waits reads watches endless calls; do for change in reset rename; do \
 // DEFINE:   %{try} || exit 1; done; done
 // RUN: %{apart} && %{play}
 // Where an update is one instruction, a reset needs no help from the thread.
@@ -57,6 +57,15 @@ static void *waits(void *) {
   return nullptr;
 }
 
+[[gnu::noinline]] static void serve() { counted(); }
+
+// The name says nothing of waiting.
+static void *reads(void *) {
+  for (FILE *Zeros = fopen("/dev/zero", "r"); fgetc(Zeros) == 0;)
+    serve();
+  return nullptr;
+}
+
 static void *watches(void *) {
   while (!IsOver)
     counted();
@@ -94,6 +103,7 @@ int main(int, char **Argv) {
   pthread_t Worker;
   pthread_create(&Worker, nullptr,
                  Is("waits")     ? waits
+                 : Is("reads")   ? reads
                  : Is("watches") ? watches
                  : Is("endless") ? endless
                  : Is("calls")   ? calls
