@@ -62,6 +62,9 @@ Shard *Runtime::ownShard(ThreadShard *Copy, const void *ThreadPointer) {
     if (Own->IsRecalled || (IsNew && (Kept || Own->IsInFile)))
       answerRecall(*Own);
     Owners.remember(*Own, Copy, ThreadPointer);
+    // The shard now has the child's ID, until the thread itself comes.
+    if (mayBeVforked(getpid()))
+      Threads::recall(*Own);
   }
   if (IsNew)
     watchForExit();
@@ -185,8 +188,8 @@ void Runtime::countCall(Shard *Home, uintptr_t Target,
 }
 
 /// Until endValue(), the shard does not return to the file, whose sites differ.
-void Runtime::beginValue(Shard &Own) {
-  __atomic_store_n(&Own.IsBusy, true, __ATOMIC_RELAXED);
+void Runtime::beginValue(Shard &Own, const void *Frame) {
+  __atomic_store_n(&Own.BusyIn, Frame, __ATOMIC_RELAXED);
   __atomic_signal_fence(__ATOMIC_SEQ_CST);
   if (!AddsInMemory || !__atomic_load_n(&IsControlled, __ATOMIC_RELAXED))
     return;
@@ -197,7 +200,7 @@ void Runtime::beginValue(Shard &Own) {
 }
 
 void Runtime::endValue(Shard &Own, pid_t BegunIn) {
-  __atomic_store_n(&Own.IsBusy, false, __ATOMIC_RELEASE);
+  __atomic_store_n(&Own.BusyIn, nullptr, __ATOMIC_RELEASE);
   __atomic_signal_fence(__ATOMIC_SEQ_CST);
   if (!Own.isRecalled() || !mayLock())
     return;
@@ -219,7 +222,12 @@ bool Runtime::countValue(uint64_t Value, const FunctionRecord &Caller,
   Shard *Own = ownShard(nullptr, nullptr);
   if (!Own)
     return false;
-  beginValue(*Own);
+  // A signal handler leaves it busy for the code that it stopped, unless a jump
+  // has ended that.
+  const void *Frame = __builtin_frame_address(0);
+  bool IsNested = Own->BusyIn && (Frame < Own->BusyIn || isOnSignalStack());
+  if (!IsNested)
+    beginValue(*Own, Frame);
   pid_t Process = __atomic_load_n(&Fork->Resumed, __ATOMIC_RELAXED);
   __atomic_signal_fence(__ATOMIC_SEQ_CST);
   if (IsCall)
@@ -229,7 +237,8 @@ bool Runtime::countValue(uint64_t Value, const FunctionRecord &Caller,
           .sizePairs(
               Caller)[Site * SizeSite::NumRanges + SizeSite::rangeOf(Value)]
           .Count;
-  endValue(*Own, Process);
+  if (!IsNested)
+    endValue(*Own, Process);
   return true;
 }
 

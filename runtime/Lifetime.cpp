@@ -92,11 +92,16 @@ void Runtime::open() {
     publish(*First);
   }
   if (!IsLibrary)
-    ProgramKey.create([](void *) {
+    ProgramKey.create([](void *Value) {
       Instance->ProgramKey.flagUse();
       Undisturbed Quiet;
       Instance->threadExits();
+      if (Value != Instance)
+        return;
       forEachPeer([](const Peer &Other) { Other.NoteThreadExit(); });
+      // An ending thread's storage may go at any time, so a recall cannot reach
+      // it. It comes once more, after the program's own destructors.
+      Instance->ProgramKey.set(&Instance);
     });
   __atomic_store_n(&Instance, this, __ATOMIC_RELEASE);
 }

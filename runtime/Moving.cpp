@@ -90,11 +90,10 @@ bool Runtime::recall(Shard &Running, bool MayDropCounts) {
   if (!Running.Parked && !(reserveMappings() && Running.keepPlace(File)))
     return false;
   Shard &Held = Running.holder();
-  __atomic_store_n(&Held.IsRecalled, true, __ATOMIC_SEQ_CST);
-  Threads::divert(Held, true);
+  Threads::recall(Held);
   // See beginValue().
   if (MayDropCounts && AddsInMemory && !IsEmulated &&
-      !__atomic_load_n(&Held.IsBusy, __ATOMIC_SEQ_CST)) {
+      !__atomic_load_n(&Held.BusyIn, __ATOMIC_SEQ_CST)) {
     Running.clearCallCaches();
     Running.moveToFile(File);
   }
@@ -102,8 +101,8 @@ bool Runtime::recall(Shard &Running, bool MayDropCounts) {
 }
 
 void Runtime::answerRecall(Shard &Own) {
-  Threads::divert(Own, false);
-  if (Own.IsBusy) // This is a signal handler, and endValue() will come.
+  Threads::restoreChecks(Own);
+  if (Own.BusyIn) // This is a signal handler, and endValue() will come.
     return;
   __atomic_store_n(&Own.IsRecalled, false, __ATOMIC_RELAXED);
   bringToFile(Own);

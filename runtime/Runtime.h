@@ -117,7 +117,7 @@ private:
   void threadExits();
   void countCall(Shard *Home, uintptr_t Target,
                  const format::FunctionRecord &Caller, uint32_t Site);
-  void beginValue(Shard &Own);
+  void beginValue(Shard &Own, const void *Frame);
   void endValue(Shard &Own, pid_t BegunIn);
   bool canName(Shard &Own, const ForeignFunction &Target);
   Shard *annexOf(Shard &Full);

@@ -107,8 +107,9 @@ struct Shard : ShardMemory {
   uint8_t NumRetired = 0; ///< How often it has been given new bytes.
   /// Its thread is to bring it back to the file.
   bool IsRecalled = false;
-  /// Its thread is changing a value site, which takes several steps.
-  bool IsBusy = false;
+  /// The frame in which its thread is changing a value site, which takes
+  /// several steps, or null.
+  const void *BusyIn = nullptr;
   pthread_t Thread = {};
   pid_t ThreadId = 0;
   format::ThreadShard *ThreadLocalCopy = nullptr;

@@ -45,11 +45,17 @@ void Threads::unchain(const Shard &Leaving) {
     __atomic_store_n(Link, Leaving.NextOfSameHash, __ATOMIC_RELEASE);
 }
 
+static bool isCurrent(const Shard &Candidate) {
+  Shard::UseKind Use = __atomic_load_n(&Candidate.Use, __ATOMIC_ACQUIRE);
+  return isCaller(Candidate.Thread) &&
+         (Use == Shard::Running ||
+          (Use == Shard::Exiting && !Candidate.IsOrphan &&
+           Candidate.ThreadId == threadId()));
+}
+
 Shard *Threads::current() const {
   Shard *Each = firstCandidate();
-  while (Each &&
-         (__atomic_load_n(&Each->Use, __ATOMIC_ACQUIRE) != Shard::Running ||
-          !isCaller(Each->Thread)))
+  while (Each && !isCurrent(*Each))
     Each = __atomic_load_n(&Each->NextOfSameHash, __ATOMIC_ACQUIRE);
   return Each;
 }
@@ -80,7 +86,7 @@ bool Threads::isQuiet(const Shard &Candidate) {
   const Shard &Held = Candidate.holder();
   if (Held.Use == Shard::Shared)
     return &__libc_single_threaded && __libc_single_threaded;
-  return (belongsToCaller(Held) && !Held.IsBusy) || isUnused(Held);
+  return (belongsToCaller(Held) && !Held.BusyIn) || isUnused(Held);
 }
 
 Shard *Threads::findIdle(bool InFile, const ShardLayout &Kind) const {
@@ -104,7 +110,7 @@ bool Threads::assign(Shard &Taken) {
   __atomic_store_n(&Taken.Use, Shard::Running, __ATOMIC_RELEASE);
   Taken.ThreadId = Caller;
   Taken.ThreadLocalCopy = nullptr;
-  Taken.IsBusy = false;
+  Taken.BusyIn = nullptr;
   return true;
 }
 
@@ -129,7 +135,7 @@ void Threads::remember(Shard &Own, ThreadShard *Copy,
   }
 }
 
-void Threads::divert(const Shard &Owned, bool IsDiverted) {
+static void divert(const Shard &Owned, bool IsDiverted) {
   // Live frames still read the slot, so no other thread may get it.
   if (ThreadSlot *Slot = Owned.Slot)
     __atomic_store_n(&Slot->ThreadPointer,
@@ -140,6 +146,13 @@ void Threads::divert(const Shard &Owned, bool IsDiverted) {
                      IsDiverted ? 0 : Owned.Distances.To[Counters],
                      __ATOMIC_RELAXED);
 }
+
+void Threads::recall(Shard &Owned) {
+  __atomic_store_n(&Owned.IsRecalled, true, __ATOMIC_SEQ_CST);
+  divert(Owned, true);
+}
+
+void Threads::restoreChecks(const Shard &Owned) { divert(Owned, false); }
 
 static void dropSlot(Shard &Lost) {
   if (Lost.Slot)

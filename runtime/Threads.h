@@ -24,7 +24,7 @@ public:
 
   // These four need no lock.
 
-  /// Null if the thread is new or ending, and now and then for no reason.
+  /// Null if the thread is new, and now and then for no reason.
   Shard *current() const;
   /// False only if findOwn() would find nothing.
   bool mayOwnShard() const { return firstCandidate() != nullptr; }
@@ -48,9 +48,10 @@ public:
                 const void *ThreadPointer) const;
   /// From now on, each function of a library asks the runtime for its shard.
   void withdrawSlots();
-  /// Whether the thread's next check for its shard fails, and so calls the
-  /// runtime. What it has found before stays valid.
-  static void divert(const Shard &Owned, bool IsDiverted);
+  /// Makes the thread's checks for its shard fail, and so call the runtime.
+  /// What it has found before stays valid.
+  static void recall(Shard &Owned);
+  static void restoreChecks(const Shard &Owned);
   static void noteExit(Shard &Own);
   /// In the child of a fork. Until it is known which thread came along, every
   /// shard is taken to be that of a live thread that is ending.

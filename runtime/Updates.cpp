@@ -108,11 +108,6 @@ static uintptr_t savedRegister(const StackCopy &Stack, uintptr_t Place,
          (Number == Frame.StackPointer ? SparcBias : 0);
 }
 
-static bool isOnSignalStack() {
-  stack_t Current;
-  return sigaltstack(nullptr, &Current) == 0 && Current.ss_flags & SS_ONSTACK;
-}
-
 static void restart(const StackCopy &Stack, uintptr_t Place,
                     const Encoding &Kind, unsigned Progress,
                     const Shard &Changing) {

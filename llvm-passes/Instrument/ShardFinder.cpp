@@ -14,7 +14,6 @@
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
-#include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
 
@@ -147,28 +146,37 @@ FoundShard ShardFinder::findInThreadLocal(IRBuilderBase &Builder) const {
   return join(Builder, {nullptr, Known}, at(Builder, Attached));
 }
 
+Value *ShardFinder::slotAt(IRBuilderBase &Builder, Value *Index) const {
+  return Builder.CreateGEP(ArrayType::get(Word, format::NumRegions + 1),
+                           Runtime.threadSlots(),
+                           Builder.CreateZExt(Index, Word));
+}
+
 FoundShard ShardFinder::trySlot(IRBuilderBase &Builder, Value *Index,
                                 Value *Thread) const {
-  Value *Slot =
-      Builder.CreateGEP(ArrayType::get(Word, format::NumRegions + 1),
-                        Runtime.threadSlots(), Builder.CreateZExt(Index, Word));
+  Value *Slot = slotAt(Builder, Index);
   Value *Holder = check(Builder, Slot);
   FoundShard IfHeld = at(Builder, Slot);
   enterRarePath(Builder, Builder.CreateICmpNE(Holder, Thread));
   return IfHeld;
 }
 
+static Value *threadPointer(IRBuilderBase &Builder) {
+  return Builder.CreateIntrinsic(Builder.getPtrTy(), Intrinsic::thread_pointer,
+                                 {});
+}
+
+static Value *hashThread(IRBuilderBase &Builder, Value *Thread) {
+  return hashAddress(Builder, Thread, format::ThreadSlotBits,
+                     Builder.getInt32(format::HashMultiplier));
+}
+
 FoundShard ShardFinder::findSlot(IRBuilderBase &Builder) const {
-  Value *Thread = Builder.CreateIntrinsic(Builder.getPtrTy(),
-                                          Intrinsic::thread_pointer, {});
+  Value *Thread = threadPointer(Builder);
   Value *Key = Builder.CreatePtrToInt(Thread, Word);
   FoundShard First =
       trySlot(Builder, Builder.getInt32(format::FirstThreadSlot), Key);
-  FoundShard Hashed =
-      trySlot(Builder,
-              hashAddress(Builder, Key, format::ThreadSlotBits,
-                          Builder.getInt32(format::HashMultiplier)),
-              Key);
+  FoundShard Hashed = trySlot(Builder, hashThread(Builder, Key), Key);
   FoundShard Attached = at(Builder, attach(Builder, nullptr, Thread));
   return join(Builder, First, join(Builder, Hashed, Attached));
 }
@@ -195,12 +203,20 @@ void ShardFinder::listen(Instruction *Before) const {
   Method Chosen = methodFor(*Before->getFunction());
   if (Chosen == Method::Shared)
     return;
-  FoundShard Unused = Chosen == Method::ThreadLocalUnchecked
-                          ? findInThreadLocal(Builder)
-                          : find(Before);
-  for (Value *Result : {Unused.ToCounters, Unused.Distances})
-    if (Result)
-      RecursivelyDeleteTriviallyDeadInstructions(Result);
+  if (Chosen == Method::ThreadSlot) {
+    Value *Key = Builder.CreatePtrToInt(threadPointer(Builder), Word);
+    auto Miss = [&](Value *Index) {
+      Value *Holder = check(Builder, slotAt(Builder, Index));
+      enterRarePath(Builder, Builder.CreateICmpNE(Holder, Key));
+    };
+    Miss(Builder.getInt32(format::FirstThreadSlot));
+    Miss(hashThread(Builder, Key));
+  } else if (Chosen != Method::AskRuntime) {
+    Value *Own = Builder.CreateThreadLocalAddress(Runtime.threadShard());
+    enterRarePath(Builder, Builder.CreateIsNull(check(Builder, Own)));
+  }
+  // It names no thread: in a fibre, the back end may have kept an earlier one.
+  attach(Builder, nullptr, nullptr);
 }
 
 Value *ShardFinder::distance(IRBuilderBase &Builder, const FoundShard &Shard,

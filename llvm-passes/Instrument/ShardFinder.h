@@ -53,6 +53,7 @@ private:
                       llvm::Value *ThreadLocalCopy,
                       llvm::Value *ThreadPointer) const;
   FoundShard at(llvm::IRBuilderBase &Builder, llvm::Value *Distances) const;
+  llvm::Value *slotAt(llvm::IRBuilderBase &Builder, llvm::Value *Index) const;
   /// Leaves \p Builder on the path where \p Thread does not hold the slot.
   FoundShard trySlot(llvm::IRBuilderBase &Builder, llvm::Value *Index,
                      llvm::Value *Thread) const;
