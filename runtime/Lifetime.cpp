@@ -101,7 +101,7 @@ void Runtime::open() {
       forEachPeer([](const Peer &Other) { Other.NoteThreadExit(); });
       // An ending thread's storage may go at any time, so a recall cannot reach
       // it. It comes once more, after the program's own destructors.
-      Instance->ProgramKey.set(&Instance);
+      Instance->ProgramKey.set(static_cast<void *>(&Instance));
     });
   __atomic_store_n(&Instance, this, __ATOMIC_RELEASE);
 }

@@ -124,23 +124,18 @@ void CounterUpdate::add(IRBuilderBase &Builder, Value *Counter,
     addWord(Builder, Counter, Step);
 }
 
-void CounterUpdate::setBits(IRBuilderBase &Builder, Value *Byte,
-                            Value *Bits) const {
+/// A bit is set only once, so every mode can afford to do it atomically. A
+/// plain store could bring back the neighbours that a reset has just cleared.
+void setBit(IRBuilderBase &Builder, Value *Byte, Value *Mask) {
   LoadInst *Old = Builder.CreateLoad(Builder.getInt8Ty(), Byte);
-  Old->setNoSanitizeMetadata();
-  Value *New = Builder.CreateOr(Old, Bits);
-  if (Mode == CounterMode::Thread) {
-    Builder.CreateStore(New, Byte, /*isVolatile=*/true)
-        ->setNoSanitizeMetadata();
-    return;
-  }
-  // A bit is set only once, so relaxed mode can afford to be exact too.
   Old->setAtomic(AtomicOrdering::Monotonic);
+  Old->setNoSanitizeMetadata();
   Builder.SetInsertPoint(SplitBlockAndInsertIfThen(
-      Builder.CreateICmpNE(Old, New), Builder.GetInsertPoint(),
-      /*Unreachable=*/false));
+      Builder.CreateIsNull(Builder.CreateAnd(Old, Mask)),
+      Builder.GetInsertPoint(), /*Unreachable=*/false,
+      MDBuilder(Builder.getContext()).createUnlikelyBranchWeights()));
   Builder
-      .CreateAtomicRMW(AtomicRMWInst::Or, Byte, Bits, Align(1),
+      .CreateAtomicRMW(AtomicRMWInst::Or, Byte, Mask, Align(1),
                        AtomicOrdering::Monotonic)
       ->setNoSanitizeMetadata();
 }

@@ -14,6 +14,9 @@ namespace xpgo {
 /// uses.
 llvm::Value *hideOrigin(llvm::IRBuilderBase &Builder, llvm::Value *Known);
 
+/// Sets the one bit of \p Mask at \p Byte. It splits the builder's block.
+void setBit(llvm::IRBuilderBase &Builder, llvm::Value *Byte, llvm::Value *Mask);
+
 class CounterUpdate {
 public:
   CounterUpdate(const llvm::Function &F, const TargetABI &ABI,
@@ -22,9 +25,6 @@ public:
   /// Adds \p Step to the 64-bit \p Counter. It may split the builder's block.
   void add(llvm::IRBuilderBase &Builder, llvm::Value *Counter,
            llvm::Value *Step) const;
-  /// Sets \p Bits in the byte at \p Byte. It may split the builder's block.
-  void setBits(llvm::IRBuilderBase &Builder, llvm::Value *Byte,
-               llvm::Value *Bits) const;
 
 private:
   /// Returns the sum, if the counter is updated in halves.

@@ -170,8 +170,7 @@ private:
         Builder.CreateTrunc(Builder.CreateAnd(Bit, 7), Builder.getInt8Ty());
     Value *Byte =
         element(Record.Start[format::Bitmaps], 1, Builder.CreateLShr(Bit, 3));
-    Update.setBits(Builder, Byte,
-                   Builder.CreateShl(Builder.getInt8(1), InByte));
+    setBit(Builder, Byte, Builder.CreateShl(Builder.getInt8(1), InByte));
   }
 
   Function &F;

@@ -2,7 +2,7 @@
 // RUN: %{clang-plugin} -O2 -fprofile-instr-generate -fcoverage-mapping -fcoverage-mcdc -S -emit-llvm \
 // RUN:   %s -o - | FileCheck %s --implicit-check-not=alloca --implicit-check-not=shl
 // CHECK-LABEL: define {{.*}} @known
-// CHECK:       or i8 %{{[0-9]+}}, 4
+// CHECK:       atomicrmw or ptr %{{[0-9]+}}, i8 4
 
 static int both(int Left, int Right) { return Left && Right; }
 
