@@ -158,6 +158,24 @@ uint32_t Runtime::identify(Shard *&Home, const FunctionRecord &Caller,
   return Foreign.id();
 }
 
+/// A fork or reset in a signal handler may have changed the site under the
+/// update, which then stored what it had read before. The handler cannot wait
+/// for the update instead, since it may never return.
+template <typename Site>
+bool Runtime::revertIfOvertaken(Shard &Home, uint32_t SeenChanges,
+                                Site &Updated) {
+  __atomic_signal_fence(__ATOMIC_SEQ_CST);
+  // Another thread recalls this one first, and may be making its change now.
+  if ((!Home.holder().isRecalled() && Home.numChanges() == SeenChanges) ||
+      !mayLock())
+    return false;
+  Exclusive Held(*this);
+  if (Home.numChanges() == SeenChanges)
+    return false;
+  Home.revert(&Updated, sizeof(Updated));
+  return true;
+}
+
 void Runtime::countCall(Shard *Home, uintptr_t Target,
                         const FunctionRecord &Caller, uint32_t Index) {
   bool IsShared = Home == SharedShard;
@@ -170,46 +188,36 @@ void Runtime::countCall(Shard *Home, uintptr_t Target,
   const FunctionRecord *Own = Functions.findOwn(Target);
   ForeignFunction Foreign =
       Own ? ForeignFunction() : Functions.findForeign(Target);
-  uint32_t Id = 0;
-  Counts Named;
-  // A renewal may give the shard other bytes meanwhile, which lack the name.
-  do {
-    Named = Home->Contents;
-    Id = Own ? Layout.records().idOf(*Own)
-             : identify(Home, Caller, Index, Foreign);
+  for (;;) {
+    uint32_t SeenChanges = Home->numChanges();
+    Counts Named = Home->Contents;
+    uint32_t Id = Own ? Layout.records().idOf(*Own)
+                      : identify(Home, Caller, Index, Foreign);
     __atomic_signal_fence(__ATOMIC_SEQ_CST);
-  } while (Named.bytes() != Home->Contents.bytes());
-  CallSite &Site = Named.callSite(Caller, Index);
-  Inherited &Extra = Home->inheritedOf(Home->callCache(Caller, Index));
-  if (IsShared)
-    countSharedCall(Site, Extra, Id);
-  else
-    countOwnCall(Site, Extra, Id, Cache, Foreign.MayVanish ? 0 : Target);
+    // It has moved to the annex, or a renewal has brought bytes without the
+    // name.
+    if (Named.bytes() != Home->Contents.bytes())
+      continue;
+    CallSite &Site = Named.callSite(Caller, Index);
+    Inherited &Extra = Home->inheritedOf(Home->callCache(Caller, Index));
+    if (IsShared)
+      countSharedCall(Site, Extra, Id);
+    else
+      countOwnCall(Site, Extra, Id, Cache, Foreign.MayVanish ? 0 : Target);
+    if (!revertIfOvertaken(*Home, SeenChanges, Site))
+      return;
+  }
 }
 
-/// Until endValue(), the shard does not return to the file, whose sites differ.
-void Runtime::beginValue(Shard &Own, const void *Frame) {
-  __atomic_store_n(&Own.BusyIn, Frame, __ATOMIC_RELAXED);
-  __atomic_signal_fence(__ATOMIC_SEQ_CST);
-  if (!AddsInMemory || !__atomic_load_n(&IsControlled, __ATOMIC_RELAXED))
-    return;
-  // Either a reset sees the flag, or this thread waits for the reset.
-  __atomic_thread_fence(__ATOMIC_SEQ_CST);
-  if (Own.isRecalled() && mayLock())
-    Exclusive Waited(*this);
-}
-
-void Runtime::endValue(Shard &Own, pid_t BegunIn) {
-  __atomic_store_n(&Own.BusyIn, nullptr, __ATOMIC_RELEASE);
-  __atomic_signal_fence(__ATOMIC_SEQ_CST);
-  if (!Own.isRecalled() || !mayLock())
-    return;
-  Exclusive Held(*this);
-  // A signal handler forked, and this child has stored what the parent read.
-  if (BegunIn != Fork->Resumed)
-    for (Shard *Part = &Own; Part; Part = Part->Annex)
-      Part->collect(nullptr);
-  answerRecall(Own);
+void Runtime::countSize(Shard &Own, uint64_t Size, const FunctionRecord &Caller,
+                        uint32_t Site) {
+  Pair &Range = Own.Contents.sizePairs(
+      Caller)[Site * SizeSite::NumRanges + SizeSite::rangeOf(Size)];
+  uint32_t SeenChanges = 0;
+  do {
+    SeenChanges = Own.numChanges();
+    ++Range.Count;
+  } while (revertIfOvertaken(Own, SeenChanges, Range.Count));
 }
 
 bool Runtime::countValue(uint64_t Value, const FunctionRecord &Caller,
@@ -222,23 +230,15 @@ bool Runtime::countValue(uint64_t Value, const FunctionRecord &Caller,
   Shard *Own = ownShard(nullptr, nullptr);
   if (!Own)
     return false;
-  // A signal handler leaves it busy for the code that it stopped, unless a jump
-  // has ended that.
-  const void *Frame = __builtin_frame_address(0);
-  bool IsNested = Own->BusyIn && (Frame < Own->BusyIn || isOnSignalStack());
-  if (!IsNested)
-    beginValue(*Own, Frame);
-  pid_t Process = __atomic_load_n(&Fork->Resumed, __ATOMIC_RELAXED);
-  __atomic_signal_fence(__ATOMIC_SEQ_CST);
+  __atomic_store_n(&Own->IsBusy, true, __ATOMIC_RELAXED);
   if (IsCall)
     countCall(Own, Value, Caller, Site);
   else if (Site -= Caller.NumCallSites; Site < Caller.NumSizeSites)
-    ++Own->Contents
-          .sizePairs(
-              Caller)[Site * SizeSite::NumRanges + SizeSite::rangeOf(Value)]
-          .Count;
-  if (!IsNested)
-    endValue(*Own, Process);
+    countSize(*Own, Value, Caller, Site);
+  __atomic_store_n(&Own->IsBusy, false, __ATOMIC_RELEASE);
+  __atomic_signal_fence(__ATOMIC_SEQ_CST);
+  if (Own->isRecalled())
+    ownShard(nullptr, nullptr);
   return true;
 }
 

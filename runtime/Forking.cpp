@@ -128,7 +128,7 @@ void Runtime::mendInterruptedWork() {
   Unsaved = Saved = {};
   SectionsBaseline = {};
   for (Shard &Each : Shards)
-    Each.Baseline = {};
+    Each.Baseline = Each.AfterAdding = {};
 }
 
 void Runtime::leaveCountsToParent() {

@@ -85,15 +85,15 @@ bool Runtime::renew(Shard &Shared) {
 }
 
 /// Returns false if the file has no shard for it.
-bool Runtime::recall(Shard &Running, bool MayDropCounts) {
+bool Runtime::recall(Shard &Running, bool IsReset) {
   // Taken now, since the file may be out of reach when the thread comes.
   if (!Running.Parked && !(reserveMappings() && Running.keepPlace(File)))
     return false;
   Shard &Held = Running.holder();
   Threads::recall(Held);
-  // See beginValue().
-  if (MayDropCounts && AddsInMemory && !IsEmulated &&
-      !__atomic_load_n(&Held.BusyIn, __ATOMIC_SEQ_CST)) {
+  // A value site takes several steps, and a reader could see their mix.
+  if (IsReset && UpdatesInOneStep && !IsEmulated &&
+      !__atomic_load_n(&Held.IsBusy, __ATOMIC_SEQ_CST)) {
     Running.clearCallCaches();
     Running.moveToFile(File);
   }
@@ -102,8 +102,6 @@ bool Runtime::recall(Shard &Running, bool MayDropCounts) {
 
 void Runtime::answerRecall(Shard &Own) {
   Threads::restoreChecks(Own);
-  if (Own.BusyIn) // This is a signal handler, and endValue() will come.
-    return;
   __atomic_store_n(&Own.IsRecalled, false, __ATOMIC_RELAXED);
   bringToFile(Own);
   if (Own.Annex && !Own.Annex->IsOrphan)
@@ -111,7 +109,7 @@ void Runtime::answerRecall(Shard &Own) {
 }
 
 /// Idle shards wait until a thread needs them.
-void Runtime::returnToFile(bool MayDropCounts) {
+void Runtime::returnToFile(bool IsReset) {
   if (!fileForShards())
     return;
   bool HasRoom = true; // Each search of a full file is slow.
@@ -124,7 +122,7 @@ void Runtime::returnToFile(bool MayDropCounts) {
     else if (&Each.holder() == SharedShard)
       HasRoom &= renew(Each);
     else
-      HasRoom &= recall(Each, MayDropCounts);
+      HasRoom &= recall(Each, IsReset);
   }
   // Only a mapping tells whether the file is later moved or deleted.
   if (!hasShardInFile())

@@ -117,8 +117,10 @@ private:
   void threadExits();
   void countCall(Shard *Home, uintptr_t Target,
                  const format::FunctionRecord &Caller, uint32_t Site);
-  void beginValue(Shard &Own, const void *Frame);
-  void endValue(Shard &Own, pid_t BegunIn);
+  void countSize(Shard &Own, uint64_t Size,
+                 const format::FunctionRecord &Caller, uint32_t Site);
+  template <typename Site>
+  bool revertIfOvertaken(Shard &Home, uint32_t SeenChanges, Site &Updated);
   bool canName(Shard &Own, const ForeignFunction &Target);
   Shard *annexOf(Shard &Full);
   uint32_t identify(Shard *&Home, const format::FunctionRecord &Caller,
@@ -143,9 +145,9 @@ private:
   Shard *findSpareInFile(const ShardLayout &Kind);
   void giveUpPlaces();
   bool renew(Shard &Shared);
-  bool recall(Shard &Running, bool MayDropCounts);
+  bool recall(Shard &Running, bool IsReset);
   void answerRecall(Shard &Own);
-  void returnToFile(bool MayDropCounts);
+  void returnToFile(bool IsReset);
   bool hasShardInFile() const;
   bool freeShardInFile();
 

@@ -147,14 +147,13 @@ void Runtime::reset() {
       Each.park(/*MayLoseMoment=*/true);
     if (Each.IsInFile) {
       restartUpdates(Each);
-      Each.Baseline.restore(Each.Contents);
-      Each.clearCallCaches();
+      Each.dropNewCounts();
     } else {
       Each.collect(nullptr);
     }
   }
   giveUpPlaces();
-  returnToFile(/*MayDropCounts=*/true);
+  returnToFile(/*IsReset=*/true);
 }
 
 template <typename Name> void Runtime::changeFile(Name Chosen) {
@@ -190,7 +189,7 @@ void Runtime::enterFile(bool IsOther) {
     pour(Saved, Unsaved);
   }
   collectFromMemory();
-  returnToFile(/*MayDropCounts=*/false);
+  returnToFile(/*IsReset=*/false);
   depositUnsaved();
 }
 

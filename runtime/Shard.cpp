@@ -1,6 +1,7 @@
 //===- Shard.cpp - A set of counters, in the file or in memory ------------===//
 
 #include "Shard.h"
+#include <string.h>
 
 using xpgo::format::CallCache;
 
@@ -44,6 +45,22 @@ void Shard::clearCallCaches() const {
   }
 }
 
+void Shard::noteChange() {
+  AfterAdding.destroy();
+  __atomic_store_n(&NumChanges, NumChanges + 1, __ATOMIC_RELEASE);
+}
+
+void Shard::revert(void *Site, size_t Size) const {
+  Counts Left = Counts::makeBlank(*Layout);
+  if (!Left)
+    return;
+  (AfterAdding.isTaken() ? AfterAdding : Baseline).restore(Left);
+  memcpy(Site, Left.bytes() + (static_cast<char *>(Site) - Contents.bytes()),
+         Size);
+  Left.destroy();
+  clearCallCaches();
+}
+
 void Shard::adopt(const MappedShard &Mapped) {
   Place = Mapped.Place;
   IsInFile = true;
@@ -76,6 +93,7 @@ Shard *Shard::create(const ShardLayout &Layout, ProfileFile *File) {
 void Shard::destroy() {
   Contents.destroy();
   Baseline.destroy();
+  AfterAdding.destroy();
   giveUpPlace();
   release(Caches, cachesSize(*Layout));
   release(this, sizeof(*this));
@@ -123,6 +141,12 @@ bool Shard::collect(Counts *Sum, ProfileFile *Keeper) {
     Contents.dropBitmaps(Now);
   Now.destroy();
   return Done;
+}
+
+void Shard::dropNewCounts() {
+  Baseline.restore(Contents);
+  clearCallCaches();
+  noteChange();
 }
 
 void Shard::park(bool MayLoseMoment) {
@@ -188,6 +212,7 @@ bool Shard::moveToFile(ProfileFile &File) {
     return false;
   adopt(Mapped);
   clearCallCaches();
+  noteChange();
   return true;
 }
 
@@ -207,6 +232,8 @@ void Shard::add(Counts More, ProfileFile &File) {
     addName(More.functionOf(Foreign), File);
   Contents.add(More);
   clearCallCaches();
+  noteChange();
+  AfterAdding.take(Contents);
 }
 
 void Shard::orphan() {
@@ -225,6 +252,7 @@ void Shard::dropParentsCounts() {
     clearCallCaches();
   else
     replaceWithZeros(Caches, cachesSize(*Layout));
+  noteChange();
   giveUpPlace();
   HasParentsCounts = false;
 }

@@ -14,6 +14,8 @@ struct ShardMemory {
   Counts Contents;
   /// What Contents held before this process's new counts.
   Snapshot Baseline;
+  /// What it held after Shard::add(), if that was the runtime's last change.
+  Snapshot AfterAdding;
   /// One for each call site, followed by as many Inherited, and the hints.
   format::CallCache *Caches = nullptr;
   format::Distances Distances = {};
@@ -49,6 +51,8 @@ struct Shard : ShardMemory {
   bool collect(Counts *Sum, ProfileFile *Keeper = nullptr);
   /// The same for \p Now, a copy of Contents, but it clears no bitmap.
   bool rebase(Counts Now, Counts *Sum);
+  /// Zeroes the new counts. No other thread may be using it.
+  void dropNewCounts();
   /// Like collect(), but they stay new.
   bool peek(Counts &Sum) const;
   /// Keeps the new counts, takes them out of the file, and keeps its place
@@ -73,6 +77,12 @@ struct Shard : ShardMemory {
   bool addName(const ForeignFunction &Function, ProfileFile &File);
   /// Adds \p More, and its names in that way. No other thread may be using it.
   void add(Counts More, ProfileFile &File);
+  /// Grows when the runtime itself writes counts, or maps others in.
+  uint32_t numChanges() const {
+    return __atomic_load_n(&NumChanges, __ATOMIC_ACQUIRE);
+  }
+  /// Gives a value site the counts that the last such change left.
+  void revert(void *Site, size_t Size) const;
   bool isRecalled() const {
     return __atomic_load_n(&IsRecalled, __ATOMIC_RELAXED);
   }
@@ -107,9 +117,8 @@ struct Shard : ShardMemory {
   uint8_t NumRetired = 0; ///< How often it has been given new bytes.
   /// Its thread is to bring it back to the file.
   bool IsRecalled = false;
-  /// The frame in which its thread is changing a value site, which takes
-  /// several steps, or null.
-  const void *BusyIn = nullptr;
+  /// Its thread is probably changing a value site. Signal handlers upset this.
+  bool IsBusy = false;
   pthread_t Thread = {};
   pid_t ThreadId = 0;
   format::ThreadShard *ThreadLocalCopy = nullptr;
@@ -132,6 +141,9 @@ private:
   bool replaceWithCopy() const;
   MappedShard unpark(char *Address);
   bool addNewCounts(Counts Now, Counts &Sum) const;
+  void noteChange();
+
+  uint32_t NumChanges = 0;
 };
 
 /// It only grows, so it can be walked without the lock.

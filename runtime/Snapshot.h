@@ -20,6 +20,7 @@ public:
   /// writing to \p Source.
   bool take(Counts Source);
   void destroy();
+  bool isTaken() const { return Bytes != nullptr; }
 
   /// Each count goes to its old value in one step, so a kill takes none lower.
   /// Bitmaps are cleared.

@@ -86,7 +86,7 @@ bool Threads::isQuiet(const Shard &Candidate) {
   const Shard &Held = Candidate.holder();
   if (Held.Use == Shard::Shared)
     return &__libc_single_threaded && __libc_single_threaded;
-  return (belongsToCaller(Held) && !Held.BusyIn) || isUnused(Held);
+  return belongsToCaller(Held) || isUnused(Held);
 }
 
 Shard *Threads::findIdle(bool InFile, const ShardLayout &Kind) const {
@@ -110,7 +110,7 @@ bool Threads::assign(Shard &Taken) {
   __atomic_store_n(&Taken.Use, Shard::Running, __ATOMIC_RELEASE);
   Taken.ThreadId = Caller;
   Taken.ThreadLocalCopy = nullptr;
-  Taken.BusyIn = nullptr;
+  Taken.IsBusy = false;
   return true;
 }
 

@@ -38,8 +38,7 @@ public:
   /// A shard that no thread is using, in the file or not.
   Shard *findIdle(bool InFile, const ShardLayout &Kind) const;
   static bool isUnused(const Shard &Candidate);
-  /// Whether no other thread can be writing to \p Candidate, and the caller is
-  /// not in the middle of a value site.
+  /// Whether no other thread can be writing to \p Candidate.
   static bool isQuiet(const Shard &Candidate);
 
   /// Returns whether the thread is new to \p Taken.

@@ -10,9 +10,9 @@ namespace xpgo::runtime {
 /// Whether a thread's update is one instruction, which neither a signal nor a
 /// change of mapping can split.
 #if defined(__x86_64__) || defined(__i386__)
-constexpr bool AddsInMemory = true;
+constexpr bool UpdatesInOneStep = true;
 #else
-constexpr bool AddsInMemory = false;
+constexpr bool UpdatesInOneStep = false;
 #endif
 
 /// If the caller is in a signal handler that stopped an update of \p Changing,
