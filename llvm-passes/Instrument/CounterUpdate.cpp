@@ -110,7 +110,7 @@ void CounterUpdate::addInAssembly(IRBuilderBase &Builder, Value *Counter,
 
 void CounterUpdate::add(IRBuilderBase &Builder, Value *Counter,
                         Value *Step) const {
-  // That takes `ipm` and two more steps; a conditional move is faster.
+  // Widening a flag takes `ipm` and two more steps; a select is faster.
   if (auto *Flag = dyn_cast<ZExtInst>(Step);
       IsSystemZ && Flag && Flag->getSrcTy()->isIntegerTy(1))
     Step = Builder.CreateSelect(Flag->getOperand(0),

@@ -9,7 +9,8 @@
 // would slow all training, so it listens where that costs next to nothing:
 //
 // - around calls that wait or end the process, which are known by name;
-// - after a call that a loop makes in every round;
+// - on entering a static function that a loop calls, or that calls itself;
+// - after a call to a library that a loop makes in every round;
 // - where a loop reads the flag that ends it, or at its top if nothing does;
 // - in every loop at -O0, or of a file that calls for a reset or a new name.
 //
@@ -18,6 +19,7 @@
 #include "Instrument/LingeringPlaces.h"
 #include "Instrument/Markers.h"
 #include "Instrument/RuntimeInterface.h"
+#include "llvm/ADT/SCCIterator.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Dominators.h"
@@ -31,8 +33,8 @@ namespace xpgo {
 static bool waitsOrEnds(const CallBase &Call) {
   static const Regex Names(
       "wait|sleep|poll|select|join|yield|suspend|pause|scanf|_exit$|"
-      "^(_Exit|accept4?|f?exec[lv]p?e?|f?readv?|fgets|get(char|delim|line)|"
-      "msgrcv|recv(from|m?msg)?|syscall)$");
+      "^(_Exit|abort|raise|kill|accept4?|f?exec[lv]p?e?|[fp]?readv?|fgets|"
+      "get(char|delim|line)|msgrcv|recv(from|m?msg)?|syscall)$");
   const Function *Callee = Call.getCalledFunction();
   return Callee && Callee->isDeclaration() && !Callee->isIntrinsic() &&
          Names.match(Callee->getName());
@@ -49,15 +51,12 @@ static bool endsFunction(const CallBase &Call) {
   return isa<ReturnInst, UnreachableInst>(Next);
 }
 
-/// Whether \p I calls what may not listen: a static function, or a library's
-/// that is not known to be short.
+/// Whether \p I calls a library, which may not listen, and may take long.
 static bool callsDeafCode(const Instruction &I) {
   const auto *Call = dyn_cast<CallBase>(&I);
   const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
-  if (!Callee || Callee->isIntrinsic())
-    return false;
-  return Callee->isDeclaration() ? !Call->willReturn()
-                                 : Callee->hasLocalLinkage();
+  return Callee && Callee->isDeclaration() && !Callee->isIntrinsic() &&
+         !Call->willReturn();
 }
 
 /// The last such call that comes in every round, or null.
@@ -93,6 +92,18 @@ static LoadInst *findFlag(Value *Result, unsigned Steps = 4) {
 static bool isDeadEnd(Loop::Edge Exit) {
   return Exit.second->isEHPad() ||
          isa<UnreachableInst>(Exit.second->getTerminator());
+}
+
+DenseSet<const Function *> findRepeatedCallees(ArrayRef<Function *> Callers) {
+  DenseSet<const Function *> Repeated;
+  for (const Function *Caller : Callers)
+    for (auto Group = scc_begin(Caller); !Group.isAtEnd(); ++Group)
+      for (const BasicBlock *Block : *Group)
+        for (const Instruction &I : *Block)
+          if (const auto *Call = dyn_cast<CallBase>(&I);
+              Call && (Group.hasCycle() || Call->getCalledFunction() == Caller))
+            Repeated.insert(Call->getCalledFunction());
+  return Repeated;
 }
 
 SmallVector<Instruction *> findLingeringPlaces(Function &F) {

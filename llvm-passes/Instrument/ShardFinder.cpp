@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Instrument/ShardFinder.h"
+#include "Instrument/LingeringPlaces.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/Module.h"
@@ -52,6 +53,7 @@ ShardFinder::ShardFinder(const Module &M, const RuntimeInterface &Runtime,
                          const Options &Config, ArrayRef<Function *> Counting)
     : Runtime(Runtime), Counting(from_range, Counting),
       RunByResolvers(findRunByResolvers(M)),
+      Repeated(findRepeatedCallees(Counting)),
       Word(M.getDataLayout().getIntPtrType(M.getContext())) {
   bool ForLibrary = M.getPICLevel() != PICLevel::NotPIC &&
                     M.getPIELevel() == PIELevel::Default;
@@ -77,7 +79,8 @@ ShardFinder::Method ShardFinder::methodFor(const Function &F) const {
            !RunByResolvers.contains(Caller);
   };
   if (Usual == Method::ThreadLocal && F.hasLocalLinkage() &&
-      !F.isPresplitCoroutine() && all_of(F.uses(), HasChecked))
+      !F.isPresplitCoroutine() && !Repeated.contains(&F) &&
+      all_of(F.uses(), HasChecked))
     return Method::ThreadLocalUnchecked;
   return Usual;
 }

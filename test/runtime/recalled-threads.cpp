@@ -6,8 +6,8 @@
 // DEFINE: %{run} =
 // DEFINE: %{try} = rm -f 0 1 && not --crash %{run} ./a.out $worker $change > facts && \
 // DEFINE:   %{stored} 0 $(cat facts)
-// DEFINE: %{play} = for worker in waits reads watches endless calls; do for change in reset rename; do \
-// DEFINE:   %{try} || exit 1; done; done
+// DEFINE: %{play} = for worker in waits reads watches endless calls dispatches recurses; do \
+// DEFINE:   for change in reset rename; do %{try} || exit 1; done; done
 // RUN: %{apart} && %{play}
 // Where an update is one instruction, a reset needs no help from the thread.
 // RUN: worker=deaf change=reset && %{try}
@@ -20,11 +20,13 @@
 // REDEFINE: %{run} = %{run-mips64}
 // RUN: %{apart} %{mips64} -fPIC && %{play}
 #include "case.h"
+#include <map>
 #include <pthread.h>
 #include <semaphore.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
+#include <string>
 #include <unistd.h>
 
 void resetProfile();
@@ -57,12 +59,10 @@ static void *waits(void *) {
   return nullptr;
 }
 
-[[gnu::noinline]] static void serve() { counted(); }
-
 // The name says nothing of waiting.
 static void *reads(void *) {
   for (FILE *Zeros = fopen("/dev/zero", "r"); fgetc(Zeros) == 0;)
-    serve();
+    counted();
   return nullptr;
 }
 
@@ -85,6 +85,30 @@ static void *calls(void *) {
   return nullptr;
 }
 
+template <int Kind> [[gnu::noinline]] static void serve() {
+  counted();
+  asm volatile("" ::"r"(Kind));
+}
+
+static void *dispatches(void *) {
+  for (long Left = 1L << 60; Left; --Left)
+    Left % 3 ? serve<0>() : serve<1>();
+  return nullptr;
+}
+
+[[gnu::noinline]] static void walk(int Depth) {
+  if (!Depth)
+    return;
+  walk(Depth - 1);
+  walk(Depth - 1);
+  counted();
+}
+
+static void *recurses(void *) {
+  walk(60);
+  return nullptr;
+}
+
 static void *deaf(void *) {
   for (long Left = 1L << 60; Left; --Left)
     counted();
@@ -97,21 +121,16 @@ static void letCount() {
 }
 
 int main(int, char **Argv) {
-  auto Is = [&](const char *Word) { return !strcmp(Argv[1], Word) || !strcmp(Argv[2], Word); };
+  const std::map<std::string, void *(*)(void *)> Workers = {
+      {"waits", waits}, {"reads", reads},           {"watches", watches},   {"endless", endless},
+      {"calls", calls}, {"dispatches", dispatches}, {"recurses", recurses}, {"deaf", deaf}};
   sem_init(&Asked, 0, 0);
-  IsOver = Is("never");
+  IsOver = !strcmp(Argv[1], "never");
   pthread_t Worker;
-  pthread_create(&Worker, nullptr,
-                 Is("waits")     ? waits
-                 : Is("reads")   ? reads
-                 : Is("watches") ? watches
-                 : Is("endless") ? endless
-                 : Is("calls")   ? calls
-                                 : deaf,
-                 nullptr);
+  pthread_create(&Worker, nullptr, Workers.at(Argv[1]), nullptr);
   REPEAT(20) {
     letCount();
-    if (Is("rename")) {
+    if (!strcmp(Argv[2], "rename")) {
       renameProfile(Round % 2 ? "0" : "1");
       continue;
     }
