@@ -69,15 +69,19 @@ static Pair &replaceLightest(CallSite &Site, Inherited &Extra, uint32_t Id) {
   return Site.Targets[Lightest];
 }
 
+Pair *findCounter(CallSite &Site, uint32_t Id) {
+  return Id ? findTarget(Site, Id) : &lighterOther(Site);
+}
+
 void addTarget(CallSite &Site, uint32_t Id, uint64_t Calls) {
   Inherited Extra = {};
-  Pair *Known = Id ? findTarget(Site, Id) : &lighterOther(Site);
+  Pair *Known = findCounter(Site, Id);
   (Known ? *Known : replaceLightest(Site, Extra, Id)).Count += Calls;
 }
 
 /// Tries another hash after every few collisions. One under which the hot
 /// targets stay apart is so kept the longest.
-static void noteCollision(CallCache &Cache) {
+void noteCollision(CallCache &Cache) {
   constexpr uint32_t Patience = 32;
   if (++Cache.NumCollisions < Patience)
     return;
@@ -106,8 +110,8 @@ static void remember(volatile CallCache &Cache, uintptr_t Address,
     Cache.Targets[Entry] = 0;
 }
 
-static Pair &evictOwn(CallSite &Site, Inherited &Extra, uint32_t Id,
-                      CallCache &Cache) {
+Pair &admitToOwn(CallSite &Site, Inherited &Extra, uint32_t Id,
+                 CallCache &Cache) {
   Pair &Slot = replaceLightest(Site, Extra, Id);
   uint8_t Stale = countOffsetOf(Site, Slot);
   for (unsigned Entry = 0; Entry < CallCache::NumEntries; ++Entry)
@@ -116,13 +120,8 @@ static Pair &evictOwn(CallSite &Site, Inherited &Extra, uint32_t Id,
   return Slot;
 }
 
-void countOwnCall(CallSite &Site, Inherited &Extra, uint32_t Id,
-                  CallCache &Cache, uintptr_t Address) {
-  Pair *Known = Id ? findTarget(Site, Id) : &lighterOther(Site);
-  Pair &Counted = Known ? *Known : evictOwn(Site, Extra, Id, Cache);
-  ++Counted.Count;
-  if (Known)
-    noteCollision(Cache);
+void cacheCounter(CallCache &Cache, uintptr_t Address, CallSite &Site,
+                  Pair &Counted, uint32_t Id) {
   remember(Cache, Address, Site, countOffsetOf(Site, Counted));
   // A signal handler may have evicted the target meanwhile.
   if (Id && static_cast<volatile uint64_t &>(Counted.Value) != Id)
@@ -130,7 +129,7 @@ void countOwnCall(CallSite &Site, Inherited &Extra, uint32_t Id,
 }
 
 /// In halves, since not every target has 64-bit atomics.
-static void addAtomically(uint64_t &Count, uint64_t Step) {
+void addAtomically(uint64_t &Count, uint64_t Step) {
   auto Low = static_cast<uint32_t>(Step);
   uint32_t Sum =
       __atomic_add_fetch(halfOf(Count, /*High=*/false), Low, __ATOMIC_RELAXED);
@@ -153,7 +152,7 @@ static Pair &evictShared(CallSite &Site, Inherited &Extra, uint32_t Id) {
   return Slot;
 }
 
-static Pair &findSharedPair(CallSite &Site, Inherited &Extra, uint32_t Id) {
+Pair &admitToShared(CallSite &Site, Inherited &Extra, uint32_t Id) {
   for (Pair &Slot : Site.Targets) {
     uint32_t Holder = __atomic_load_n(idOf(Slot), __ATOMIC_RELAXED);
     if ((!Holder &&
@@ -171,11 +170,6 @@ static Pair &findSharedPair(CallSite &Site, Inherited &Extra, uint32_t Id) {
     Slot = &evictShared(Site, Extra, Id);
   __atomic_store_n(&Extra.IsEvicting, 0, __ATOMIC_RELEASE);
   return *Slot;
-}
-
-void countSharedCall(CallSite &Site, Inherited &Extra, uint32_t Id) {
-  addAtomically(
-      (Id ? findSharedPair(Site, Extra, Id) : lighterOther(Site)).Count, 1);
 }
 
 } // namespace xpgo::runtime

@@ -35,10 +35,23 @@ inline format::Pair *findTarget(format::CallSite &Site, uint32_t Id) {
 
 // An Id of 0 is a function that the profile cannot name.
 
-/// Counts one call in the thread's own site, and caches where.
-void countOwnCall(format::CallSite &Site, Inherited &Extra, uint32_t Id,
-                  format::CallCache &Cache, uintptr_t Address);
-void countSharedCall(format::CallSite &Site, Inherited &Extra, uint32_t Id);
+/// Where calls to \p Id are counted, or null if it needs a slot.
+format::Pair *findCounter(format::CallSite &Site, uint32_t Id);
+
+// These give it one. That takes many steps, and leaves the total as it was.
+format::Pair &admitToOwn(format::CallSite &Site, Inherited &Extra, uint32_t Id,
+                         format::CallCache &Cache);
+format::Pair &admitToShared(format::CallSite &Site, Inherited &Extra,
+                            uint32_t Id);
+
+/// Neither a signal nor another thread can split it.
+void addAtomically(uint64_t &Count, uint64_t Step);
+
+/// So that the next call to \p Address is counted inline.
+void cacheCounter(format::CallCache &Cache, uintptr_t Address,
+                  format::CallSite &Site, format::Pair &Counted, uint32_t Id);
+/// A target that has a slot was not in the cache.
+void noteCollision(format::CallCache &Cache);
 
 void addTarget(format::CallSite &Site, uint32_t Id, uint64_t Calls);
 

@@ -158,22 +158,18 @@ uint32_t Runtime::identify(Shard *&Home, const FunctionRecord &Caller,
   return Foreign.id();
 }
 
-/// A fork or reset in a signal handler may have changed the site under the
-/// update, which then stored what it had read before. The handler cannot wait
-/// for the update instead, since it may never return.
-template <typename Site>
-bool Runtime::revertIfOvertaken(Shard &Home, uint32_t SeenChanges,
-                                Site &Updated) {
-  __atomic_signal_fence(__ATOMIC_SEQ_CST);
+/// A signal handler's fork or reset may have changed the site while a target
+/// was admitted, which then stored what it had read before. The change cannot
+/// wait for it instead, since the handler may never return.
+void Runtime::revertIfOvertaken(Shard &Home, uint32_t SeenChanges,
+                                const FunctionRecord &Caller, uint32_t Index) {
   // Another thread recalls this one first, and may be making its change now.
   if ((!Home.holder().isRecalled() && Home.numChanges() == SeenChanges) ||
       !mayLock())
-    return false;
+    return;
   Exclusive Held(*this);
-  if (Home.numChanges() == SeenChanges)
-    return false;
-  Home.revert(&Updated, sizeof(Updated));
-  return true;
+  if (Home.numChanges() != SeenChanges)
+    Home.revertCallSite(Caller, Index);
 }
 
 void Runtime::countCall(Shard *Home, uintptr_t Target,
@@ -199,25 +195,24 @@ void Runtime::countCall(Shard *Home, uintptr_t Target,
     if (Named.bytes() != Home->Contents.bytes())
       continue;
     CallSite &Site = Named.callSite(Caller, Index);
-    Inherited &Extra = Home->inheritedOf(Home->callCache(Caller, Index));
-    if (IsShared)
-      countSharedCall(Site, Extra, Id);
-    else
-      countOwnCall(Site, Extra, Id, Cache, Foreign.MayVanish ? 0 : Target);
-    if (!revertIfOvertaken(*Home, SeenChanges, Site))
-      return;
+    Pair *Counted = findCounter(Site, Id);
+    if (!Counted) {
+      Inherited &Extra = Home->inheritedOf(Home->callCache(Caller, Index));
+      Home->setAdmitting(true);
+      Counted = IsShared ? &admitToShared(Site, Extra, Id)
+                         : &admitToOwn(Site, Extra, Id, Cache);
+      Home->setAdmitting(false);
+      revertIfOvertaken(*Home, SeenChanges, Caller, Index);
+    } else if (!IsShared) {
+      noteCollision(Cache);
+    }
+    if (Home->numChanges() != SeenChanges)
+      continue;
+    addAtomically(Counted->Count, 1);
+    if (!IsShared)
+      cacheCounter(Cache, Foreign.MayVanish ? 0 : Target, Site, *Counted, Id);
+    return;
   }
-}
-
-void Runtime::countSize(Shard &Own, uint64_t Size, const FunctionRecord &Caller,
-                        uint32_t Site) {
-  Pair &Range = Own.Contents.sizePairs(
-      Caller)[Site * SizeSite::NumRanges + SizeSite::rangeOf(Size)];
-  uint32_t SeenChanges = 0;
-  do {
-    SeenChanges = Own.numChanges();
-    ++Range.Count;
-  } while (revertIfOvertaken(Own, SeenChanges, Range.Count));
 }
 
 bool Runtime::countValue(uint64_t Value, const FunctionRecord &Caller,
@@ -230,13 +225,13 @@ bool Runtime::countValue(uint64_t Value, const FunctionRecord &Caller,
   Shard *Own = ownShard(nullptr, nullptr);
   if (!Own)
     return false;
-  __atomic_store_n(&Own->IsBusy, true, __ATOMIC_RELAXED);
-  if (IsCall)
+  if (IsCall) {
     countCall(Own, Value, Caller, Site);
-  else if (Site -= Caller.NumCallSites; Site < Caller.NumSizeSites)
-    countSize(*Own, Value, Caller, Site);
-  __atomic_store_n(&Own->IsBusy, false, __ATOMIC_RELEASE);
-  __atomic_signal_fence(__ATOMIC_SEQ_CST);
+  } else if (Site -= Caller.NumCallSites; Site < Caller.NumSizeSites) {
+    Pair *Ranges = Own->Contents.sizePairs(Caller) + Site * SizeSite::NumRanges;
+    addAtomically(Ranges[SizeSite::rangeOf(Value)].Count, 1);
+  }
+  // A reset may have passed this shard over, while it admitted a target.
   if (Own->isRecalled())
     ownShard(nullptr, nullptr);
   return true;

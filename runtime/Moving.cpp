@@ -89,11 +89,10 @@ bool Runtime::recall(Shard &Running, bool IsReset) {
   // Taken now, since the file may be out of reach when the thread comes.
   if (!Running.Parked && !(reserveMappings() && Running.keepPlace(File)))
     return false;
-  Shard &Held = Running.holder();
-  Threads::recall(Held);
-  // A value site takes several steps, and a reader could see their mix.
+  Threads::recall(Running.holder());
+  // An admission would store old counts, which a reader could see.
   if (IsReset && UpdatesInOneStep && !IsEmulated &&
-      !__atomic_load_n(&Held.IsBusy, __ATOMIC_SEQ_CST)) {
+      !__atomic_load_n(&Running.IsAdmitting, __ATOMIC_SEQ_CST)) {
     Running.clearCallCaches();
     Running.moveToFile(File);
   }

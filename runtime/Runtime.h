@@ -117,10 +117,8 @@ private:
   void threadExits();
   void countCall(Shard *Home, uintptr_t Target,
                  const format::FunctionRecord &Caller, uint32_t Site);
-  void countSize(Shard &Own, uint64_t Size,
-                 const format::FunctionRecord &Caller, uint32_t Site);
-  template <typename Site>
-  bool revertIfOvertaken(Shard &Home, uint32_t SeenChanges, Site &Updated);
+  void revertIfOvertaken(Shard &Home, uint32_t SeenChanges,
+                         const format::FunctionRecord &Caller, uint32_t Site);
   bool canName(Shard &Own, const ForeignFunction &Target);
   Shard *annexOf(Shard &Full);
   uint32_t identify(Shard *&Home, const format::FunctionRecord &Caller,

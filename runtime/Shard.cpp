@@ -1,7 +1,6 @@
 //===- Shard.cpp - A set of counters, in the file or in memory ------------===//
 
 #include "Shard.h"
-#include <string.h>
 
 using xpgo::format::CallCache;
 
@@ -50,13 +49,13 @@ void Shard::noteChange() {
   __atomic_store_n(&NumChanges, NumChanges + 1, __ATOMIC_RELEASE);
 }
 
-void Shard::revert(void *Site, size_t Size) const {
+void Shard::revertCallSite(const format::FunctionRecord &Function,
+                           uint32_t Site) const {
   Counts Left = Counts::makeBlank(*Layout);
   if (!Left)
     return;
   (AfterAdding.isTaken() ? AfterAdding : Baseline).restore(Left);
-  memcpy(Site, Left.bytes() + (static_cast<char *>(Site) - Contents.bytes()),
-         Size);
+  Contents.callSite(Function, Site) = Left.callSite(Function, Site);
   Left.destroy();
   clearCallCaches();
 }
@@ -230,7 +229,8 @@ bool Shard::addName(const ForeignFunction &Function, ProfileFile &File) {
 void Shard::add(Counts More, ProfileFile &File) {
   for (const raw::Record &Foreign : More.foreignRecords())
     addName(More.functionOf(Foreign), File);
-  Contents.add(More);
+  if (!Contents.add(More))
+    return;
   clearCallCaches();
   noteChange();
   AfterAdding.take(Contents);

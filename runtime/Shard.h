@@ -65,7 +65,7 @@ struct Shard : ShardMemory {
   /// Hands a kept place to a new shard. Null if there is none.
   Shard *vacate();
   /// Drops the new counts, and returns to a kept place or takes one. No update
-  /// may be half made.
+  /// in the program's own code may be half made.
   bool moveToFile(ProfileFile &File);
   /// In the child of a fork. It costs nothing more unless it is counted in.
   void orphan();
@@ -81,8 +81,14 @@ struct Shard : ShardMemory {
   uint32_t numChanges() const {
     return __atomic_load_n(&NumChanges, __ATOMIC_ACQUIRE);
   }
-  /// Gives a value site the counts that the last such change left.
-  void revert(void *Site, size_t Size) const;
+  /// Gives it the counts that the last such change left.
+  void revertCallSite(const format::FunctionRecord &Function,
+                      uint32_t Site) const;
+  void setAdmitting(bool IsNow) {
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
+    __atomic_store_n(&IsAdmitting, IsNow, __ATOMIC_RELAXED);
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
+  }
   bool isRecalled() const {
     return __atomic_load_n(&IsRecalled, __ATOMIC_RELAXED);
   }
@@ -117,8 +123,9 @@ struct Shard : ShardMemory {
   uint8_t NumRetired = 0; ///< How often it has been given new bytes.
   /// Its thread is to bring it back to the file.
   bool IsRecalled = false;
-  /// Its thread is probably changing a value site. Signal handlers upset this.
-  bool IsBusy = false;
+  /// Its thread is giving a call target a slot. A jump can leave it set, which
+  /// makes a reset wait for the thread to listen.
+  bool IsAdmitting = false;
   pthread_t Thread = {};
   pid_t ThreadId = 0;
   format::ThreadShard *ThreadLocalCopy = nullptr;

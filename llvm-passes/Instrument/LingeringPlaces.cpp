@@ -9,7 +9,7 @@
 // would slow all training, so it listens where that costs next to nothing:
 //
 // - around calls that wait or end the process, which are known by name;
-// - on entering a static function that a loop calls, or that calls itself;
+// - on entering a static function that a loop calls, or a recursive one;
 // - after a call to a library that a loop makes in every round;
 // - where a loop reads the flag that ends it, or at its top if nothing does;
 // - in every loop at -O0, or of a file that calls for a reset or a new name.
@@ -21,6 +21,7 @@
 #include "Instrument/RuntimeInterface.h"
 #include "llvm/ADT/SCCIterator.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/Analysis/CallGraph.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
@@ -94,15 +95,26 @@ static bool isDeadEnd(Loop::Edge Exit) {
          isa<UnreachableInst>(Exit.second->getTerminator());
 }
 
-DenseSet<const Function *> findRepeatedCallees(ArrayRef<Function *> Callers) {
-  DenseSet<const Function *> Repeated;
-  for (const Function *Caller : Callers)
-    for (auto Group = scc_begin(Caller); !Group.isAtEnd(); ++Group)
-      for (const BasicBlock *Block : *Group)
+static void addCalledInLoops(const Function &Caller,
+                             DenseSet<const Function *> &Callees) {
+  for (auto Blocks = scc_begin(&Caller); !Blocks.isAtEnd(); ++Blocks)
+    if (Blocks.hasCycle())
+      for (const BasicBlock *Block : *Blocks)
         for (const Instruction &I : *Block)
-          if (const auto *Call = dyn_cast<CallBase>(&I);
-              Call && (Group.hasCycle() || Call->getCalledFunction() == Caller))
-            Repeated.insert(Call->getCalledFunction());
+          if (const auto *Call = dyn_cast<CallBase>(&I))
+            Callees.insert(Call->getCalledFunction());
+}
+
+DenseSet<const Function *> findRepeatedCallees(Module &M) {
+  DenseSet<const Function *> Repeated;
+  for (const Function &Caller : M)
+    if (!Caller.isDeclaration())
+      addCalledInLoops(Caller, Repeated);
+  CallGraph Calls(M);
+  for (auto Callers = scc_begin(&Calls); !Callers.isAtEnd(); ++Callers)
+    if (Callers.hasCycle())
+      for (const CallGraphNode *Recursive : *Callers)
+        Repeated.insert(Recursive->getFunction());
   return Repeated;
 }
 

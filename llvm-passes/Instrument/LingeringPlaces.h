@@ -11,10 +11,8 @@ namespace xpgo {
 /// The instructions before which \p F listens for a recall. None is a marker.
 llvm::SmallVector<llvm::Instruction *> findLingeringPlaces(llvm::Function &F);
 
-/// The functions that \p Callers call in a loop, and those that call
-/// themselves.
-llvm::DenseSet<const llvm::Function *>
-findRepeatedCallees(llvm::ArrayRef<llvm::Function *> Callers);
+/// The functions that are called in a loop, and the recursive ones.
+llvm::DenseSet<const llvm::Function *> findRepeatedCallees(llvm::Module &M);
 
 } // namespace xpgo
 

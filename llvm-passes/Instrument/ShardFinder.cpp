@@ -49,11 +49,10 @@ static bool canReadThreadPointer(const Triple &Target) {
   return !Target.isVE() && Target.getArch() != Triple::m68k;
 }
 
-ShardFinder::ShardFinder(const Module &M, const RuntimeInterface &Runtime,
+ShardFinder::ShardFinder(Module &M, const RuntimeInterface &Runtime,
                          const Options &Config, ArrayRef<Function *> Counting)
     : Runtime(Runtime), Counting(from_range, Counting),
-      RunByResolvers(findRunByResolvers(M)),
-      Repeated(findRepeatedCallees(Counting)),
+      RunByResolvers(findRunByResolvers(M)), Repeated(findRepeatedCallees(M)),
       Word(M.getDataLayout().getIntPtrType(M.getContext())) {
   bool ForLibrary = M.getPICLevel() != PICLevel::NotPIC &&
                     M.getPIELevel() == PIELevel::Default;

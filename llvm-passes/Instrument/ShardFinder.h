@@ -24,7 +24,7 @@ llvm::Value *hashAddress(llvm::IRBuilderBase &Builder, llvm::Value *Address,
 class ShardFinder {
 public:
   /// \p Counting holds the functions that will call find().
-  ShardFinder(const llvm::Module &M, const RuntimeInterface &Runtime,
+  ShardFinder(llvm::Module &M, const RuntimeInterface &Runtime,
               const Options &Config, llvm::ArrayRef<llvm::Function *> Counting);
 
   /// The results are available at \p Before, whose block may be split.

@@ -1,8 +1,10 @@
 // At each instruction of a call that evicts a target, a handler has another thread reset, and makes an
-// indirect call of its own. The evicted calls must not come back.
+// indirect call of its own. The evicted calls must not come back. If the handler saves first, no call
+// is lost, and at most two instructions count the evicted one twice.
 // RUN: %{scratch}
-// RUN: %{instrument} %s -O2 -mno-red-zone && ./a.out > facts
-// RUN: %{stored} profiles $(cat facts)
+// RUN: %{instrument} %s -O2 -mno-red-zone
+// RUN: ./a.out > facts && %{stored} profiles $(cat facts) && rm -r profiles
+// RUN: ./a.out save > facts && %{stored} profiles $(cat facts)
 #define _GNU_SOURCE
 #include "Inputs/interface.h"
 #include "case.h"
@@ -25,20 +27,23 @@ static void *reset(void *Unused) {
   return 0;
 }
 
-static volatile int StepsLeft;
+static volatile int StepsLeft, Saves;
 
 __attribute__((no_profile_instrument_function)) static void trap(int Signal, siginfo_t *About,
                                                                  void *Context) {
   if (--StepsLeft)
     return;
   ((ucontext_t *)Context)->uc_mcontext.gregs[REG_EFL] &= ~TrapFlag;
+  if (Saves)
+    __llvm_profile_write_file();
   pthread_t Other;
   pthread_create(&Other, 0, reset, 0);
   pthread_join(Other, 0);
   otherSite();
 }
 
-int main(void) {
+int main(int Argc, char **Argv) {
+  Saves = Argc > 1;
   sigaction(SIGTRAP, &(struct sigaction){.sa_sigaction = trap, .sa_flags = SA_SIGINFO}, 0);
   int Steps = 0;
   while (StepsLeft <= 0) {
@@ -46,7 +51,7 @@ int main(void) {
     char Name[32];
     sprintf(Name, "profiles/%d", Steps);
     __llvm_profile_set_filename(Name);
-    REPEAT(1000 * NumKept) { site(Round % NumKept); }
+    REPEAT(Saves ? NumKept : 1000 * NumKept) { site(Round % NumKept); }
     StepsLeft = ++Steps;
     __asm__ volatile("pushf; orl %0, (%%rsp); popf" ::"i"(TrapFlag) : "memory");
     site(NumKept);
@@ -56,5 +61,6 @@ int main(void) {
   }
   reset(0);
   assert(Steps > 50);
-  printf("site:=0..%d", Steps);
+  int Saved = (Steps - 1) * (NumKept + 1);
+  printf("site:=%d..%d", Saves ? Saved : 0, Saves ? Saved + 2 : Steps);
 }

@@ -96,16 +96,16 @@ static void *dispatches(void *) {
   return nullptr;
 }
 
-[[gnu::noinline]] static void walk(int Depth) {
+template <bool IsLeft> [[gnu::noinline]] static void walk(int Depth) {
   if (!Depth)
     return;
-  walk(Depth - 1);
-  walk(Depth - 1);
+  walk<!IsLeft>(Depth - 1);
+  walk<!IsLeft>(Depth - 1);
   counted();
 }
 
 static void *recurses(void *) {
-  walk(60);
+  walk<true>(60);
   return nullptr;
 }
 
