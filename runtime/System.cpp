@@ -180,6 +180,10 @@ Undisturbed::Undisturbed() : Errno(errno) {
   sigfillset(&Blocked);
   for (int Signal : Synchronous)
     sigdelset(&Blocked, Signal);
+  // glibc leaves out the signal that cancels a thread. Once that is on its way,
+  // disabling cancellation does not stop it.
+  constexpr int Cancel = 32;
+  *reinterpret_cast<unsigned long *>(&Blocked) |= 1UL << (Cancel - 1);
   maskSignals(SIG_BLOCK, &Blocked, &Signals);
   pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &CancelState);
 }
