@@ -15,6 +15,10 @@ Span<const raw::Record> Counts::foreignRecords() const {
 }
 
 ForeignFunction Counts::functionOf(const raw::Record &Foreign) const {
+  // It may come from a damaged file or buffer.
+  if (Foreign.Spare > Layout->size() ||
+      Foreign.Bitmap > Layout->size() - Foreign.Spare)
+    return {};
   return {Foreign.NameHash, at<char>(Foreign.Spare),
           static_cast<uint32_t>(Foreign.Bitmap)};
 }

@@ -53,6 +53,8 @@ public:
   void reset();
   void rename(const char *Pattern);
   void redirect(int Descriptor);
+
+  // Buffers.cpp
   bool writeBuffer(char *Buffer);
   bool isCompatible(const char *Buffer, uint64_t Size) const;
   bool addBuffer(const char *Buffer, uint64_t Size);
@@ -118,7 +120,7 @@ private:
   void countCall(Shard *Home, uintptr_t Target,
                  const format::FunctionRecord &Caller, uint32_t Site);
   void revertIfOvertaken(Shard &Home, uint32_t SeenChanges,
-                         const format::FunctionRecord &Caller, uint32_t Site);
+                         const format::FunctionRecord &Caller, uint32_t Index);
   bool canName(Shard &Own, const ForeignFunction &Target);
   Shard *annexOf(Shard &Full);
   uint32_t identify(Shard *&Home, const format::FunctionRecord &Caller,

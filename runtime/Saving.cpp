@@ -5,10 +5,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Fingerprints.h"
 #include "Runtime.h"
 #include <errno.h>
-#include <string.h>
 
 namespace xpgo::runtime {
 
@@ -196,49 +194,5 @@ void Runtime::enterFile(bool IsOther) {
 void Runtime::rename(const char *Pattern) { changeFile(Pattern); }
 
 void Runtime::redirect(int Descriptor) { changeFile(Descriptor); }
-
-bool Runtime::writeBuffer(char *Buffer) {
-  Exclusive Held(*this);
-  Counts Sum = Counts::makeEmpty(Layout);
-  if (!Sum)
-    return false;
-  bool Done = collectFromMemory();
-  Counts InFile; // Apart, since it may be widened.
-  for (Shard &Each : Shards)
-    if (Each.IsInFile)
-      Done &= Each.peek(InFile);
-  Counts Collected[] = {InFile, Unsaved, Saved};
-  for (Counts Part : Collected)
-    if (Part)
-      Sum.add(Part);
-  memcpy(Buffer, Sum.bytes(), Layout.size());
-  Sum.destroy();
-  InFile.destroy();
-  Fingerprints Profile(Layout);
-  if (Profile.bytes())
-    memcpy(Buffer + Layout.size(), Profile.bytes(), Profile.size());
-  return Done && (Profile.bytes() || !Profile.size());
-}
-
-bool Runtime::isCompatible(const char *Buffer, uint64_t Size) const {
-  Tag Label = {};
-  if (Size >= Layout.size())
-    memcpy(&Label, Buffer + Layout.tagOffset(), sizeof(Label));
-  return Label.Magic == format::TagMagic &&
-         Label.Signature == Layout.signature();
-}
-
-bool Runtime::addBuffer(const char *Buffer, uint64_t Size) {
-  Exclusive Held(*this);
-  Counts Aligned(Layout, isCompatible(Buffer, Size)
-                             ? allocate<char>(Layout.size())
-                             : nullptr);
-  if (!Aligned)
-    return false;
-  memcpy(Aligned.bytes(), Buffer, Layout.size());
-  pour(Aligned, Unsaved);
-  depositUnsaved();
-  return true;
-}
 
 } // namespace xpgo::runtime

@@ -123,19 +123,10 @@ bool ShardFile::advance(Piece &Current) {
 }
 
 bool ShardFile::isIntact(const Piece &Found, const ShardLayout &Kind) const {
-  const raw::Header &Expected = Kind.header();
   raw::Header Header;
   return isOurs(Found) && Found.Label.Role != Tag::Fingerprints &&
          Found.Label.Size == Kind.size() &&
-         read(Found.Offset, &Header, sizeof(Header)) &&
-         Header.BinaryIdsSize == Expected.BinaryIdsSize &&
-         Header.NumRecords >= Expected.NumRecords &&
-         Header.NumRecords < Kind.size() &&
-         Header.PaddingBeforeCounters <= Expected.PaddingBeforeCounters &&
-         Header.PaddingAfterBitmaps <= Expected.PaddingAfterBitmaps &&
-         Header.countersOffset() == Expected.countersOffset() &&
-         Header.namesOffset() + Header.NamesSize ==
-             Kind.offsetOf(format::Values);
+         read(Found.Offset, &Header, sizeof(Header)) && Kind.allows(Header);
 }
 
 namespace {

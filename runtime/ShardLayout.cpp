@@ -175,6 +175,15 @@ void ShardLayout::writeRecords(char *Shard) const {
     memcpy(Name, Stock.Begin, Stock.size());
 }
 
+bool ShardLayout::allows(const raw::Header &Found) const {
+  return Found.BinaryIdsSize == Header.BinaryIdsSize &&
+         Found.NumRecords >= Header.NumRecords && Found.NumRecords < Size &&
+         Found.PaddingBeforeCounters <= Header.PaddingBeforeCounters &&
+         Found.PaddingAfterBitmaps <= Header.PaddingAfterBitmaps &&
+         Found.countersOffset() == Header.countersOffset() &&
+         Found.namesOffset() + Found.NamesSize == offsetOf(format::Values);
+}
+
 void ShardLayout::format(char *Shard) const {
   *reinterpret_cast<raw::Header *>(Shard) = Header;
   if (uint64_t IdSize = Functions.binary().BuildIdSize) {

@@ -51,6 +51,8 @@ public:
   uint64_t signature() const { return Signature; }
   /// Of a shard with no function of another binary.
   const raw::Header &header() const { return Header; }
+  /// Whether \p Found differs from that only by such functions.
+  bool allows(const raw::Header &Found) const;
   size_t tagOffset() const { return Offsets[format::Counters] - sizeof(Tag); }
   size_t offsetOf(format::Region Part) const { return Offsets[Part]; }
   size_t offsetOf(const format::FunctionRecord &Function,
