@@ -13,6 +13,37 @@ static Half *halfOf(uint64_t &Word, bool High) {
          (High != (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__));
 }
 
+static Half *idOf(Pair &Slot) { return halfOf(Slot.Value, /*High=*/false); }
+
+#if __SIZEOF_POINTER__ == 8
+
+void addAtomically(uint64_t &Count, uint64_t Step) {
+  __atomic_add_fetch(&Count, Step, __ATOMIC_RELAXED);
+}
+
+static uint64_t takeAtomically(uint64_t &Count) {
+  return __atomic_exchange_n(&Count, 0, __ATOMIC_ACQ_REL);
+}
+
+#else // In halves, since these targets may have no 64-bit atomics.
+
+void addAtomically(uint64_t &Count, uint64_t Step) {
+  auto Low = static_cast<uint32_t>(Step);
+  uint32_t Sum =
+      __atomic_add_fetch(halfOf(Count, /*High=*/false), Low, __ATOMIC_RELAXED);
+  if (uint32_t Carry = (Step >> 32) + (Sum < Low))
+    __atomic_add_fetch(halfOf(Count, /*High=*/true), Carry, __ATOMIC_RELAXED);
+}
+
+static uint64_t takeAtomically(uint64_t &Count) {
+  auto Take = [&](bool High) -> uint64_t {
+    return __atomic_exchange_n(halfOf(Count, High), 0, __ATOMIC_ACQ_REL);
+  };
+  return Take(/*High=*/false) | Take(/*High=*/true) << 32;
+}
+
+#endif
+
 static void loadWeights(const CallSite &Site, Inherited &Extra) {
   for (unsigned Slot = 0; Slot < CallSite::NumTargets; ++Slot)
     Extra.Weights[Slot] =
@@ -55,18 +86,30 @@ static Pair &lighterOther(CallSite &Site) {
   return Site.Others[Site.Others[1].Count < Site.Others[0].Count];
 }
 
-static Pair &replaceLightest(CallSite &Site, Inherited &Extra, uint32_t Id) {
-  unsigned Lightest = lightestSlot(Site, Extra);
-  volatile Pair &Slot = Site.Targets[Lightest];
-  // In this order, a kill leaves no count under the wrong name.
+/// A handler or another thread may be doing the same. Then the total stays
+/// true, and if they get the slot first, the result is one of the Others.
+template <bool IsShared = false>
+static Pair &replace(CallSite &Site, Inherited &Extra, unsigned Index,
+                     uint32_t Id) {
+  Pair &Slot = Site.Targets[Index];
+  Pair &Other = lighterOther(Site);
+  // In this order, a kill loses no count, and leaves none under the wrong name.
+  __atomic_store_n(idOf(Slot), EvictedId, __ATOMIC_RELAXED);
+  __atomic_signal_fence(__ATOMIC_SEQ_CST);
   if (uint64_t Calls = Slot.Count) {
-    inherit(Site, Extra, Lightest, Calls);
-    Slot.Value = 0;
-    lighterOther(Site).Count += Calls;
-    Slot.Count = 0;
+    inherit(Site, Extra, Index, Calls);
+    // The calls now count twice, and signals tend to land after a locked add.
+    if constexpr (IsShared)
+      addAtomically(Other.Count, Calls);
+    else
+      Other.Count += Calls;
+    if (uint64_t Taken = takeAtomically(Slot.Count); Taken != Calls)
+      addAtomically(Other.Count, Taken - Calls);
   }
-  Slot.Value = Id;
-  return Site.Targets[Lightest];
+  if (__atomic_load_n(idOf(Slot), __ATOMIC_ACQUIRE) != EvictedId)
+    return Other;
+  __atomic_store_n(idOf(Slot), Id, __ATOMIC_RELEASE);
+  return Slot;
 }
 
 Pair *findCounter(CallSite &Site, uint32_t Id) {
@@ -76,7 +119,8 @@ Pair *findCounter(CallSite &Site, uint32_t Id) {
 void addTarget(CallSite &Site, uint32_t Id, uint64_t Calls) {
   Inherited Extra = {};
   Pair *Known = findCounter(Site, Id);
-  (Known ? *Known : replaceLightest(Site, Extra, Id)).Count += Calls;
+  (Known ? *Known : replace(Site, Extra, lightestSlot(Site, Extra), Id))
+      .Count += Calls;
 }
 
 /// Tries another hash after every few collisions. One under which the hot
@@ -110,14 +154,22 @@ static void remember(volatile CallCache &Cache, uintptr_t Address,
     Cache.Targets[Entry] = 0;
 }
 
+static void forget(volatile CallCache &Cache, uint8_t CountOffset) {
+  for (unsigned Entry = 0; Entry < CallCache::NumEntries; ++Entry)
+    if (Cache.CountOffsets[Entry] == CountOffset)
+      Cache.Targets[Entry] = 0;
+}
+
 Pair &admitToOwn(CallSite &Site, Inherited &Extra, uint32_t Id,
                  CallCache &Cache) {
-  Pair &Slot = replaceLightest(Site, Extra, Id);
-  uint8_t Stale = countOffsetOf(Site, Slot);
-  for (unsigned Entry = 0; Entry < CallCache::NumEntries; ++Entry)
-    if (Cache.CountOffsets[Entry] == Stale)
-      Cache.Targets[Entry] = 0;
-  return Slot;
+  unsigned Lightest = lightestSlot(Site, Extra);
+  uint8_t Stale = countOffsetOf(Site, Site.Targets[Lightest]);
+  // Before, since a handler may jump out, and after, since it may call the
+  // site.
+  forget(Cache, Stale);
+  Pair &Counted = replace(Site, Extra, Lightest, Id);
+  forget(Cache, Stale);
+  return Counted;
 }
 
 void cacheCounter(CallCache &Cache, uintptr_t Address, CallSite &Site,
@@ -126,30 +178,6 @@ void cacheCounter(CallCache &Cache, uintptr_t Address, CallSite &Site,
   // A signal handler may have evicted the target meanwhile.
   if (Id && static_cast<volatile uint64_t &>(Counted.Value) != Id)
     remember(Cache, 0, Site, 0);
-}
-
-/// In halves, since not every target has 64-bit atomics.
-void addAtomically(uint64_t &Count, uint64_t Step) {
-  auto Low = static_cast<uint32_t>(Step);
-  uint32_t Sum =
-      __atomic_add_fetch(halfOf(Count, /*High=*/false), Low, __ATOMIC_RELAXED);
-  if (uint32_t Carry = (Step >> 32) + (Sum < Low))
-    __atomic_add_fetch(halfOf(Count, /*High=*/true), Carry, __ATOMIC_RELAXED);
-}
-
-static Half *idOf(Pair &Slot) { return halfOf(Slot.Value, /*High=*/false); }
-
-static Pair &evictShared(CallSite &Site, Inherited &Extra, uint32_t Id) {
-  unsigned Lightest = lightestSlot(Site, Extra);
-  Pair &Slot = Site.Targets[Lightest];
-  __atomic_store_n(idOf(Slot), EvictedId, __ATOMIC_RELAXED);
-  uint64_t Moved = Slot.Count;
-  if (Moved)
-    inherit(Site, Extra, Lightest, Moved);
-  addAtomically(lighterOther(Site).Count, Moved);
-  addAtomically(Slot.Count, -Moved);
-  __atomic_store_n(idOf(Slot), Id, __ATOMIC_RELEASE);
-  return Slot;
 }
 
 Pair &admitToShared(CallSite &Site, Inherited &Extra, uint32_t Id) {
@@ -162,13 +190,16 @@ Pair &admitToShared(CallSite &Site, Inherited &Extra, uint32_t Id) {
       return Slot;
   }
 
-  // The flag is in memory: in the file, a kill would leave it set for good.
-  if (__atomic_exchange_n(&Extra.IsEvicting, 1, __ATOMIC_ACQUIRE))
+  // One at a time, or a target could get two slots. But the one may have left
+  // by a jump, so others do not stand back for ever.
+  constexpr uint32_t Patience = 64;
+  if (__atomic_fetch_add(&Extra.NumEvicting, 1, __ATOMIC_ACQUIRE) % Patience)
     return lighterOther(Site);
   Pair *Slot = findTarget(Site, Id);
   if (!Slot)
-    Slot = &evictShared(Site, Extra, Id);
-  __atomic_store_n(&Extra.IsEvicting, 0, __ATOMIC_RELEASE);
+    Slot =
+        &replace</*IsShared=*/true>(Site, Extra, lightestSlot(Site, Extra), Id);
+  __atomic_store_n(&Extra.NumEvicting, 0, __ATOMIC_RELEASE);
   return *Slot;
 }
 

@@ -21,8 +21,8 @@ namespace xpgo::runtime {
 /// What each slot weighs beyond its count.
 struct Inherited {
   uint64_t Weights[format::CallSite::NumTargets];
-  uint32_t IsLoaded;   ///< From the site.
-  uint32_t IsEvicting; ///< In a site that threads share.
+  uint32_t IsLoaded;    ///< From the site.
+  uint32_t NumEvicting; ///< Or wishing to, in a site that threads share.
 };
 
 /// Null if \p Id has no slot.
@@ -38,13 +38,13 @@ inline format::Pair *findTarget(format::CallSite &Site, uint32_t Id) {
 /// Where calls to \p Id are counted, or null if it needs a slot.
 format::Pair *findCounter(format::CallSite &Site, uint32_t Id);
 
-// These give it one. That takes many steps, and leaves the total as it was.
+// These give a target a slot, in many steps that leave the total as it was.
 format::Pair &admitToOwn(format::CallSite &Site, Inherited &Extra, uint32_t Id,
                          format::CallCache &Cache);
 format::Pair &admitToShared(format::CallSite &Site, Inherited &Extra,
                             uint32_t Id);
 
-/// Neither a signal nor another thread can split it.
+/// No signal handler or thread can undo it.
 void addAtomically(uint64_t &Count, uint64_t Step);
 
 /// So that the next call to \p Address is counted inline.

@@ -190,7 +190,7 @@ constexpr uint32_t FingerprintPartBits = 20;
 
 /// Set in the id of a function of another binary.
 constexpr uint32_t ForeignIdBit = uint32_t{1} << 30;
-/// Stands in a shared site's slot while its target is being replaced.
+/// Stands in a call site's slot while its target is being replaced.
 constexpr uint32_t EvictedId = UINT32_MAX;
 
 /// The tag that ends at the counters of each of xpgo's raw profiles.

@@ -81,7 +81,7 @@ struct Shard : ShardMemory {
   uint32_t numChanges() const {
     return __atomic_load_n(&NumChanges, __ATOMIC_ACQUIRE);
   }
-  /// Gives it the counts that the last such change left.
+  /// Gives the site the counts that the last such change left.
   void revertCallSite(const format::FunctionRecord &Function,
                       uint32_t Site) const;
   void setAdmitting(bool IsNow) {
