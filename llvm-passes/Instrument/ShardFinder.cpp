@@ -52,7 +52,7 @@ static bool canReadThreadPointer(const Triple &Target) {
 ShardFinder::ShardFinder(Module &M, const RuntimeInterface &Runtime,
                          const Options &Config, ArrayRef<Function *> Counting)
     : Runtime(Runtime), Counting(from_range, Counting),
-      RunByResolvers(findRunByResolvers(M)), Repeated(findRepeatedCallees(M)),
+      RunByResolvers(findRunByResolvers(M)),
       Word(M.getDataLayout().getIntPtrType(M.getContext())) {
   bool ForLibrary = M.getPICLevel() != PICLevel::NotPIC &&
                     M.getPIELevel() == PIELevel::Default;
@@ -64,6 +64,8 @@ ShardFinder::ShardFinder(Module &M, const RuntimeInterface &Runtime,
     Usual = Method::ThreadSlot;
   else
     Usual = Method::AskRuntime;
+  if (Usual == Method::ThreadLocal)
+    Repeated = findRepeatedCallees(M);
 }
 
 ShardFinder::Method ShardFinder::methodFor(const Function &F) const {
