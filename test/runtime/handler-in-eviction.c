@@ -85,7 +85,7 @@ int main(int Argc, char **Argv) {
   if (is("reset")) // The evicted calls do not come back.
     printf("site:=0..%d", Steps);
   if (is("save")) // Between the two stores, the evicted target's two calls count twice.
-    printf("site:=%d..%d", Calls, Calls + 2 * 5);
+    printf("site:=%d..%d", Calls, Calls + 2 * 2);
   if (is("call"))
     printf("site:=%d", Calls + Steps);
   if (is("jump"))
