@@ -70,12 +70,6 @@ bool threadIsAlive(pid_t Thread) {
   return syscall(SYS_tgkill, getpid(), Thread, 0) == 0 || errno != ESRCH;
 }
 
-bool isOnSignalStack() {
-  stack_t Current;
-  return syscall(SYS_sigaltstack, nullptr, &Current) == 0 &&
-         Current.ss_flags & SS_ONSTACK;
-}
-
 uint64_t processIdentity() {
   // The kernel's random bytes are also libc's secrets, so fold them together.
   uint32_t Random[4] = {};

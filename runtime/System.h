@@ -47,7 +47,6 @@ template <typename T> T *allocate(size_t Count = 1) {
 
 pid_t threadId();
 bool threadIsAlive(pid_t Thread);
-bool isOnSignalStack();
 /// Differs between any two processes, and before and after exec.
 uint64_t processIdentity();
 /// Under qemu or valgrind, where any instruction may be several, a vfork is a

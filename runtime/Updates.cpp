@@ -8,7 +8,7 @@
 //
 // On return it would store the old count. So the saved address is moved back to
 // the load, as if the signal had come a little sooner. It is in the kernel's
-// signal frame, which no call tells of, so the stack is searched for a word:
+// signal frame, which no call tells of, so the stacks are searched for a word:
 //
 // 1. that points into exactly such a sequence, as no return address can;
 // 2. beside which the base register would be saved, and points into the shard;
@@ -17,58 +17,11 @@
 //===----------------------------------------------------------------------===//
 
 #include "Updates.h"
+#include "Stacks.h"
 #include "UpdateEncodings.h"
-#include <fcntl.h>
 #include <string.h>
-#include <sys/syscall.h>
-#include <unistd.h>
 
 namespace xpgo::runtime {
-
-static constexpr long Block = 4096; ///< No page is smaller.
-/// What the handler's own frames, and the kernel's, may take.
-static constexpr size_t MaxDepth = 256 << 10;
-
-namespace {
-
-/// Copied through a pipe, which stops at the first page that cannot be read:
-/// where a fibre's stack ends is not known.
-class StackCopy {
-public:
-  explicit StackCopy(uintptr_t From);
-  ~StackCopy() { release(Bytes, MaxDepth); }
-  StackCopy(const StackCopy &) = delete;
-
-  bool holds(uintptr_t Address) const { return Address - Begin < Size; }
-  /// The word \p Index after \p Address, or 0 if that was not copied.
-  uintptr_t at(uintptr_t Address, int Index = 0) const {
-    Address += Index * sizeof(SavedRegister);
-    return holds(Address)
-               ? *reinterpret_cast<SavedRegister *>(Bytes + (Address - Begin))
-               : 0;
-  }
-
-private:
-  uintptr_t Begin;
-  char *Bytes = allocate<char>(MaxDepth);
-  size_t Size = 0;
-};
-
-} // namespace
-
-/// Sanitizers would check libc's write().
-StackCopy::StackCopy(uintptr_t From) : Begin(From / Block * Block) {
-  int Pipe[2];
-  if (!Bytes || syscall(SYS_pipe2, Pipe, O_CLOEXEC | O_NONBLOCK) != 0)
-    return;
-  // A thread's stack ends at its descriptor.
-  while (Size < MaxDepth && Size < addressOf(pthread_self()) - Begin &&
-         syscall(SYS_write, Pipe[1], Begin + Size, Block) == Block &&
-         syscall(SYS_read, Pipe[0], Bytes + Size, Block) == Block)
-    Size += Block;
-  syscall(SYS_close, Pipe[0]);
-  syscall(SYS_close, Pipe[1]);
-}
 
 static uint64_t fetch(uintptr_t Code, unsigned Size) {
   uint32_t First = 0;
@@ -98,33 +51,38 @@ static bool startsSequence(uintptr_t Code, const Encoding &Kind,
 }
 
 /// If \p Place holds a signal frame's saved address.
-static uintptr_t savedRegister(const StackCopy &Stack, uintptr_t Place,
+static uintptr_t savedRegister(const StackReader &Stack, uintptr_t Place,
                                int Number) {
   constexpr int SparcWindow = -56, SparcBias = 2047;
-  if (!Frame.IsSparc)
-    return Stack.at(Place, Number - Frame.Code);
-  return Stack.at(Place,
-                  Number - Frame.Code + (Number < 16 ? 0 : SparcWindow)) +
-         (Number == Frame.StackPointer ? SparcBias : 0);
+  int Index =
+      Number - Frame.Code + (Frame.IsSparc && Number >= 16 ? SparcWindow : 0);
+  SavedRegister Saved = 0;
+  Stack.copy(Place + Index * sizeof(Saved), &Saved, sizeof(Saved));
+  return Saved +
+         (Frame.IsSparc && Number == Frame.StackPointer ? SparcBias : 0);
 }
 
-static void restart(const StackCopy &Stack, uintptr_t Place,
-                    const Encoding &Kind, unsigned Progress,
+static void restart(const StackReader &Stack, uintptr_t Place,
+                    SavedRegister Word, const Encoding &Kind, unsigned Progress,
                     const Shard &Changing) {
-  uintptr_t Code = Stack.at(Place) - Progress;
+  constexpr size_t MaxFrameSize = 256 << 10;
+  uintptr_t Code = Word - Progress;
   if (!startsSequence(Code, Kind, Changing.Layout->records().binary()) ||
-      (savedRegister(Stack, Place, Frame.StackPointer) - Place > MaxDepth &&
-       !isOnSignalStack()))
+      (savedRegister(Stack, Place, Frame.StackPointer) - Place > MaxFrameSize &&
+       !Stack.isOnSignalStack()))
     return;
   int Base = fetch(Code, Kind.Size) >> Kind.BaseShift & Kind.RegisterMask;
   if (savedRegister(Stack, Place, Base) -
           reinterpret_cast<uintptr_t>(Changing.Contents.bytes()) >=
       Changing.Layout->size())
     return;
-  auto *Saved = reinterpret_cast<SavedRegister *>(Place);
-  Saved[0] -= Progress;
+  // It may be a dead frame, whose memory has found another use since the copy.
+  auto *Saved = reinterpret_cast<volatile SavedRegister *>(Place);
+  if (Saved[0] != Word)
+    return;
+  Saved[0] = Word - Progress;
   if (Frame.IsSparc)
-    Saved[1] -= Progress;
+    Saved[1] = Saved[1] - Progress;
 }
 
 /// It would report the stack's unset bytes, and it splits no update.
@@ -137,12 +95,22 @@ void restartUpdates(const Shard &Changing) {
   if (!Encodings[0].Mask || !isCaller(Changing.holder().Thread) ||
       isUnderValgrind())
     return;
-  auto Place = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
-  for (StackCopy Stack(Place); Stack.holds(Place);
-       Place += sizeof(SavedRegister)) {
-    for (const Encoding &Kind : Encodings) {
-      restart(Stack, Place, Kind, Kind.Size, Changing);
-      restart(Stack, Place, Kind, Kind.Size + 4, Changing);
+  const OwnBinary &Binary = Changing.Layout->records().binary();
+  auto Begin = reinterpret_cast<uintptr_t>(Binary.CodeBegin);
+  size_t CodeSize = Binary.CodeEnd - Binary.CodeBegin;
+  StackReader Stack(reinterpret_cast<uintptr_t>(__builtin_frame_address(0)));
+  while (Stack.advance()) {
+    for (size_t Offset = 0; Offset < StackReader::BlockSize;
+         Offset += sizeof(SavedRegister)) {
+      SavedRegister Word =
+          *reinterpret_cast<const SavedRegister *>(Stack.block() + Offset);
+      if (static_cast<uintptr_t>(Word) - Begin >= CodeSize)
+        continue;
+      uintptr_t Place = Stack.address() + Offset;
+      for (const Encoding &Kind : Encodings) {
+        restart(Stack, Place, Word, Kind, Kind.Size, Changing);
+        restart(Stack, Place, Word, Kind, Kind.Size + 4, Changing);
+      }
     }
   }
 }

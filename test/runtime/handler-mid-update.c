@@ -15,6 +15,8 @@
 // REDEFINE: %{run} = %{step} %{run-s390x}
 // RUN: %{cross} %{s390x} && %{play}
 // RUN: %{cross} %{s390x} -DCROWDED && %{play}
+// RUN: %{cross} %{s390x} -DDEEP && %{play}
+// RUN: %{cross} %{s390x} -DOWN_STACK -DNESTED && %{play}
 // REDEFINE: %{run} = %{step} %{run-ppc64}
 // RUN: %{cross} %{ppc64} -O0 -fno-integrated-as && %{play}
 // RUN: %{cross} %{ppc64} %{atomic} && %{play}
@@ -24,6 +26,7 @@
 // RUN: %{cross} %{ppc64le} -DOWN_STACK && %{play}
 // REDEFINE: %{run} = %{step} %{run-aarch64}
 // RUN: %{cross} %{aarch64} && %{play}
+// RUN: %{cross} %{aarch64} -DOWN_STACK -DNESTED -DIN_THREAD && %{play}
 // REDEFINE: %{run} = %{step} %{run-riscv64}
 // RUN: %{cross} %{riscv64} && %{play}
 // REDEFINE: %{run} = %{step} %{run-arm}
@@ -35,6 +38,9 @@
 // RUN: %{cross} %{ppc} && %{play}
 // REDEFINE: %{run} = %{step} %{run-sparc64}
 // RUN: %{cross} %{sparc64} && %{play}
+// REDEFINE: %{scenes} = reset
+// REDEFINE: %{run} = %{step} %{run-s390x}
+// RUN: %{cross} %{s390x} -DNO_DESCRIPTORS -DOWN_STACK -DNESTED && %{play}
 // After a signal, qemu-i386 gives a thread the thread pointer of the newest.
 // REDEFINE: %{scenes} = fork reset
 // REDEFINE: %{run} = %{step} %{run-i386}
@@ -46,6 +52,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -111,11 +118,39 @@ static void resetElsewhere(int Signal) {
   noteReset();
 }
 
+static void (*Action)(int);
+
+static void relay(int Signal) {
+#if defined(NESTED) // This handler is on the usual stack, and the next is not.
+  raise(SIGUSR1);
+#elif defined(DEEP)
+  volatile char Buffer[1 << 20];
+  Buffer[Signal] = 0;
+  Action(Signal);
+  Buffer[Signal] = 0;
+#else
+  Action(Signal);
+#endif
+}
+
 static void handle(void (*Handler)(int)) {
+  Action = Handler;
 #ifdef OWN_STACK
   sigaltstack(&(stack_t){.ss_sp = malloc(1 << 20), .ss_size = 1 << 20}, 0);
 #endif
-  sigaction(SIGALRM, &(struct sigaction){.sa_handler = Handler, .sa_flags = SA_ONSTACK}, 0);
+#ifdef NESTED
+  sigaction(SIGUSR1, &(struct sigaction){.sa_handler = Action, .sa_flags = SA_ONSTACK}, 0);
+  signal(SIGALRM, relay);
+#else
+  sigaction(SIGALRM, &(struct sigaction){.sa_handler = relay, .sa_flags = SA_ONSTACK}, 0);
+#endif
+}
+
+static void maskTimer(int How) {
+  sigset_t Timer;
+  sigemptyset(&Timer);
+  sigaddset(&Timer, SIGALRM);
+  pthread_sigmask(How, &Timer, 0);
 }
 
 /// A select's update has a step of its own.
@@ -133,9 +168,10 @@ static void report(long Least, long Most) {
   printf("spin=%1$ld..%2$ld dispatch:=%1$ld..%2$ld choose#1=%1$ld..%2$ld", Least, Most);
 }
 
-int main(int Argc, char **Argv) {
+static void *play(void *Scene) {
+  maskTimer(SIG_UNBLOCK);
   REPEAT(10000) { call(); }
-  if (!strcmp(Argv[1], "fork")) {
+  if (!strcmp(Scene, "fork")) {
     handle(forkAndReturn);
     for (setTimer(); Signals < NumSignals;)
       call();
@@ -145,7 +181,7 @@ int main(int Argc, char **Argv) {
     return 0;
   }
   // What follows each reset is kept, so a count that outlives any of them shows.
-  handle(strcmp(Argv[1], "reset") ? resetElsewhere : reset);
+  handle(strcmp(Scene, "reset") ? resetElsewhere : reset);
   long Kept = 0;
   REPEAT(NumSignals) {
     HasReset = 0;
@@ -155,4 +191,19 @@ int main(int Argc, char **Argv) {
     Kept += Calls - CallsAtReset;
   }
   report(0, Kept + NumSignals);
+  return 0;
+}
+
+int main(int Argc, char **Argv) {
+#ifdef NO_DESCRIPTORS
+  setrlimit(RLIMIT_NOFILE, &(struct rlimit){0, 0});
+#endif
+#ifdef IN_THREAD
+  maskTimer(SIG_BLOCK);
+  pthread_t Player;
+  pthread_create(&Player, 0, play, Argv[1]);
+  pthread_join(Player, 0);
+#else
+  play(Argv[1]);
+#endif
 }
