@@ -1,6 +1,6 @@
 //===- Counting.cpp - The slow paths of instrumented code -----------------===//
 
-#include "CallSites.h"
+#include "CallCaches.h"
 #include "Runtime.h"
 #include <errno.h>
 #include <unistd.h>
@@ -144,32 +144,16 @@ Shard *Runtime::annexOf(Shard &Full) {
 }
 
 /// 0 if the profile cannot name it. \p Home may move on to its annex.
-uint32_t Runtime::identify(Shard *&Home, const FunctionRecord &Caller,
-                           uint32_t Site, const ForeignFunction &Foreign) {
+uint32_t Runtime::identify(Shard *&Home, const ForeignFunction &Foreign) {
   if (!Foreign.Name)
     return 0;
-  if (findTarget(Home->Contents.callSite(Caller, Site), Foreign.id()) ||
-      canName(*Home, Foreign))
+  if (canName(*Home, Foreign))
     return Foreign.id();
   Shard *Annex = Home->AnnexOf ? nullptr : annexOf(*Home);
   if (!Annex || !canName(*Annex, Foreign))
     return 0;
   Home = Annex;
   return Foreign.id();
-}
-
-/// A signal handler's fork or reset may have changed the site while a target
-/// was admitted, which then stored what it had read before. The change cannot
-/// wait for it instead, since the handler may never return.
-void Runtime::revertIfOvertaken(Shard &Home, uint32_t SeenChanges,
-                                const FunctionRecord &Caller, uint32_t Index) {
-  // Another thread recalls this one first, and may be making its change now.
-  if ((!Home.holder().isRecalled() && Home.numChanges() == SeenChanges) ||
-      !mayLock())
-    return;
-  Exclusive Held(*this);
-  if (Home.numChanges() != SeenChanges)
-    Home.revertCallSite(Caller, Index);
 }
 
 void Runtime::countCall(Shard *Home, uintptr_t Target,
@@ -184,35 +168,32 @@ void Runtime::countCall(Shard *Home, uintptr_t Target,
   const FunctionRecord *Own = Functions.findOwn(Target);
   ForeignFunction Foreign =
       Own ? ForeignFunction() : Functions.findForeign(Target);
-  for (;;) {
-    uint32_t SeenChanges = Home->numChanges();
-    Counts Named = Home->Contents;
-    uint32_t Id = Own ? Layout.records().idOf(*Own)
-                      : identify(Home, Caller, Index, Foreign);
+  Counts Named;
+  uint32_t Id = 0;
+  // It may move to the annex, or a renewal may bring bytes without the name.
+  do {
+    Named = Home->Contents;
+    Id = Own ? Layout.records().idOf(*Own) : identify(Home, Foreign);
     __atomic_signal_fence(__ATOMIC_SEQ_CST);
-    // It has moved to the annex, or a renewal has brought bytes without the
-    // name.
-    if (Named.bytes() != Home->Contents.bytes())
-      continue;
-    CallSite &Site = Named.callSite(Caller, Index);
-    Pair *Counted = findCounter(Site, Id);
-    if (!Counted) {
-      Inherited &Extra = Home->inheritedOf(Home->callCache(Caller, Index));
-      Home->setAdmitting(true);
-      Counted = IsShared ? &admitToShared(Site, Extra, Id)
-                         : &admitToOwn(Site, Extra, Id, Cache);
-      Home->setAdmitting(false);
-      revertIfOvertaken(*Home, SeenChanges, Caller, Index);
-    } else if (!IsShared) {
-      noteCollision(Cache);
-    }
-    if (Home->numChanges() != SeenChanges)
-      continue;
-    addAtomically(Counted->Count, 1);
-    if (!IsShared)
-      cacheCounter(Cache, Foreign.MayVanish ? 0 : Target, Site, *Counted, Id);
+  } while (Named.bytes() != Home->Contents.bytes());
+
+  CallSite &Site = Named.callSite(Caller, Index);
+  Inherited &Extra = Home->inheritedOf(Home->callCache(Caller, Index));
+  Pair *Counted = findCounter(Site, Id);
+  if (IsShared)
+    return Counted ? addToCount<AnyThread>(Counted->Count, 1)
+                   : admitToShared(Site, Extra, Id);
+  if (Counted) {
+    addToCount<OneThread>(Counted->Count, 1);
+    noteCollision(Cache);
+  } else if (Counted = admitToOwn(Site, Extra, Id, Cache); !Counted) {
     return;
   }
+  cacheCounter(Cache, Foreign.MayVanish ? 0 : Target, Site, *Counted);
+  // An eviction, a fork or a reset may have taken the slot or the name since.
+  __atomic_signal_fence(__ATOMIC_SEQ_CST);
+  if (Id && (Counted->Value != Id || (!Own && !Home->findForeign(Id).Name)))
+    uncacheCounter(Cache, Site, *Counted);
 }
 
 bool Runtime::countValue(uint64_t Value, const FunctionRecord &Caller,
@@ -229,11 +210,8 @@ bool Runtime::countValue(uint64_t Value, const FunctionRecord &Caller,
     countCall(Own, Value, Caller, Site);
   } else if (Site -= Caller.NumCallSites; Site < Caller.NumSizeSites) {
     Pair *Ranges = Own->Contents.sizePairs(Caller) + Site * SizeSite::NumRanges;
-    addAtomically(Ranges[SizeSite::rangeOf(Value)].Count, 1);
+    addToCount<OneThread>(Ranges[SizeSite::rangeOf(Value)].Count, 1);
   }
-  // A reset may have passed this shard over, while it admitted a target.
-  if (Own->isRecalled())
-    ownShard(nullptr, nullptr);
   return true;
 }
 

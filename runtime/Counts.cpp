@@ -45,13 +45,6 @@ static uint64_t growth(uint64_t Now, uint64_t Before) {
   return Now > Before ? Now - Before : 0;
 }
 
-static uint64_t totalOf(const CallSite &Site) {
-  uint64_t Total = Site.Others[0].Count + Site.Others[1].Count;
-  for (const Pair &Target : Site.Targets)
-    Total += Target.Count;
-  return Total;
-}
-
 bool Counts::canName(uint32_t Id, Counts Source) const {
   return Id & ForeignIdBit ? addName(Source.findForeign(Id)) : Id != 0;
 }

@@ -128,7 +128,7 @@ void Runtime::mendInterruptedWork() {
   Unsaved = Saved = {};
   SectionsBaseline = {};
   for (Shard &Each : Shards)
-    Each.Baseline = Each.AfterAdding = {};
+    Each.Baseline = {};
 }
 
 void Runtime::leaveCountsToParent() {

@@ -90,10 +90,7 @@ bool Runtime::recall(Shard &Running, bool IsReset) {
   if (!Running.Parked && !(reserveMappings() && Running.keepPlace(File)))
     return false;
   Threads::recall(Running.holder());
-  // An admission would store old counts. It reverts them, but a reader could
-  // come first.
-  if (IsReset && UpdatesInOneStep && !IsEmulated &&
-      !__atomic_load_n(&Running.IsAdmitting, __ATOMIC_SEQ_CST)) {
+  if (IsReset && UpdatesInOneStep && !IsEmulated) {
     Running.clearCallCaches();
     Running.moveToFile(File);
   }

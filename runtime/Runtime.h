@@ -119,12 +119,9 @@ private:
   void threadExits();
   void countCall(Shard *Home, uintptr_t Target,
                  const format::FunctionRecord &Caller, uint32_t Site);
-  void revertIfOvertaken(Shard &Home, uint32_t SeenChanges,
-                         const format::FunctionRecord &Caller, uint32_t Index);
   bool canName(Shard &Own, const ForeignFunction &Target);
   Shard *annexOf(Shard &Full);
-  uint32_t identify(Shard *&Home, const format::FunctionRecord &Caller,
-                    uint32_t Site, const ForeignFunction &Foreign);
+  uint32_t identify(Shard *&Home, const ForeignFunction &Foreign);
 
   // Saving.cpp
   ProfileFile *fileForShards() {

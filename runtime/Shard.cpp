@@ -39,25 +39,9 @@ void Shard::clearCallCaches() const {
     for (volatile uintptr_t &Target : Cache.Targets)
       if (Target)
         Target = 0;
-    if (volatile uint32_t &IsLoaded = inheritedOf(Cache).IsLoaded)
-      IsLoaded = 0;
+    if (volatile uint32_t &State = inheritedOf(Cache).State)
+      State = Inherited::Unloaded;
   }
-}
-
-void Shard::noteChange() {
-  AfterAdding.destroy();
-  __atomic_store_n(&NumChanges, NumChanges + 1, __ATOMIC_RELEASE);
-}
-
-void Shard::revertCallSite(const format::FunctionRecord &Function,
-                           uint32_t Site) const {
-  Counts Left = Counts::makeBlank(*Layout);
-  if (!Left)
-    return;
-  (AfterAdding.isTaken() ? AfterAdding : Baseline).restore(Left);
-  Contents.callSite(Function, Site) = Left.callSite(Function, Site);
-  Left.destroy();
-  clearCallCaches();
 }
 
 void Shard::adopt(const MappedShard &Mapped) {
@@ -92,7 +76,6 @@ Shard *Shard::create(const ShardLayout &Layout, ProfileFile *File) {
 void Shard::destroy() {
   Contents.destroy();
   Baseline.destroy();
-  AfterAdding.destroy();
   giveUpPlace();
   release(Caches, cachesSize(*Layout));
   release(this, sizeof(*this));
@@ -145,7 +128,6 @@ bool Shard::collect(Counts *Sum, ProfileFile *Keeper) {
 void Shard::dropNewCounts() {
   Baseline.restore(Contents);
   clearCallCaches();
-  noteChange();
 }
 
 void Shard::park(bool MayLoseMoment) {
@@ -211,7 +193,6 @@ bool Shard::moveToFile(ProfileFile &File) {
     return false;
   adopt(Mapped);
   clearCallCaches();
-  noteChange();
   return true;
 }
 
@@ -229,11 +210,8 @@ bool Shard::addName(const ForeignFunction &Function, ProfileFile &File) {
 void Shard::add(Counts More, ProfileFile &File) {
   for (const raw::Record &Foreign : More.foreignRecords())
     addName(More.functionOf(Foreign), File);
-  if (!Contents.add(More))
-    return;
-  clearCallCaches();
-  noteChange();
-  AfterAdding.take(Contents);
+  if (Contents.add(More))
+    clearCallCaches();
 }
 
 void Shard::orphan() {
@@ -252,7 +230,6 @@ void Shard::dropParentsCounts() {
     clearCallCaches();
   else
     replaceWithZeros(Caches, cachesSize(*Layout));
-  noteChange();
   giveUpPlace();
   HasParentsCounts = false;
 }

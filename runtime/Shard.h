@@ -14,8 +14,6 @@ struct ShardMemory {
   Counts Contents;
   /// What Contents held before this process's new counts.
   Snapshot Baseline;
-  /// What it held after Shard::add(), if that was the runtime's last change.
-  Snapshot AfterAdding;
   /// One for each call site, followed by as many Inherited, and the hints.
   format::CallCache *Caches = nullptr;
   format::Distances Distances = {};
@@ -77,18 +75,6 @@ struct Shard : ShardMemory {
   bool addName(const ForeignFunction &Function, ProfileFile &File);
   /// Adds \p More, and its names in that way. No other thread may be using it.
   void add(Counts More, ProfileFile &File);
-  /// Grows when the runtime itself writes counts, or maps others in.
-  uint32_t numChanges() const {
-    return __atomic_load_n(&NumChanges, __ATOMIC_ACQUIRE);
-  }
-  /// Gives the site the counts that the last such change left.
-  void revertCallSite(const format::FunctionRecord &Function,
-                      uint32_t Site) const;
-  void setAdmitting(bool IsNow) {
-    __atomic_signal_fence(__ATOMIC_SEQ_CST);
-    __atomic_store_n(&IsAdmitting, IsNow, __ATOMIC_RELAXED);
-    __atomic_signal_fence(__ATOMIC_SEQ_CST);
-  }
   bool isRecalled() const {
     return __atomic_load_n(&IsRecalled, __ATOMIC_RELAXED);
   }
@@ -123,9 +109,6 @@ struct Shard : ShardMemory {
   uint8_t NumRetired = 0; ///< How often it has been given new bytes.
   /// Its thread is to bring it back to the file.
   bool IsRecalled = false;
-  /// Its thread is giving a call target a slot. A jump can leave it set, which
-  /// makes a reset wait for the thread to listen.
-  bool IsAdmitting = false;
   pthread_t Thread = {};
   pid_t ThreadId = 0;
   format::ThreadShard *ThreadLocalCopy = nullptr;
@@ -148,9 +131,6 @@ private:
   bool replaceWithCopy() const;
   MappedShard unpark(char *Address);
   bool addNewCounts(Counts Now, Counts &Sum) const;
-  void noteChange();
-
-  uint32_t NumChanges = 0;
 };
 
 /// It only grows, so it can be walked without the lock.

@@ -2,6 +2,7 @@
 
 #include "ShardPool.h"
 #include "Fingerprints.h"
+#include "SiteRewrite.h"
 #include <errno.h>
 #include <string.h>
 
@@ -94,10 +95,36 @@ Counts ShardPool::readShard(const ShardLayout &Kind, const Piece &Found) const {
   return Copy;
 }
 
+static size_t distance(const void *From, const void *To) {
+  return static_cast<const char *>(To) - static_cast<const char *>(From);
+}
+
+/// A kill can cut a write between pages, so a site that is on two goes first,
+/// word by word.
+bool ShardPool::writeSplitSites(Counts Shard, const Piece &Found) const {
+  size_t Page = pageSize();
+  bool Done = true;
+  for (const format::FunctionRecord *Function : Layout.records().all()) {
+    for (uint32_t Index = 0; Index < Function->NumCallSites; ++Index) {
+      format::CallSite Old, &New = Shard.callSite(*Function, Index);
+      uint64_t Offset = Found.Offset + distance(Shard.bytes(), &New);
+      if (Offset % Page + sizeof(Old) <= Page)
+        continue;
+      if (!read(Offset, &Old, sizeof(Old)))
+        return false;
+      rewrite(Old, New, [&](uint64_t &Word) {
+        Done = Done && write(Offset + distance(&Old, &Word), &Word, 8);
+      });
+    }
+  }
+  return Done;
+}
+
 bool ShardPool::writeShard(Counts Shard, const Piece &Found) const {
   // The header goes last: it may announce new records.
   constexpr size_t Head = sizeof(raw::Header);
-  return write(Found.Offset + Head, Shard.bytes() + Head,
+  return writeSplitSites(Shard, Found) &&
+         write(Found.Offset + Head, Shard.bytes() + Head,
                Shard.layout().size() - Head) &&
          write(Found.Offset, Shard.bytes(), Head);
 }

@@ -30,6 +30,7 @@ private:
   bool lockFree(const ShardLayout &Kind, uint64_t Budget, Piece &Found);
   bool moveOldBits(const ShardLayout &Kind, const Piece &Found);
   Counts readShard(const ShardLayout &Kind, const Piece &Found) const;
+  bool writeSplitSites(Counts Shard, const Piece &Found) const;
   bool writeShard(Counts Shard, const Piece &Found) const;
 };
 

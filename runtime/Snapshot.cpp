@@ -1,23 +1,27 @@
 //===- Snapshot.cpp - A shard's counts at one moment, packed --------------===//
 
 #include "Snapshot.h"
+#include "SiteRewrite.h"
 
 using namespace xpgo::format;
 
 namespace xpgo::runtime {
 
-/// Visits each word that counting may change. They come in runs, and \p Visit
-/// is given a run's first word, length and stride.
-template <typename Visitor>
-static void forEachRun(Counts Shard, Visitor Visit) {
+constexpr size_t SiteWords = sizeof(CallSite) / 8;
+
+/// Visits each word that counting may change, in order. \p Visit is given a
+/// run's first word, length and stride, and \p VisitSite each call site.
+template <typename Visitor, typename SiteVisitor>
+static void forEachRun(Counts Shard, Visitor Visit, SiteVisitor VisitSite) {
   const ShardLayout &Layout = Shard.layout();
   Visit(reinterpret_cast<uint64_t *>(Shard.bytes() + Layout.offsetOf(Counters)),
         Layout.header().NumCounters, 1);
   for (const FunctionRecord *Function : Layout.records().all()) {
     if (!Function->uses(Values))
       break;
-    Visit(reinterpret_cast<uint64_t *>(&Shard.callSite(*Function, 0)),
-          Function->NumCallSites * sizeof(CallSite) / 8, 1);
+    CallSite *Sites = &Shard.callSite(*Function, 0);
+    for (uint32_t Site = 0; Site < Function->NumCallSites; ++Site)
+      VisitSite(Sites[Site]);
     Visit(&Shard.sizePairs(*Function)->Count, numSizePairs(*Function), 2);
   }
 }
@@ -46,7 +50,7 @@ bool Snapshot::take(Counts Source) {
     return false;
   uint8_t *Out = Begin;
   const auto *Last = reinterpret_cast<const uint64_t *>(Source.bytes());
-  forEachRun(Source, [&](const uint64_t *Word, size_t Length, size_t Stride) {
+  auto Take = [&](const uint64_t *Word, size_t Length, size_t Stride) {
     for (; Length; --Length, Word += Stride) {
       // The shard is not in any cache, and hardware stops at a page's end.
       __builtin_prefetch(Word + 256);
@@ -55,6 +59,9 @@ bool Snapshot::take(Counts Source) {
         Last = Word;
       }
     }
+  };
+  forEachRun(Source, Take, [&](const CallSite &Site) {
+    Take(reinterpret_cast<const uint64_t *>(&Site), SiteWords, 1);
   });
   destroy();
   Bytes = Begin;
@@ -74,16 +81,23 @@ void Snapshot::restore(Counts Shard) const {
     return In < Bytes + Size ? Last + unpack(In) : nullptr;
   };
   const uint64_t *Next = After(reinterpret_cast<uint64_t *>(Shard.bytes()));
-  forEachRun(Shard, [&](uint64_t *Word, size_t Length, size_t Stride) {
-    for (; Length; --Length, Word += Stride) {
-      uint64_t Count = 0;
-      if (Word == Next) {
-        Count = unpack(In);
-        Next = After(Word);
-      }
-      if (*Word != Count) // Writing would cost a page.
-        *Word = Count;
-    }
+  auto Earlier = [&](const uint64_t *Word) -> uint64_t {
+    if (Word != Next)
+      return 0;
+    uint64_t Count = unpack(In);
+    Next = After(Word);
+    return Count;
+  };
+  auto RestoreRun = [&](uint64_t *Word, size_t Length, size_t Stride) {
+    for (; Length; --Length, Word += Stride)
+      if (uint64_t Count = Earlier(Word); *Word != Count)
+        *Word = Count; // Always writing would cost a page.
+  };
+  forEachRun(Shard, RestoreRun, [&](CallSite &Site) {
+    uint64_t Wanted[SiteWords];
+    for (size_t Word = 0; Word < SiteWords; ++Word)
+      Wanted[Word] = Earlier(reinterpret_cast<uint64_t *>(&Site) + Word);
+    rewrite(Site, __builtin_bit_cast(CallSite, Wanted), [](uint64_t &) {});
   });
   Shard.dropBitmaps(Shard);
 }

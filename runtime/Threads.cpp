@@ -110,7 +110,6 @@ bool Threads::assign(Shard &Taken) {
   __atomic_store_n(&Taken.Use, Shard::Running, __ATOMIC_RELEASE);
   Taken.ThreadId = Caller;
   Taken.ThreadLocalCopy = nullptr;
-  Taken.IsAdmitting = false;
   return true;
 }
 

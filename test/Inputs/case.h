@@ -10,6 +10,8 @@
 #define KEEP __attribute__((noinline))
 #endif
 
+#define UNCOUNTED __attribute__((noinline, no_profile_instrument_function))
+
 #define LEAF(Name)                                                                                 \
   KEEP void Name(void) { __asm__ volatile("" ::"r"(__COUNTER__)); }
 

@@ -38,11 +38,17 @@ def within(value: int, wanted: str) -> bool:
     return int(low) <= value <= int(high or low)
 
 
+def is_known(name: str, counts: Counter[str]) -> bool:
+    """A function that a site did not reach is not listed there, and counts as 0."""
+    caller, _, target = name.partition(":")
+    return name in counts or (f"{caller}:" in counts and target in counts)
+
+
 def check(profile: Path, facts: Iterable[str]) -> None:
     counts = read(profile)
     wrong = [f"{name} is " + (str(counts[name]) if name in counts else "absent") + f", not {wanted}"
              for name, wanted in (fact.split("=") for fact in facts)
-             if name not in counts or not within(counts[name], wanted)]
+             if not is_known(name, counts) or not within(counts[name], wanted)]
     if wrong:
         raise Failure(f"in {profile}, " + "; ".join(wrong))
 

@@ -2,26 +2,21 @@
 // RUN: %{scratch}
 // DEFINE: %{try} = rm -rf profiles && ./a.out $scene > facts && %{stored} profiles $(cat facts)
 // RUN: %{instrument} %s -O2 -mno-red-zone -DMAY_MISS=0
-// RUN: for scene in reset save call jump; do %{try} || exit 1; done
+// RUN: for scene in reset revert save call jump; do %{try} || exit 1; done
 // RUN: %{instrument} %s -O2 -mno-red-zone -DMAY_MISS=64 %{atomic}
 // RUN: for scene in call jump; do %{try} || exit 1; done
 #define _GNU_SOURCE
+#include "Inputs/crowded_site.h"
 #include "Inputs/interface.h"
-#include "case.h"
+#include "Inputs/single_step.h"
 #include <pthread.h>
 #include <setjmp.h>
-#include <signal.h>
 #include <string.h>
 #include <ucontext.h>
 
-#define UNCOUNTED __attribute__((no_profile_instrument_function))
-enum { NumKept = 8, Evicted = 0, Late = NumKept, Later, Many = 5000, TrapFlag = 256 };
-#define LIST(Name) Name,
-#define EACH_TARGET(Do) Do(evicted) Do(b) Do(c) Do(d) Do(e) Do(f) Do(g) Do(h) Do(late) Do(later)
-EACH_TARGET(LEAF)
-static void (*volatile Targets[])(void) = {EACH_TARGET(LIST)};
+enum { Many = 5000, NumHidden = Many * (2 * NumSlots - 1), MaxSteps = 1000 };
 
-KEEP void site(int Index) { Targets[Index](); }
+SITE(site)
 KEEP void otherSite(void) { Targets[0](); }
 
 static const char *Scene;
@@ -43,6 +38,8 @@ UNCOUNTED static void trap(int Signal, siginfo_t *About, void *Context) {
     siglongjmp(Out, 1);
   if (is("call"))
     return site(Later);
+  if (is("revert"))
+    return __llvm_profile_reset_counters();
   if (is("save"))
     __llvm_profile_write_file();
   pthread_t Other;
@@ -51,19 +48,27 @@ UNCOUNTED static void trap(int Signal, siginfo_t *About, void *Context) {
   otherSite();
 }
 
+/// A reset will put many calls back in the lightest slot, under the name that it has now.
+static void hideSavedCalls(void) {
+  REPEAT(NumHidden) { site(Round < Many ? Evicted : 1 + Round % (NumSlots - 1)); }
+  __llvm_profile_write_file();
+  REPEAT(2) { site(Later); }
+  site(Evicted);
+}
+
 /// In a file of its own. Returns false if the call ended before that step.
 static int interruptAt(int Step) {
   reset(0);
   char Name[32];
   sprintf(Name, "profiles/%d", Step);
   __llvm_profile_set_filename(Name);
-  REPEAT(is("reset") ? Many * NumKept : NumKept) { site(Round % NumKept); }
-  REPEAT(NumKept) { site(NumKept - 1 - Round); } // The last is in the cache.
+  if (is("revert"))
+    hideSavedCalls();
+  REPEAT(is("reset") ? Many * NumSlots : NumSlots) { site(Round % NumSlots); }
+  REPEAT(NumSlots) { site(NumSlots - 1 - Round); } // The last is in the cache.
   StepsLeft = Step;
   if (!sigsetjmp(Out, 1)) {
-    __asm__ volatile("pushf; orl %0, (%%rsp); popf" ::"i"(TrapFlag) : "memory");
-    site(Late);
-    __asm__ volatile("pushf; andl %0, (%%rsp); popf" ::"i"(~TrapFlag) : "memory");
+    STEP_THROUGH(site(Late));
   } else {
     REPEAT(2 * Many) { site(Round < Many ? Evicted : Later); }
   }
@@ -77,15 +82,19 @@ int main(int Argc, char **Argv) {
   Scene = Argv[1];
   sigaction(SIGTRAP, &(struct sigaction){.sa_sigaction = trap, .sa_flags = SA_SIGINFO}, 0);
   int Steps = 0;
-  while (interruptAt(Steps + 1))
+  // The heavy target of the first scene takes the same few steps thousands of times.
+  while (Steps < MaxSteps && interruptAt(Steps + 1))
     ++Steps;
   reset(0);
-  assert(Steps > 50);
-  int Calls = Steps * (2 * NumKept + 1);
+  assert(Steps > 50 && (Steps < MaxSteps || is("reset")));
+  int Calls = Steps * (2 * NumSlots + 1);
+  int Saved = (Steps + 1) * NumHidden;
   if (is("reset")) // The evicted calls do not come back.
     printf("site:=0..%d", Steps);
-  if (is("save")) // Between the two stores, the evicted target's two calls count twice.
-    printf("site:=%d..%d", Calls, Calls + 2 * 2);
+  if (is("revert")) // They are not renamed.
+    printf("site:=%d..%d site:late=0..%d", Saved, Saved + Steps, Steps);
+  if (is("save"))
+    printf("site:=%d", Calls);
   if (is("call"))
     printf("site:=%d", Calls + Steps);
   if (is("jump"))

@@ -32,8 +32,6 @@
 void resetProfile();
 void renameProfile(const char *Name);
 
-#define UNCOUNTED __attribute__((noinline, no_profile_instrument_function))
-
 static long Calls, MustDrop, MayDrop;
 static bool IsToEnd;
 static volatile bool IsOver;

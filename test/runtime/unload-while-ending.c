@@ -18,8 +18,6 @@ LEAF(used)
 #include <sys/mman.h>
 #include <unistd.h>
 
-#define UNCOUNTED __attribute__((no_profile_instrument_function))
-
 typedef void Destructor(void *);
 enum { MaxCalls = 3, NumWrappers = 8 };
 static Destructor *Wrapped[NumWrappers];
