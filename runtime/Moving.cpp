@@ -89,17 +89,17 @@ bool Runtime::recall(Shard &Running, bool IsReset) {
   // Taken now, since the file may be out of reach when the thread comes.
   if (!Running.Parked && !(reserveMappings() && Running.keepPlace(File)))
     return false;
-  Threads::recall(Running.holder());
   if (IsReset && UpdatesInOneStep && !IsEmulated) {
     Running.clearCallCaches();
-    Running.moveToFile(File);
+    if (Running.moveToFile(File))
+      return true;
   }
+  Threads::recall(Running.holder());
   return true;
 }
 
 void Runtime::answerRecall(Shard &Own) {
-  Threads::restoreChecks(Own);
-  __atomic_store_n(&Own.IsRecalled, false, __ATOMIC_RELAXED);
+  Owners.endRecall(Own);
   bringToFile(Own);
   if (Own.Annex && !Own.Annex->IsOrphan)
     bringToFile(*Own.Annex);

@@ -11,6 +11,13 @@ namespace xpgo::runtime {
 
 ThreadSlot __xpgo_thread_slots[FirstThreadSlot + 1];
 
+extern "C" {
+/// Loops read it in every round, so it shares its cache line with nothing.
+struct alignas(256) {
+  uint32_t IsSet;
+} __xpgo_is_any_recalled;
+}
+
 /// Null if other threads hold both of the slots that this one may have.
 static ThreadSlot *freeSlotFor(const void *ThreadPointer) {
   const uint32_t Choices[] = {
@@ -149,9 +156,19 @@ static void divert(const Shard &Owned, bool IsDiverted) {
 void Threads::recall(Shard &Owned) {
   __atomic_store_n(&Owned.IsRecalled, true, __ATOMIC_SEQ_CST);
   divert(Owned, true);
+  __atomic_store_n(&__xpgo_is_any_recalled.IsSet, 1, __ATOMIC_RELEASE);
 }
 
-void Threads::restoreChecks(const Shard &Owned) { divert(Owned, false); }
+void Threads::endRecall(Shard &Owned) const {
+  divert(Owned, false);
+  __atomic_store_n(&Owned.IsRecalled, false, __ATOMIC_RELAXED);
+  if (!__xpgo_is_any_recalled.IsSet)
+    return;
+  for (const Shard &Each : Shards)
+    if (Each.IsRecalled && !isUnused(Each))
+      return;
+  __atomic_store_n(&__xpgo_is_any_recalled.IsSet, 0, __ATOMIC_RELAXED);
+}
 
 static void dropSlot(Shard &Lost) {
   if (Lost.Slot)

@@ -50,7 +50,7 @@ public:
   /// Makes the thread's checks for its shard fail, and so call the runtime.
   /// What it has found before stays valid.
   static void recall(Shard &Owned);
-  static void restoreChecks(const Shard &Owned);
+  void endRecall(Shard &Owned) const;
   static void noteExit(Shard &Own);
   /// In the child of a fork. Until it is known which thread came along, every
   /// shard is taken to be that of a live thread that is ending.

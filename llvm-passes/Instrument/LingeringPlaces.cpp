@@ -5,27 +5,23 @@
 //
 //   for (;;) { sem_wait(&Work); serve(); }
 //
-// it never would, if serve() is inlined or static. Listening in every loop
-// would slow all training, so it listens where that costs next to nothing:
+// it never would, if serve() is inlined or static. So it also listens:
 //
-// - around calls that wait or end the process, which are known by name;
-// - on entering a static function that a loop calls, or a recursive one;
-// - after a call to a library that a loop makes in every round;
-// - where a loop reads the flag that ends it, or at its top if nothing does;
-// - in every loop at -O0, or of a file that calls for a reset or a new name.
+// - wherever code can run again: on a loop's way back, after setjmp, and on
+//   entering a recursive function;
+// - around calls that wait or end the process, which are known by name.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Instrument/LingeringPlaces.h"
 #include "Instrument/Markers.h"
-#include "Instrument/RuntimeInterface.h"
 #include "llvm/ADT/SCCIterator.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/Analysis/CFG.h"
 #include "llvm/Analysis/CallGraph.h"
-#include "llvm/Analysis/LoopInfo.h"
-#include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Support/Regex.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;
 
@@ -52,70 +48,23 @@ static bool endsFunction(const CallBase &Call) {
   return isa<ReturnInst, UnreachableInst>(Next);
 }
 
-/// Whether \p I calls a library, which may not listen, and may take long.
-static bool callsDeafCode(const Instruction &I) {
-  const auto *Call = dyn_cast<CallBase>(&I);
-  const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
-  return Callee && Callee->isDeclaration() && !Callee->isIntrinsic() &&
-         !Call->willReturn();
+/// Not the loop's top if it can be helped: many loops go round only once.
+static BasicBlock::iterator findWayBack(BasicBlock *From, BasicBlock *Top) {
+  auto *Jump = dyn_cast<BranchInst>(From->getTerminator());
+  if (!Jump || count(successors(From), Top) != 1)
+    return Top->getFirstInsertionPt();
+  BasicBlock *Own = Jump->isConditional() ? SplitEdge(From, Top) : From;
+  return Own->getTerminator()->getIterator();
 }
 
-/// The last such call that comes in every round, or null.
-static CallBase *findSteadyCall(const Loop &Rounds, const LoopInfo &Loops,
-                                const DominatorTree &Dominators) {
-  SmallVector<BasicBlock *> Latches;
-  Rounds.getLoopLatches(Latches);
-  BasicBlock *Steady = Latches.front();
-  for (BasicBlock *Latch : Latches)
-    Steady = Dominators.findNearestCommonDominator(Steady, Latch);
-  for (; Rounds.contains(Steady);
-       Steady = Dominators[Steady]->getIDom()->getBlock())
-    if (Loops.getLoopFor(Steady) == &Rounds)
-      for (Instruction &I : reverse(*Steady))
-        if (callsDeafCode(I))
-          return cast<CallBase>(&I);
-  return nullptr;
-}
-
-/// A load of what another thread may set, from which \p Result follows in a few
-/// steps, or null.
-static LoadInst *findFlag(Value *Result, unsigned Steps = 4) {
-  if (auto *Load = dyn_cast<LoadInst>(Result))
-    return Load->isUnordered() ? nullptr : Load;
-  if (auto *Step = dyn_cast<Instruction>(Result);
-      Step && Steps && !isa<CallBase, PHINode>(Step))
-    for (Value *Operand : Step->operands())
-      if (LoadInst *Flag = findFlag(Operand, Steps - 1))
-        return Flag;
-  return nullptr;
-}
-
-static bool isDeadEnd(Loop::Edge Exit) {
-  return Exit.second->isEHPad() ||
-         isa<UnreachableInst>(Exit.second->getTerminator());
-}
-
-static void addCalledInLoops(const Function &Caller,
-                             DenseSet<const Function *> &Callees) {
-  for (auto Blocks = scc_begin(&Caller); !Blocks.isAtEnd(); ++Blocks)
-    if (Blocks.hasCycle())
-      for (const BasicBlock *Block : *Blocks)
-        for (const Instruction &I : *Block)
-          if (const auto *Call = dyn_cast<CallBase>(&I))
-            Callees.insert(Call->getCalledFunction());
-}
-
-DenseSet<const Function *> findRepeatedCallees(Module &M) {
-  DenseSet<const Function *> Repeated;
-  for (const Function &Caller : M)
-    if (!Caller.isDeclaration())
-      addCalledInLoops(Caller, Repeated);
+DenseSet<const Function *> findRecursiveFunctions(Module &M) {
+  DenseSet<const Function *> Recursive;
   CallGraph Calls(M);
   for (auto Callers = scc_begin(&Calls); !Callers.isAtEnd(); ++Callers)
     if (Callers.hasCycle())
-      for (const CallGraphNode *Recursive : *Callers)
-        Repeated.insert(Recursive->getFunction());
-  return Repeated;
+      for (const CallGraphNode *Each : *Callers)
+        Recursive.insert(Each->getFunction());
+  return Recursive;
 }
 
 SmallVector<Instruction *> findLingeringPlaces(Function &F) {
@@ -131,29 +80,19 @@ SmallVector<Instruction *> findLingeringPlaces(Function &F) {
     else if (!endsFunction(Call))
       Add(std::next(Call.getIterator()));
   };
+
+  SmallVector<std::pair<const BasicBlock *, const BasicBlock *>> BackEdges;
+  FindFunctionBackedges(F, BackEdges);
+  for (auto [From, Top] : BackEdges)
+    Add(findWayBack(const_cast<BasicBlock *>(From),
+                    const_cast<BasicBlock *>(Top)));
   for (Instruction &I : instructions(F)) {
-    if (auto *Call = dyn_cast<CallBase>(&I); Call && waitsOrEnds(*Call)) {
+    auto *Call = dyn_cast<CallBase>(&I);
+    bool Waits = Call && waitsOrEnds(*Call);
+    if (Waits)
       Add(Call->getIterator());
+    if (Waits || (Call && Call->hasFnAttr(Attribute::ReturnsTwice)))
       AddAfter(*Call);
-    }
-  }
-  DominatorTree Dominators(F);
-  LoopInfo Loops(Dominators);
-  // Unoptimised code is slow anyway, and reads its flags through copies.
-  bool ListensInAll = F.hasOptNone() || isControlled(*F.getParent());
-  for (const Loop *Each : Loops.getLoopsInPreorder()) {
-    SmallVector<Loop::Edge> Exits;
-    Each->getExitEdges(Exits);
-    if (ListensInAll || all_of(Exits, isDeadEnd)) {
-      Add(Each->getHeader()->getFirstInsertionPt());
-      continue;
-    }
-    if (CallBase *Call = findSteadyCall(*Each, Loops, Dominators))
-      AddAfter(*Call);
-    for (Loop::Edge Exit : Exits)
-      if (LoadInst *Flag = findFlag(Exit.first->getTerminator());
-          Flag && Each->contains(Flag))
-        Add(Flag->getIterator());
   }
   return Places.takeVector();
 }

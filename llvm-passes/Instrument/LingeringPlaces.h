@@ -9,10 +9,10 @@
 namespace xpgo {
 
 /// The instructions before which \p F listens for a recall. None is a marker.
+/// It may add empty blocks.
 llvm::SmallVector<llvm::Instruction *> findLingeringPlaces(llvm::Function &F);
 
-/// The functions that are called in a loop, and the recursive ones.
-llvm::DenseSet<const llvm::Function *> findRepeatedCallees(llvm::Module &M);
+llvm::DenseSet<const llvm::Function *> findRecursiveFunctions(llvm::Module &M);
 
 } // namespace xpgo
 

@@ -49,7 +49,7 @@ void defineProfileName(Module &M, StringRef Pattern) {
                   ConstantDataArray::getString(M.getContext(), Pattern));
 }
 
-bool isControlled(const Module &M) {
+static bool isControlled(const Module &M) {
   return any_of(ArrayRef<StringRef>{"reset_counters", "set_dumped",
                                     "set_filename", "set_file_object"},
                 [&](StringRef Name) {
@@ -163,6 +163,10 @@ GlobalVariable *RuntimeInterface::threadShard() const {
 
 GlobalVariable *RuntimeInterface::threadSlots() const {
   return hiddenVariable("__xpgo_thread_slots");
+}
+
+GlobalVariable *RuntimeInterface::recallFlag() const {
+  return hiddenVariable("__xpgo_is_any_recalled");
 }
 
 GlobalVariable *RuntimeInterface::sharedDistances() const {

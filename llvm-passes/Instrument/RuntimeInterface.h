@@ -36,9 +36,7 @@ bool checkTargetHasRuntime(const llvm::Module &M);
 /// two variables are stock's too, and programs may define the second.
 void defineProfileKind(llvm::Module &M, bool ContextSensitive);
 void defineProfileName(llvm::Module &M, llvm::StringRef Pattern);
-/// Whether \p M may call for counts to be taken back.
-bool isControlled(const llvm::Module &M);
-/// Warns the runtime of that.
+/// Warns the runtime if \p M may call for counts to be taken back.
 void defineWhetherControlled(llvm::Module &M);
 
 /// Makes both the declarations and the calls, so that neither can lack one of
@@ -60,6 +58,8 @@ public:
   llvm::GlobalVariable *threadShard() const;
   /// ThreadSlot[]
   llvm::GlobalVariable *threadSlots() const;
+  /// uint32_t: not zero while some thread has yet to answer a recall.
+  llvm::GlobalVariable *recallFlag() const;
   /// The Distances of the shard that atomic and relaxed counters share.
   llvm::GlobalVariable *sharedDistances() const;
   /// uint8_t[]: for each size, its count's place in a SizeSite, in words.

@@ -65,7 +65,7 @@ ShardFinder::ShardFinder(Module &M, const RuntimeInterface &Runtime,
   else
     Usual = Method::AskRuntime;
   if (Usual == Method::ThreadLocal)
-    Repeated = findRepeatedCallees(M);
+    Recursive = findRecursiveFunctions(M);
 }
 
 ShardFinder::Method ShardFinder::methodFor(const Function &F) const {
@@ -80,7 +80,7 @@ ShardFinder::Method ShardFinder::methodFor(const Function &F) const {
            !RunByResolvers.contains(Caller);
   };
   if (Usual == Method::ThreadLocal && F.hasLocalLinkage() &&
-      !F.isPresplitCoroutine() && !Repeated.contains(&F) &&
+      !F.isPresplitCoroutine() && !Recursive.contains(&F) &&
       all_of(F.uses(), HasChecked))
     return Method::ThreadLocalUnchecked;
   return Usual;
@@ -207,6 +207,11 @@ void ShardFinder::listen(Instruction *Before) const {
   Method Chosen = methodFor(*Before->getFunction());
   if (Chosen == Method::Shared)
     return;
+  // This flag is quicker to reach than anything that is the thread's own.
+  LoadInst *IsAnyRecalled = Builder.CreateLoad(
+      Builder.getInt32Ty(), Runtime.recallFlag(), /*isVolatile=*/true);
+  IsAnyRecalled->setNoSanitizeMetadata();
+  enterRarePath(Builder, Builder.CreateIsNotNull(IsAnyRecalled));
   if (Chosen == Method::ThreadSlot) {
     Value *Key = Builder.CreatePtrToInt(threadPointer(Builder), Word);
     auto Miss = [&](Value *Index) {

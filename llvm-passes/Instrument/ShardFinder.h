@@ -63,7 +63,7 @@ private:
   const RuntimeInterface &Runtime;
   llvm::DenseSet<const llvm::Function *> Counting;
   llvm::DenseSet<const llvm::Function *> RunByResolvers;
-  llvm::DenseSet<const llvm::Function *> Repeated;
+  llvm::DenseSet<const llvm::Function *> Recursive;
   llvm::IntegerType *Word;
   Method Usual;
 };

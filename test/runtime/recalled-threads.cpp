@@ -1,28 +1,25 @@
 // A thread's one long frame goes on counting in the file, however often another thread resets or
 // renames the profile. The program is then killed.
 // RUN: %{scratch} && export LLVM_PROFILE_FILE=0
-// DEFINE: %{compile} = xpgo-clang++ -O2 -pthread -fprofile-instr-generate -I%{inputs} %s
-// DEFINE: %{apart} = %{compile} %S/Inputs/control.cpp
+// DEFINE: %{compile} = xpgo-clang++ -O2 -pthread -fprofile-instr-generate -I%{inputs} %s \
+// DEFINE:   %S/Inputs/control.cpp
 // DEFINE: %{run} =
 // DEFINE: %{try} = rm -f 0 1 && not --crash %{run} ./a.out $worker $change > facts && \
 // DEFINE:   %{stored} 0 $(cat facts)
-// DEFINE: %{play} = for worker in waits reads watches endless calls dispatches recurses; do \
+// DEFINE: %{play} = for worker in waits computes tangles interprets jumps dispatches recurses; do \
 // DEFINE:   for change in reset rename; do %{try} || exit 1; done; done
-// RUN: %{apart} && %{play}
-// Where an update is one instruction, a reset needs no help from the thread.
-// RUN: worker=deaf change=reset && %{try}
-// In the file that makes the calls, every loop listens.
-// RUN: %{compile} -include %S/Inputs/control.cpp && worker=deaf change=rename && %{try}
-// RUN: %{apart} -O0 && %{play} && worker=deaf change=rename && %{try}
-// RUN: %{apart} -fPIC && %{play}
+// RUN: %{compile} && %{play}
+// RUN: %{compile} -O0 && %{play}
+// RUN: %{compile} -fPIC && %{play}
 // REDEFINE: %{run} = %{run-s390x}
-// RUN: %{apart} %{s390x} && %{play}
+// RUN: %{compile} %{s390x} && %{play}
 // REDEFINE: %{run} = %{run-mips64}
-// RUN: %{apart} %{mips64} -fPIC && %{play}
+// RUN: %{compile} %{mips64} -fPIC && %{play}
 #include "case.h"
 #include <map>
 #include <pthread.h>
 #include <semaphore.h>
+#include <setjmp.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -34,7 +31,6 @@ void renameProfile(const char *Name);
 
 static long Calls, MustDrop, MayDrop;
 static bool IsToEnd;
-static volatile bool IsOver;
 static sem_t Asked;
 
 UNCOUNTED static long numCalls() { return __atomic_load_n(&Calls, __ATOMIC_SEQ_CST); }
@@ -49,7 +45,6 @@ UNCOUNTED void tally() {
 
 // Inlined, it counts where its caller's frame does.
 extern "C" [[gnu::always_inline]] inline void counted() { tally(); }
-LEAF(other)
 
 static void *waits(void *) {
   while (sem_wait(&Asked) == 0)
@@ -57,30 +52,42 @@ static void *waits(void *) {
   return nullptr;
 }
 
-// The name says nothing of waiting.
-static void *reads(void *) {
-  for (FILE *Zeros = fopen("/dev/zero", "r"); fgetc(Zeros) == 0;)
+static void *computes(void *) {
+  for (long Left = 1L << 60; Left; --Left)
     counted();
   return nullptr;
 }
 
-static void *watches(void *) {
-  while (!IsOver)
-    counted();
-  return nullptr;
-}
-
-static void *endless(void *) {
-  for (;;)
-    counted();
-}
-
-static void *calls(void *) {
-  for (long Left = 1L << 60; Left; --Left) {
-    other();
+// Its loop has two ways in.
+static void *tangles(void *Start) {
+  long Left = 1L << 60;
+  if (Start)
+    goto Middle;
+  while (--Left) {
+    asm volatile("" ::"r"(Left));
+  Middle:
     counted();
   }
   return nullptr;
+}
+
+static void *interprets(void *) {
+  static void *const Steps[] = {&&Count, &&Skip, &&Count, &&End};
+  unsigned long Next = 0;
+Count:
+  counted();
+  goto *Steps[++Next % 3];
+Skip:
+  goto *Steps[++Next >> 60 ? 3 : 0];
+End:
+  return nullptr;
+}
+
+static void *jumps(void *) {
+  jmp_buf Again;
+  setjmp(Again);
+  counted();
+  longjmp(Again, 1);
 }
 
 template <int Kind> [[gnu::noinline]] static void serve() {
@@ -107,12 +114,6 @@ static void *recurses(void *) {
   return nullptr;
 }
 
-static void *deaf(void *) {
-  for (long Left = 1L << 60; Left; --Left)
-    counted();
-  return nullptr;
-}
-
 static void letCount() {
   for (long Goal = numCalls() + 1000; numCalls() < Goal; usleep(100))
     REPEAT(100) { sem_post(&Asked); }
@@ -120,10 +121,10 @@ static void letCount() {
 
 int main(int, char **Argv) {
   const std::map<std::string, void *(*)(void *)> Workers = {
-      {"waits", waits}, {"reads", reads},           {"watches", watches},   {"endless", endless},
-      {"calls", calls}, {"dispatches", dispatches}, {"recurses", recurses}, {"deaf", deaf}};
+      {"waits", waits},           {"computes", computes}, {"tangles", tangles},
+      {"interprets", interprets}, {"jumps", jumps},       {"dispatches", dispatches},
+      {"recurses", recurses}};
   sem_init(&Asked, 0, 0);
-  IsOver = !strcmp(Argv[1], "never");
   pthread_t Worker;
   pthread_create(&Worker, nullptr, Workers.at(Argv[1]), nullptr);
   REPEAT(20) {
