@@ -7,6 +7,13 @@ using namespace xpgo::format;
 
 namespace xpgo::runtime {
 
+static bool IsPaused;
+
+void pauseEvictions(bool IsToPause) {
+  __atomic_store_n(&IsPaused, IsToPause, __ATOMIC_SEQ_CST);
+  __atomic_thread_fence(__ATOMIC_SEQ_CST);
+}
+
 /// Loading a word just after storing half of it is slow.
 static auto &idOf(Pair &Slot) {
 #if __SIZEOF_POINTER__ == 8
@@ -19,6 +26,10 @@ static auto &idOf(Pair &Slot) {
 /// False once a fork or a reset has changed the site.
 static bool isLoaded(const Inherited &Extra) {
   return __atomic_load_n(&Extra.State, __ATOMIC_RELAXED) == Inherited::Loaded;
+}
+
+static bool mayMoveCalls(const Inherited &Extra) {
+  return isLoaded(Extra) && !__atomic_load_n(&IsPaused, __ATOMIC_RELAXED);
 }
 
 static void loadWeights(const CallSite &Site, Inherited &Extra) {
@@ -98,8 +109,8 @@ static Pair *countByEvicting(CallSite &Site, Inherited &Extra, uint32_t Id,
     uncacheCounter(*Cache, Site, Slot);
 
   uint64_t Held = loadAfresh(Slot.Count), Left = Held;
-  for (uint32_t Steps = 0; Left && Steps < MaxEvictionSteps && isLoaded(Extra);
-       ++Steps) {
+  for (uint32_t Steps = 0;
+       Left && Steps < MaxEvictionSteps && mayMoveCalls(Extra); ++Steps) {
     uint64_t Step = Calls < Left ? Calls : Left;
     addToCount<Who>(Other.Count, Step);
     if (!subtractIf<Who>(Slot.Count, Left, Step)) {

@@ -26,12 +26,14 @@ Counts Counts::copy() const {
   Counts Copy(*Layout, allocate<char>(Layout->size()));
   if (!Copy)
     return Copy;
+  pauseEvictions(true);
   // By whole words, so that another thread's update is never seen in part.
   const volatile uintptr_t *From = at<uintptr_t>(0);
   auto *To = Copy.at<uintptr_t>(0);
   for (size_t Left = Layout->size() / sizeof(*To); Left; --Left, ++To)
     if (uintptr_t Word = *From++) // Writing would cost a page.
       *To = Word;
+  pauseEvictions(false);
   return Copy;
 }
 

@@ -124,6 +124,7 @@ void Runtime::restart() {
 void Runtime::mendInterruptedWork() {
   ShardFile::closeInherited();
   Renewal.finish();
+  pauseEvictions(false);
   // One of these may be half freed, so none can be.
   Unsaved = Saved = {};
   SectionsBaseline = {};
