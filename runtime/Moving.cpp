@@ -79,6 +79,7 @@ bool Runtime::renew(Shard &Shared) {
     Spare = findSpareInFile(*Shared.Layout);
   if (!Spare)
     return false;
+  depositUnsaved(); // While no thread counts in it.
   Renewal.run(Shared, *Spare);
   ++Shared.NumRetired;
   return true;

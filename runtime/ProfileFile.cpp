@@ -42,9 +42,13 @@ static uint64_t chooseBudget(uint64_t ShardSize) {
 }
 
 bool ProfileFile::choose(const char *Pattern) {
-  FileIdentity Before;
-  if (*Name.path().text())
+  // A descriptor's number may have been used again.
+  FileIdentity Before = Opened;
+  if (!Before.Inode && *Name.path().text())
     Before = FileIdentity::of(Name.path().text());
+  Former.clear();
+  if (IsShared && !Opened.Inode)
+    Former.append(Name.path().text());
   Name.choose(Pattern, Layout);
   if (!Budget)
     Budget = chooseBudget(Layout.size());
@@ -258,12 +262,12 @@ bool ProfileFile::add(Counts More) {
   return withFile(Add) || (!IsShared && checkName() && append(More));
 }
 
-void ProfileFile::deleteIfUnused() {
-  if (!IsShared || !FileIdentity::of(Name.path().text()).Inode)
+void ProfileFile::deleteFormerIfUnused() {
+  if (!FileIdentity::of(Former.text()).Inode)
     return;
-  ShardPool Open(Name.path().text(), Layout);
+  ShardPool Open(Former.text(), Layout);
   if (Open.state() == ShardFile::Ready && Open.isUnused())
-    unlink(Name.path().text());
+    unlink(Former.text());
 }
 
 void *ProfileFile::takeLeftRuntime() {

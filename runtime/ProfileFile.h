@@ -58,8 +58,9 @@ public:
   bool canOpen(FilePlace Place);
   /// Whether that file was moved or deleted, and is not just out of reach.
   bool hasLost(FilePlace Place);
-  /// Deletes the file if nothing has counted in it or is about to.
-  void deleteIfUnused();
+  /// Deletes the file from before choose(), if nothing has counted in it or is
+  /// about to.
+  void deleteFormerIfUnused();
 
   void complain(int Error);
 
@@ -76,6 +77,7 @@ private:
 
   const ShardLayout &Layout;
   FileName Name;
+  PathText Former;
   FileIdentity Opened; ///< What a chosen descriptor must still lead to.
   FileIdentity Root;   ///< What the name was chosen under.
   uint64_t Budget = 0;

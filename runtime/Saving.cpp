@@ -157,15 +157,12 @@ void Runtime::reset() {
 template <typename Name> void Runtime::changeFile(Name Chosen) {
   Exclusive Held(*this);
   IsControlled = true;
-  for (Shard &Each : Shards)
-    if (Each.IsInFile && File.canOpen(Each.Place))
-      Each.park(/*MayLoseMoment=*/Threads::isQuiet(Each));
   giveUpPlaces();
-  if (WritesFile)
-    File.deleteIfUnused();
   bool IsOther = File.choose(Chosen);
   protectFromStockRuntimes();
   enterFile(IsOther);
+  if (IsOther && WritesFile)
+    File.deleteFormerIfUnused();
 }
 
 /// A program that moves its profile away and writes again expects a new one.
@@ -177,18 +174,18 @@ void Runtime::followName() {
     enterFile(/*IsOther=*/true);
 }
 
+/// The old file keeps the counts until the new one has them, in case of a kill.
 void Runtime::enterFile(bool IsOther) {
   if (IsOther) {
-    for (Shard &Each : Shards) {
-      Each.park(/*MayLoseMoment=*/Threads::isQuiet(Each));
-      if (Each.Parked)
-        Each.giveUpPlace();
-    }
+    for (Shard &Each : Shards)
+      Each.leaveFile(/*MayLoseMoment=*/Threads::isQuiet(Each));
     pour(Saved, Unsaved);
   }
   collectFromMemory();
   returnToFile(/*IsReset=*/false);
   depositUnsaved();
+  for (Shard &Each : Shards)
+    Each.withdrawFromFormerFile();
 }
 
 void Runtime::rename(const char *Pattern) { changeFile(Pattern); }

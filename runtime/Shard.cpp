@@ -130,20 +130,28 @@ void Shard::dropNewCounts() {
   clearCallCaches();
 }
 
-void Shard::park(bool MayLoseMoment) {
+/// Returns whether it has now left the file, where Parked has its counts.
+bool Shard::moveToMemory(bool MayLoseMoment) {
   if (IsPrivateCopy && MayLoseMoment)
     IsPrivateCopy = !replaceWithCopy();
   Counts InFile(*Layout, IsInFile ? Hold.map(Layout->size()) : nullptr);
   if (!InFile)
-    return;
+    return false;
   IsPrivateCopy =
       !MayLoseMoment && Hold.mapPrivateCopy(Layout->size(), Contents.bytes());
-  if (!IsPrivateCopy && !replaceWithCopy())
-    return InFile.destroy();
+  if (!IsPrivateCopy && !replaceWithCopy()) {
+    InFile.destroy();
+    return false;
+  }
   clearCallCaches();
-  Baseline.restore(InFile);
   IsInFile = false;
   Parked = InFile;
+  return true;
+}
+
+void Shard::park(bool MayLoseMoment) {
+  if (moveToMemory(MayLoseMoment))
+    Baseline.restore(Parked);
 }
 
 /// It forgets them before they are unmapped, which a forked child would repeat.
@@ -155,6 +163,31 @@ static MappedShard takePlace(ShardMemory &From) {
 }
 
 void Shard::giveUpPlace() { takePlace(*this).destroy(); }
+
+void Shard::leaveFile(bool MayLoseMoment) {
+  if (moveToMemory(MayLoseMoment)) {
+    if (Snapshot Earlier; Earlier.assign(Baseline)) {
+      Former = takePlace(*this);
+      Former.Earlier = Earlier;
+    } else {
+      Baseline.restore(Parked);
+    }
+  }
+  if (Parked)
+    giveUpPlace();
+}
+
+static MappedShard forget(MappedShard &Known) {
+  MappedShard Taken = Known;
+  Known = {};
+  return Taken;
+}
+
+void Shard::withdrawFromFormerFile() {
+  if (Former.Contents)
+    Former.Earlier.restore(Former.Contents);
+  forget(Former).destroy();
+}
 
 bool Shard::keepPlace(ProfileFile &File) {
   giveUpPlace();
@@ -215,6 +248,7 @@ void Shard::add(Counts More, ProfileFile &File) {
 }
 
 void Shard::orphan() {
+  forget(Former).destroy();
   Baseline.destroy();
   IsInFile = IsPrivateCopy = false;
   IsOrphan = HasParentsCounts = true;

@@ -57,6 +57,10 @@ struct Shard : ShardMemory {
   /// there. If \p MayLoseMoment, what a running thread counts meanwhile is
   /// dropped, but nothing then depends on the file's length.
   void park(bool MayLoseMoment);
+  /// Like park(), but the new counts stay in the file too, until the second
+  /// call, and there is no place to return to.
+  void leaveFile(bool MayLoseMoment);
+  void withdrawFromFormerFile();
   /// For a shard in memory to return to. False if the file has none.
   bool keepPlace(ProfileFile &File);
   void giveUpPlace();
@@ -129,8 +133,11 @@ private:
   static Shard *around(const ShardLayout &Layout, MappedShard Mapped);
   void adopt(const MappedShard &Mapped);
   bool replaceWithCopy() const;
+  bool moveToMemory(bool MayLoseMoment);
   MappedShard unpark(char *Address);
   bool addNewCounts(Counts Now, Counts &Sum) const;
+
+  MappedShard Former; ///< From leaveFile().
 };
 
 /// It only grows, so it can be walked without the lock.

@@ -2,6 +2,7 @@
 
 #include "Snapshot.h"
 #include "SiteRewrite.h"
+#include <string.h>
 
 using namespace xpgo::format;
 
@@ -67,6 +68,18 @@ bool Snapshot::take(Counts Source) {
   Bytes = Begin;
   Size = Out - Begin;
   Capacity = Needed;
+  return true;
+}
+
+bool Snapshot::assign(const Snapshot &Other) {
+  auto *Copy = allocate<uint8_t>(Other.Size);
+  if (!Copy && Other.Size)
+    return false;
+  destroy();
+  Bytes = Copy;
+  Size = Capacity = Other.Size;
+  if (Size)
+    memcpy(Bytes, Other.Bytes, Size);
   return true;
 }
 

@@ -16,14 +16,14 @@ namespace xpgo::runtime {
 /// It starts with no counts, and must be destroyed.
 class Snapshot {
 public:
-  /// Returns false, and stays as it was, if there is no memory. Nothing may be
-  /// writing to \p Source.
+  /// These two return false, and change nothing, if there is no memory. Nothing
+  /// may be writing to \p Source.
   bool take(Counts Source);
+  bool assign(const Snapshot &Other);
   void destroy();
-  bool isTaken() const { return Bytes != nullptr; }
 
-  /// Each count goes to its old value in one step, so a kill takes none lower.
-  /// Bitmaps are cleared.
+  /// A kill leaves each count, and each site's total, at least at its old
+  /// value. Bitmaps are cleared.
   void restore(Counts Shard) const;
 
 private:

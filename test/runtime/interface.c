@@ -121,7 +121,12 @@ static void buffer(void) {
 
 static void stream(void) {
   step();
-  FILE *Stream = fopen("out/stream", "a+");
+  FILE *Stream = fopen("out/closed", "a+");
+  assert(__llvm_profile_set_file_object(Stream, /*EnableMerge=*/1) == 0);
+  int Descriptor = fileno(Stream);
+  fclose(Stream);
+  Stream = fopen("out/stream", "a+");
+  assert(fileno(Stream) == Descriptor);
   assert(__llvm_profile_set_file_object(Stream, /*EnableMerge=*/1) == 0);
   step();
   assert(__llvm_profile_dump() == 0);
