@@ -90,12 +90,14 @@ bool Runtime::recall(Shard &Running, bool IsReset) {
   // Taken now, since the file may be out of reach when the thread comes.
   if (!Running.Parked && !(reserveMappings() && Running.keepPlace(File)))
     return false;
-  if (IsReset && UpdatesInOneStep && !IsEmulated) {
-    Running.clearCallCaches();
-    if (Running.moveToFile(File))
-      return true;
-  }
+  bool WasRecalled = Running.holder().IsRecalled;
   Threads::recall(Running.holder());
+  if (IsReset && UpdatesInOneStep && !IsEmulated) {
+    // The recall makes it wait for the lock, and not cache the old slots again.
+    Running.clearCallCaches();
+    if (Running.moveToFile(File) && !WasRecalled)
+      Owners.endRecall(Running.holder());
+  }
   return true;
 }
 
