@@ -72,13 +72,18 @@ bool StackReader::advance() {
 }
 
 /// The kernel reads a signal set before it refuses the action.
-static bool canRead(uintptr_t Address) {
+static int errorOfReading(uintptr_t Address) {
   constexpr int NoAction = -1;
-  return Address >= StackReader::BlockSize &&
-         syscall(SYS_rt_sigprocmask, NoAction,
-                 Address - Address % StackReader::BlockSize, nullptr,
-                 _NSIG / 8) != 0 &&
-         errno == EINVAL;
+  errno = 0;
+  syscall(SYS_rt_sigprocmask, NoAction, Address, nullptr, _NSIG / 8);
+  return errno;
+}
+
+/// An emulator may refuse the action first, and then nothing can be told.
+static bool canRead(uintptr_t Address) {
+  constexpr uintptr_t Unmapped = 8;
+  return errorOfReading(Address - Address % StackReader::BlockSize) == EINVAL &&
+         errorOfReading(Unmapped) == EFAULT;
 }
 
 /// A pipe is safe even from a thread that unmaps what lies beside a stack, but
