@@ -76,6 +76,11 @@ const Distances *Runtime::attach(ThreadShard *Copy, const void *ThreadPointer) {
   return Own ? &Own->Distances : countInSections();
 }
 
+void Runtime::listen() {
+  if (Owners.mayBeRecalled())
+    ownShard(nullptr, nullptr);
+}
+
 void Runtime::watchForExit() {
   if (ProgramKey.set(this) ||
       anyPeer([](const Peer &Other) { return Other.WatchThread(); }))
@@ -236,6 +241,11 @@ const Distances *__xpgo_attach_thread(ThreadShard *ThreadLocalCopy,
   Runtime *Started = Runtime::get();
   return Started ? Started->attach(ThreadLocalCopy, ThreadPointer)
                  : Runtime::countInSections();
+}
+
+void __xpgo_answer_recall() {
+  if (Runtime *Started = Runtime::get())
+    Started->listen();
 }
 
 /// Stock Clang's objects pass their own kind of record, and number their size

@@ -95,13 +95,12 @@ void Runtime::open() {
     ProgramKey.create([](void *Value) {
       Instance->ProgramKey.flagUse();
       Undisturbed Quiet;
-      Instance->threadExits();
-      if (Value != Instance)
+      // An ending thread counts slowly, so the program's destructors go first.
+      if (Value == Instance &&
+          Instance->ProgramKey.set(static_cast<void *>(&Instance)))
         return;
+      Instance->threadExits();
       forEachPeer([](const Peer &Other) { Other.NoteThreadExit(); });
-      // An ending thread's storage may go at any time, so a recall cannot reach
-      // it. It comes once more, after the program's own destructors.
-      Instance->ProgramKey.set(static_cast<void *>(&Instance));
     });
   __atomic_store_n(&Instance, this, __ATOMIC_RELEASE);
 }

@@ -41,6 +41,7 @@ public:
   // Counting.cpp
   const format::Distances *attach(format::ThreadShard *Copy,
                                   const void *ThreadPointer);
+  void listen();
   /// Returns false if the thread can have no shard.
   bool countValue(uint64_t Value, const format::FunctionRecord &Caller,
                   uint32_t Site);

@@ -41,7 +41,7 @@ void rewrite(format::CallSite &Site, const format::CallSite &Wanted,
   };
 
   // A round can move as many calls as the totals differ by, and each of those
-  // paid for at most MaxEvictionSteps. So only damage leaves any after that.
+  // paid for at most MaxEvictionSteps. Past that, it is simply copied.
   bool IsDone = false;
   for (uint32_t Round = 0; !IsDone; ++Round) {
     if (Round > MaxEvictionSteps + 2) {

@@ -67,6 +67,13 @@ Shard *Threads::current() const {
   return Each;
 }
 
+bool Threads::mayBeRecalled() const {
+  Shard *Each = firstCandidate();
+  while (Each && !(isCaller(Each->Thread) && Each->isRecalled()))
+    Each = __atomic_load_n(&Each->NextOfSameHash, __ATOMIC_ACQUIRE);
+  return Each != nullptr;
+}
+
 static bool hasThread(const Shard &Candidate) {
   return Candidate.Use == Shard::Running || Candidate.Use == Shard::Exiting;
 }
@@ -122,14 +129,19 @@ bool Threads::assign(Shard &Taken) {
 
 bool Threads::canRemember(const Shard &Own, const ThreadShard *Copy,
                           const void *ThreadPointer) const {
-  // Nothing would clear the slot of a thread whose destructor has run.
-  return Copy || (ThreadPointer && Own.Use == Shard::Running && !Own.Slot &&
-                  hasSlots() && freeSlotFor(ThreadPointer));
+  // An ending thread asks each time. Nothing would clear its slot, and its
+  // storage may go at any time, so no recall could reach that.
+  if (Own.Use != Shard::Running)
+    return Copy && Copy->Shard.To[Counters] != Own.Distances.To[Counters];
+  return Copy || (ThreadPointer && !Own.Slot && hasSlots() &&
+                  freeSlotFor(ThreadPointer));
 }
 
 void Threads::remember(Shard &Own, ThreadShard *Copy,
                        const void *ThreadPointer) const {
-  if (Copy) {
+  if (Copy && Own.Use != Shard::Running) {
+    *Copy = {Own.Distances, 0};
+  } else if (Copy) {
     Own.ThreadLocalCopy = Copy;
     *Copy = {Own.Distances, Own.Distances.To[Counters]};
   } else if (canRemember(Own, nullptr, ThreadPointer)) {
@@ -184,6 +196,7 @@ void Threads::withdrawSlots() {
 
 void Threads::noteExit(Shard &Own) {
   dropSlot(Own);
+  divert(Own, true);
   Own.ThreadLocalCopy = nullptr;
   Own.Use = Shard::Exiting;
   Own.ThreadId = threadId();

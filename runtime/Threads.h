@@ -22,12 +22,14 @@ class Threads {
 public:
   explicit Threads(ShardList &Shards) : Shards(Shards) {}
 
-  // These four need no lock.
+  // These five need no lock.
 
   /// Null if the thread is new, and now and then for no reason.
   Shard *current() const;
   /// False only if findOwn() would find nothing.
   bool mayOwnShard() const { return firstCandidate() != nullptr; }
+  /// It makes no system call, since a loop may ask in every round.
+  bool mayBeRecalled() const;
   /// Whether remember() would save the thread from asking again.
   bool canRemember(const Shard &Own, const format::ThreadShard *Copy,
                    const void *ThreadPointer) const;

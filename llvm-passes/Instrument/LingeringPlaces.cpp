@@ -37,6 +37,11 @@ static bool waitsOrEnds(const CallBase &Call) {
          Names.match(Callee->getName());
 }
 
+static bool returnsTwice(const CallBase &Call) {
+  return Call.hasFnAttr(Attribute::ReturnsTwice) ||
+         Call.getIntrinsicID() == Intrinsic::eh_sjlj_setjmp;
+}
+
 /// A check after such a call would be of no use, and would spoil a tail call.
 static bool endsFunction(const CallBase &Call) {
   const Instruction *Next = Call.getNextNode();
@@ -91,7 +96,7 @@ SmallVector<Instruction *> findLingeringPlaces(Function &F) {
     bool Waits = Call && waitsOrEnds(*Call);
     if (Waits)
       Add(Call->getIterator());
-    if (Waits || (Call && Call->hasFnAttr(Attribute::ReturnsTwice)))
+    if (Waits || (Call && returnsTwice(*Call)))
       AddAfter(*Call);
   }
   return Places.takeVector();

@@ -110,7 +110,8 @@ CallInst *RuntimeInterface::call(IRBuilderBase &Builder,
 CallInst *RuntimeInterface::callRarely(IRBuilderBase &Builder,
                                        const Prototype &Callee,
                                        ArrayRef<Value *> Arguments) const {
-  if (!ABI.HasPreserveMost)
+  // Clang offers preserve_most on i686 too, but that back end crashes on it.
+  if (!ABI.HasPreserveMost || M.getDataLayout().getPointerSizeInBits() != 64)
     return call(Builder, Callee, Arguments);
 
   std::string Name = (Callee.Name + "_preserving").str();

@@ -19,6 +19,10 @@ struct Prototype {
 constexpr Prototype AttachThread{"__xpgo_attach_thread",
                                  CType::Pointer,
                                  {CType::Pointer, CType::Pointer, CType::Void}};
+/// void ()
+constexpr Prototype AnswerRecall{"__xpgo_answer_recall",
+                                 CType::Void,
+                                 {CType::Void, CType::Void, CType::Void}};
 /// void (uint64_t Target, FunctionRecord *Caller, unsigned Site)
 constexpr Prototype CountCall{"__llvm_profile_instrument_target",
                               CType::Void,

@@ -106,10 +106,7 @@ Value *ShardFinder::attach(IRBuilderBase &Builder, Value *ThreadLocalCopy,
   Value *Null = ConstantPointerNull::get(Builder.getPtrTy());
   Value *Arguments[] = {ThreadLocalCopy ? ThreadLocalCopy : Null,
                         ThreadPointer ? ThreadPointer : Null};
-  // Clang offers preserve_most on i686 too, but that back end crashes on it.
-  return Word->getBitWidth() == 64
-             ? Runtime.callRarely(Builder, AttachThread, Arguments)
-             : Runtime.call(Builder, AttachThread, Arguments);
+  return Runtime.callRarely(Builder, AttachThread, Arguments);
 }
 
 static void enterRarePath(IRBuilderBase &Builder, Value *Condition) {
@@ -224,8 +221,7 @@ void ShardFinder::listen(Instruction *Before) const {
     Value *Own = Builder.CreateThreadLocalAddress(Runtime.threadShard());
     enterRarePath(Builder, Builder.CreateIsNull(check(Builder, Own)));
   }
-  // It names no thread: in a fibre, the back end may have kept an earlier one.
-  attach(Builder, nullptr, nullptr);
+  Runtime.callRarely(Builder, AnswerRecall, {});
 }
 
 Value *ShardFinder::distance(IRBuilderBase &Builder, const FoundShard &Shard,

@@ -6,9 +6,11 @@
 // DEFINE: %{run} =
 // DEFINE: %{try} = rm -f 0 1 && not --crash %{run} ./a.out $worker $change > facts && \
 // DEFINE:   %{stored} 0 $(cat facts)
-// DEFINE: %{play} = for worker in waits computes tangles interprets jumps dispatches recurses; do \
+// DEFINE: %{workers} = waits computes tangles interprets jumps dispatches recurses ends ends-late
+// DEFINE: %{play} = for worker in %{workers}; do \
 // DEFINE:   for change in reset rename; do %{try} || exit 1; done; done
 // RUN: %{compile} && %{play}
+// RUN: worker=jumps-by-builtin change=rename && %{try}
 // RUN: %{compile} -O0 && %{play}
 // RUN: %{compile} -fPIC && %{play}
 // REDEFINE: %{run} = %{run-s390x}
@@ -26,6 +28,7 @@
 #include <string>
 #include <unistd.h>
 
+extern "C" volatile int __xpgo_is_any_recalled;
 void resetProfile();
 void renameProfile(const char *Name);
 
@@ -90,6 +93,31 @@ static void *jumps(void *) {
   longjmp(Again, 1);
 }
 
+#ifdef __x86_64__
+static void *Landing[5];
+UNCOUNTED static void jumpByBuiltin() { __builtin_longjmp(Landing, 1); }
+
+static void *jumpsByBuiltin(void *) {
+  __builtin_setjmp(Landing);
+  counted();
+  jumpByBuiltin();
+  return nullptr;
+}
+#endif
+
+// It computes in that round of its key destructors.
+template <long Round> static void *ends(void *) {
+  static pthread_key_t Key;
+  pthread_key_create(&Key, [](void *Left) {
+    if (long Rounds = reinterpret_cast<long>(Left) - 1)
+      pthread_setspecific(Key, reinterpret_cast<void *>(Rounds));
+    else
+      computes(nullptr);
+  });
+  pthread_setspecific(Key, reinterpret_cast<void *>(Round));
+  return nullptr;
+}
+
 template <int Kind> [[gnu::noinline]] static void serve() {
   counted();
   asm volatile("" ::"r"(Kind));
@@ -121,9 +149,19 @@ static void letCount() {
 
 int main(int, char **Argv) {
   const std::map<std::string, void *(*)(void *)> Workers = {
-      {"waits", waits},           {"computes", computes}, {"tangles", tangles},
-      {"interprets", interprets}, {"jumps", jumps},       {"dispatches", dispatches},
-      {"recurses", recurses}};
+      {"waits", waits},
+      {"computes", computes},
+      {"tangles", tangles},
+      {"interprets", interprets},
+      {"jumps", jumps},
+      {"dispatches", dispatches},
+      {"recurses", recurses},
+      {"ends", ends<1>},
+      {"ends-late", ends<4>},
+#ifdef __x86_64__
+      {"jumps-by-builtin", jumpsByBuiltin},
+#endif
+  };
   sem_init(&Asked, 0, 0);
   pthread_t Worker;
   pthread_create(&Worker, nullptr, Workers.at(Argv[1]), nullptr);
@@ -138,6 +176,7 @@ int main(int, char **Argv) {
     MayDrop = numCalls() + 1;
   }
   letCount();
+  assert(!__xpgo_is_any_recalled); // Or all loops would stay slower.
   __atomic_store_n(&IsToEnd, true, __ATOMIC_SEQ_CST);
   sem_post(&Asked);
   pthread_join(Worker, nullptr);
