@@ -14,6 +14,10 @@ void pauseEvictions(bool IsToPause) {
   __atomic_thread_fence(__ATOMIC_SEQ_CST);
 }
 
+bool areEvictionsPaused() {
+  return __atomic_load_n(&IsPaused, __ATOMIC_RELAXED);
+}
+
 /// Loading a word just after storing half of it is slow.
 static auto &idOf(Pair &Slot) {
 #if __SIZEOF_POINTER__ == 8
@@ -29,7 +33,7 @@ static bool isLoaded(const Inherited &Extra) {
 }
 
 static bool mayMoveCalls(const Inherited &Extra) {
-  return isLoaded(Extra) && !__atomic_load_n(&IsPaused, __ATOMIC_RELAXED);
+  return isLoaded(Extra) && !areEvictionsPaused();
 }
 
 static void loadWeights(const CallSite &Site, Inherited &Extra) {

@@ -66,6 +66,7 @@ void admitToShared(format::CallSite &Site, Inherited &Extra, uint32_t Id);
 
 /// While a shard is copied, calls that moved would be seen in both places.
 void pauseEvictions(bool IsToPause);
+bool areEvictionsPaused();
 
 /// Nothing else may be writing to \p Site.
 void addTarget(format::CallSite &Site, uint32_t Id, uint64_t Calls);

@@ -40,7 +40,7 @@ Shard *Runtime::takeShard() {
 }
 
 Shard *Runtime::ownShard(ThreadShard *Copy, const void *ThreadPointer) {
-  Shard *Own = Owners.current();
+  Shard *Own = Owners.current(Copy);
   if (Own && !Own->isRecalled() &&
       !Owners.canRemember(*Own, Copy, ThreadPointer) &&
       (Owners.hasSlots() || !isUnsettledChild()))
@@ -161,10 +161,11 @@ uint32_t Runtime::identify(Shard *&Home, const ForeignFunction &Foreign) {
   return Foreign.id();
 }
 
-void Runtime::countCall(Shard *Home, uintptr_t Target,
+void Runtime::countCall(Shard *Holder, uintptr_t Target,
                         const FunctionRecord &Caller, uint32_t Index) {
-  bool IsShared = Home == SharedShard;
-  CallCache &Cache = Home->callCache(Caller, Index);
+  bool IsShared = Holder == SharedShard;
+  CallCache &Cache = Holder->callCache(Caller, Index);
+  Shard *Home = Holder;
   // A cache serves one site, so a site that has moved to the annex stays there.
   if (Shard *Annex = __atomic_load_n(&Home->Annex, __ATOMIC_ACQUIRE);
       Annex && !Annex->IsOrphan &&
@@ -185,6 +186,11 @@ void Runtime::countCall(Shard *Home, uintptr_t Target,
   CallSite &Site = Named.callSite(Caller, Index);
   Inherited &Extra = Home->inheritedOf(Home->callCache(Caller, Index));
   Pair *Counted = findCounter(Site, Id);
+  // Copies are made under the lock, so the pause is over once it is free.
+  if (!Counted && areEvictionsPaused() && mayLock()) {
+    Exclusive Held(*this);
+    return countCall(Holder, Target, Caller, Index);
+  }
   if (IsShared)
     return Counted ? addToCount<AnyThread>(Counted->Count, 1)
                    : admitToShared(Site, Extra, Id);

@@ -113,6 +113,16 @@ void Counts::accumulate(Counts Now, Counts Before) {
   add(Now, Before);
 }
 
+void Counts::absorb(Counts &More) {
+  if (!Bytes) {
+    *this = More;
+    More = {};
+  } else if (More) {
+    accumulate(More, {});
+    More.destroy();
+  }
+}
+
 Counts Counts::widened() const {
   Counts Wide = makeEmpty(Layout->annex());
   if (Wide)

@@ -81,6 +81,8 @@ public:
   bool add(Counts More) const { return add(More, Counts()); }
   /// The same, but it is widened first if names would not fit.
   void accumulate(Counts Now, Counts Before);
+  /// Takes all of \p More, and leaves that null. Either may be null.
+  void absorb(Counts &More);
   /// Clears the bits that \p Taken has, while a thread may be setting others.
   void dropBitmaps(Counts Taken) const;
 

@@ -95,12 +95,12 @@ void Runtime::open() {
     ProgramKey.create([](void *Value) {
       Instance->ProgramKey.flagUse();
       Undisturbed Quiet;
-      // An ending thread counts slowly, so the program's destructors go first.
-      if (Value == Instance &&
-          Instance->ProgramKey.set(static_cast<void *>(&Instance)))
-        return;
       Instance->threadExits();
+      if (Value != Instance)
+        return;
       forEachPeer([](const Peer &Other) { Other.NoteThreadExit(); });
+      // It comes once more, for what the program's own destructors count.
+      Instance->ProgramKey.set(static_cast<void *>(&Instance));
     });
   __atomic_store_n(&Instance, this, __ATOMIC_RELEASE);
 }

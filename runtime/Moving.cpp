@@ -79,7 +79,6 @@ bool Runtime::renew(Shard &Shared) {
     Spare = findSpareInFile(*Shared.Layout);
   if (!Spare)
     return false;
-  depositUnsaved(); // While no thread counts in it.
   Renewal.run(Shared, *Spare);
   ++Shared.NumRetired;
   return true;
@@ -93,7 +92,7 @@ bool Runtime::recall(Shard &Running, bool IsReset) {
   bool WasRecalled = Running.holder().IsRecalled;
   Threads::recall(Running.holder());
   if (IsReset && UpdatesInOneStep && !IsEmulated) {
-    // The recall makes it wait for the lock, and not cache the old slots again.
+    // At its next check it waits for the lock, and so caches no old slot again.
     Running.clearCallCaches();
     if (Running.moveToFile(File) && !WasRecalled)
       Owners.endRecall(Running.holder());
@@ -113,17 +112,20 @@ void Runtime::returnToFile(bool IsReset) {
   if (!fileForShards())
     return;
   bool HasRoom = true; // Each search of a full file is slow.
-  for (Shard &Each : Shards) {
-    if (Each.IsInFile || Each.Use == Shard::Retired || Each.IsOrphan ||
-        (!Each.Parked && (!HasRoom || Threads::isUnused(Each))))
-      continue;
-    if (Threads::isQuiet(Each))
+  auto MayReturn = [&](const Shard &Each) {
+    return !Each.IsInFile && Each.Use != Shard::Retired && !Each.IsOrphan &&
+           (Each.Parked || (HasRoom && !Threads::isUnused(Each)));
+  };
+  for (Shard &Each : Shards)
+    if (MayReturn(Each) && Threads::isQuiet(Each))
       HasRoom &= bringToFile(Each);
-    else if (&Each.holder() == SharedShard)
-      HasRoom &= renew(Each);
-    else
-      HasRoom &= recall(Each, IsReset);
-  }
+  // The counts so far get their room before running threads do.
+  if (!depositUnsaved() && findSpareInFile(Unsaved.layout()))
+    depositUnsaved();
+  for (Shard &Each : Shards)
+    if (MayReturn(Each) && !Threads::isQuiet(Each))
+      HasRoom &=
+          &Each.holder() == SharedShard ? renew(Each) : recall(Each, IsReset);
   // Only a mapping tells whether the file is later moved or deleted.
   if (!hasShardInFile())
     findSpareInFile(Layout);

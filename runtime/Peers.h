@@ -16,7 +16,7 @@
 namespace xpgo::runtime {
 
 /// Changes with Peer, FunctionRecord or Runtime.
-constexpr uint32_t PeerVersion = 5;
+constexpr uint32_t PeerVersion = 6;
 
 /// What one runtime offers the others.
 struct Peer {

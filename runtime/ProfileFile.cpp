@@ -46,9 +46,8 @@ bool ProfileFile::choose(const char *Pattern) {
   FileIdentity Before = Opened;
   if (!Before.Inode && *Name.path().text())
     Before = FileIdentity::of(Name.path().text());
-  Former.clear();
   if (IsShared && !Opened.Inode)
-    Former.append(Name.path().text());
+    Former = Name.path();
   Name.choose(Pattern, Layout);
   if (!Budget)
     Budget = chooseBudget(Layout.size());
@@ -68,6 +67,7 @@ bool ProfileFile::choose(int Descriptor) {
 
 void ProfileFile::afterFork() {
   Name.expand(Layout);
+  Former.clear();
   Searched = {};
 }
 
@@ -263,11 +263,12 @@ bool ProfileFile::add(Counts More) {
 }
 
 void ProfileFile::deleteFormerIfUnused() {
-  if (!FileIdentity::of(Former.text()).Inode)
-    return;
-  ShardPool Open(Former.text(), Layout);
-  if (Open.state() == ShardFile::Ready && Open.isUnused())
-    unlink(Former.text());
+  if (FileIdentity::of(Former.text()).Inode) {
+    ShardPool Open(Former.text(), Layout);
+    if (Open.state() == ShardFile::Ready && Open.isUnused())
+      unlink(Former.text());
+  }
+  Former.clear();
 }
 
 void *ProfileFile::takeLeftRuntime() {

@@ -52,6 +52,8 @@ public:
   void stopWriting();
   void startWriting();
   void reset();
+
+  // Renaming.cpp
   void rename(const char *Pattern);
   void redirect(int Descriptor);
 
@@ -118,7 +120,7 @@ private:
   Shard *takeShard();
   void watchForExit();
   void threadExits();
-  void countCall(Shard *Home, uintptr_t Target,
+  void countCall(Shard *Holder, uintptr_t Target,
                  const format::FunctionRecord &Caller, uint32_t Site);
   bool canName(Shard &Own, const ForeignFunction &Target);
   Shard *annexOf(Shard &Full);
@@ -133,9 +135,12 @@ private:
   bool depositUnsaved(bool MayDropNames = false);
   bool addUnsavedToFile();
   bool save();
+
+  // Renaming.cpp
   template <typename Name> void changeFile(Name Chosen);
   void followName();
   void enterFile(bool IsOther);
+  void finishMove();
 
   // Moving.cpp
   bool reserveMappings();
@@ -175,6 +180,7 @@ private:
   bool HasSavedEarlyCounts = false;
   bool WritesFile = false;
   bool IsDumped = false;
+  bool IsMoving = false; ///< To another file.
   /// The program may call for a reset, dump or new name.
   bool IsControlled = false;
   Targets Functions{Layout.records()};

@@ -41,17 +41,6 @@ bool Runtime::collectFromMemory() {
   return Done;
 }
 
-/// Adds \p More to \p Sum, and destroys it.
-static void pour(Counts &More, Counts &Sum) {
-  if (!Sum) {
-    Sum = More;
-    More = {};
-  } else if (More) {
-    Sum.accumulate(More, {});
-    More.destroy();
-  }
-}
-
 /// Moves Unsaved into a shard of this process, where a reset can still drop it.
 bool Runtime::depositUnsaved(bool MayDropNames) {
   if (!Unsaved)
@@ -62,6 +51,7 @@ bool Runtime::depositUnsaved(bool MayDropNames) {
       restartUpdates(Each);
       Each.add(Unsaved, File);
       Unsaved.destroy();
+      finishMove();
       return true;
     }
   }
@@ -71,7 +61,8 @@ bool Runtime::depositUnsaved(bool MayDropNames) {
 bool Runtime::addUnsavedToFile() {
   if (Unsaved && !File.add(Unsaved))
     return false;
-  pour(Unsaved, Saved);
+  Saved.absorb(Unsaved);
+  finishMove();
   return true;
 }
 
@@ -80,12 +71,14 @@ bool Runtime::save() {
     if (Each.IsInFile && !File.holds(Each.Place) &&
         mapsDeletedFile(Each.Contents.bytes())) {
       Each.IsInFile = false;
-      pour(Saved, Unsaved);
+      Unsaved.absorb(Saved);
     }
   }
   bool Collected = collectFromMemory();
-  if (Unsaved && hasShardInFile() && Unsaved.isEmpty())
+  if (Unsaved && hasShardInFile() && Unsaved.isEmpty()) {
     Unsaved.destroy();
+    finishMove();
+  }
   // Depositing still works when the program has lost the right to open files.
   return (depositUnsaved() || addUnsavedToFile() ||
           depositUnsaved(/*MayDropNames=*/true) ||
@@ -109,6 +102,7 @@ bool Runtime::write() {
 void Runtime::stopWriting() {
   Exclusive Held(*this);
   IsControlled = IsDumped = true;
+  finishMove();
   // Places are kept in case the file goes out of reach, but no idle ones that
   // other processes could use.
   bool HasPlace = false;
@@ -139,6 +133,7 @@ void Runtime::reset() {
   IsDumped = false;
   Unsaved.destroy();
   Saved.destroy();
+  finishMove();
   collectSections(nullptr);
   for (Shard &Each : Shards) {
     if (Each.IsInFile && (!Threads::isQuiet(Each) || File.hasLost(Each.Place)))
@@ -153,43 +148,5 @@ void Runtime::reset() {
   giveUpPlaces();
   returnToFile(/*IsReset=*/true);
 }
-
-template <typename Name> void Runtime::changeFile(Name Chosen) {
-  Exclusive Held(*this);
-  IsControlled = true;
-  giveUpPlaces();
-  bool IsOther = File.choose(Chosen);
-  protectFromStockRuntimes();
-  enterFile(IsOther);
-  if (IsOther && WritesFile)
-    File.deleteFormerIfUnused();
-}
-
-/// A program that moves its profile away and writes again expects a new one.
-void Runtime::followName() {
-  bool IsLost = false;
-  for (Shard &Each : Shards)
-    IsLost |= Each.IsInFile && File.hasLost(Each.Place);
-  if (IsLost)
-    enterFile(/*IsOther=*/true);
-}
-
-/// The old file keeps the counts until the new one has them, in case of a kill.
-void Runtime::enterFile(bool IsOther) {
-  if (IsOther) {
-    for (Shard &Each : Shards)
-      Each.leaveFile(/*MayLoseMoment=*/Threads::isQuiet(Each));
-    pour(Saved, Unsaved);
-  }
-  collectFromMemory();
-  returnToFile(/*IsReset=*/false);
-  depositUnsaved();
-  for (Shard &Each : Shards)
-    Each.withdrawFromFormerFile();
-}
-
-void Runtime::rename(const char *Pattern) { changeFile(Pattern); }
-
-void Runtime::redirect(int Descriptor) { changeFile(Descriptor); }
 
 } // namespace xpgo::runtime

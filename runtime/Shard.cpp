@@ -76,6 +76,7 @@ Shard *Shard::create(const ShardLayout &Layout, ProfileFile *File) {
 void Shard::destroy() {
   Contents.destroy();
   Baseline.destroy();
+  Left.destroy();
   giveUpPlace();
   release(Caches, cachesSize(*Layout));
   release(this, sizeof(*this));
@@ -166,9 +167,10 @@ void Shard::giveUpPlace() { takePlace(*this).destroy(); }
 
 void Shard::leaveFile(bool MayLoseMoment) {
   if (moveToMemory(MayLoseMoment)) {
+    withdrawLeftCounts();
     if (Snapshot Earlier; Earlier.assign(Baseline)) {
-      Former = takePlace(*this);
-      Former.Earlier = Earlier;
+      Left = takePlace(*this);
+      Left.Earlier = Earlier;
     } else {
       Baseline.restore(Parked);
     }
@@ -183,10 +185,10 @@ static MappedShard forget(MappedShard &Known) {
   return Taken;
 }
 
-void Shard::withdrawFromFormerFile() {
-  if (Former.Contents)
-    Former.Earlier.restore(Former.Contents);
-  forget(Former).destroy();
+void Shard::withdrawLeftCounts() {
+  if (Left.Contents)
+    Left.Earlier.restore(Left.Contents);
+  forget(Left).destroy();
 }
 
 bool Shard::keepPlace(ProfileFile &File) {
@@ -248,7 +250,7 @@ void Shard::add(Counts More, ProfileFile &File) {
 }
 
 void Shard::orphan() {
-  forget(Former).destroy();
+  forget(Left).destroy();
   Baseline.destroy();
   IsInFile = IsPrivateCopy = false;
   IsOrphan = HasParentsCounts = true;

@@ -57,10 +57,11 @@ struct Shard : ShardMemory {
   /// there. If \p MayLoseMoment, what a running thread counts meanwhile is
   /// dropped, but nothing then depends on the file's length.
   void park(bool MayLoseMoment);
-  /// Like park(), but the new counts stay in the file too, until the second
-  /// call, and there is no place to return to.
+  /// Like park(), but the new counts stay in the file too until they are
+  /// withdrawn, and there is no place to return to.
   void leaveFile(bool MayLoseMoment);
-  void withdrawFromFormerFile();
+  bool hasLeftCounts() const { return static_cast<bool>(Left.Contents); }
+  void withdrawLeftCounts();
   /// For a shard in memory to return to. False if the file has none.
   bool keepPlace(ProfileFile &File);
   void giveUpPlace();
@@ -137,7 +138,7 @@ private:
   MappedShard unpark(char *Address);
   bool addNewCounts(Counts Now, Counts &Sum) const;
 
-  MappedShard Former; ///< From leaveFile().
+  MappedShard Left; ///< By leaveFile().
 };
 
 /// It only grows, so it can be walked without the lock.

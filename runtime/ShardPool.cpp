@@ -165,8 +165,10 @@ bool ShardPool::isUnused() {
   for (Piece Found; Unused && advance(Found);) {
     if (isOurs(Found) && Found.Label.Role == Tag::Fingerprints)
       continue;
-    Counts Shard = isIntact(Found, Layout) && tryLock(Found.lockByte())
-                       ? readShard(Layout, Found)
+    const ShardLayout &Kind =
+        Found.Label.Size == Layout.size() ? Layout : Layout.annex();
+    Counts Shard = isIntact(Found, Kind) && tryLock(Found.lockByte())
+                       ? readShard(Kind, Found)
                        : Counts();
     Unused = Shard && !Sum.add(Shard);
     Shard.destroy();

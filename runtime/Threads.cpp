@@ -52,17 +52,22 @@ void Threads::unchain(const Shard &Leaving) {
     __atomic_store_n(Link, Leaving.NextOfSameHash, __ATOMIC_RELEASE);
 }
 
-static bool isCurrent(const Shard &Candidate) {
+static bool leadsTo(const ThreadShard *Copy, const Shard &Candidate) {
+  return Copy && Copy->Shard.To[Counters] == Candidate.Distances.To[Counters];
+}
+
+/// A new thread with an ended one's pthread_t has another ID, and a blank copy.
+static bool isCurrent(const Shard &Candidate, const ThreadShard *Copy) {
   Shard::UseKind Use = __atomic_load_n(&Candidate.Use, __ATOMIC_ACQUIRE);
   return isCaller(Candidate.Thread) &&
          (Use == Shard::Running ||
           (Use == Shard::Exiting && !Candidate.IsOrphan &&
-           Candidate.ThreadId == threadId()));
+           (leadsTo(Copy, Candidate) || Candidate.ThreadId == threadId())));
 }
 
-Shard *Threads::current() const {
+Shard *Threads::current(const ThreadShard *Copy) const {
   Shard *Each = firstCandidate();
-  while (Each && !isCurrent(*Each))
+  while (Each && !isCurrent(*Each, Copy))
     Each = __atomic_load_n(&Each->NextOfSameHash, __ATOMIC_ACQUIRE);
   return Each;
 }
@@ -132,7 +137,7 @@ bool Threads::canRemember(const Shard &Own, const ThreadShard *Copy,
   // An ending thread asks each time. Nothing would clear its slot, and its
   // storage may go at any time, so no recall could reach that.
   if (Own.Use != Shard::Running)
-    return Copy && Copy->Shard.To[Counters] != Own.Distances.To[Counters];
+    return Copy && !leadsTo(Copy, Own);
   return Copy || (ThreadPointer && !Own.Slot && hasSlots() &&
                   freeSlotFor(ThreadPointer));
 }

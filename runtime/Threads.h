@@ -25,7 +25,7 @@ public:
   // These five need no lock.
 
   /// Null if the thread is new, and now and then for no reason.
-  Shard *current() const;
+  Shard *current(const format::ThreadShard *Copy) const;
   /// False only if findOwn() would find nothing.
   bool mayOwnShard() const { return firstCandidate() != nullptr; }
   /// It makes no system call, since a loop may ask in every round.

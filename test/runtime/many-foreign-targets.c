@@ -15,7 +15,8 @@
 
 // RUN: for mode in thread atomic; do for scene in threads forks resets; do rm -r profiles && \
 // RUN:   ./$mode $scene && %{stored} profiles %{named} || exit 1; done; done
-// RUN: ./thread renames && %{stored} renamed %{named}
+// Only the library's profile stays behind.
+// RUN: rm -r profiles && ./thread renames && %{stored} renamed %{named} && ls profiles | count 1
 
 // The counts come from memory.
 // RUN: rm -r profiles && env XPGO_DISK_BUDGET_MB=0 ./thread threads && %{stored} profiles %{named}
@@ -107,7 +108,9 @@ int main(int Argc, char **Argv) {
     workInThreeThreads();
     _exit(0);
   }
-  if (!strcmp(Scene, "renames"))
+  if (!strcmp(Scene, "renames")) {
     __llvm_profile_set_filename("renamed");
+    _exit(0);
+  }
 }
 #endif
