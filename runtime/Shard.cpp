@@ -186,7 +186,8 @@ static MappedShard forget(MappedShard &Known) {
 }
 
 void Shard::withdrawLeftCounts() {
-  if (Left.Contents)
+  // The program may have truncated a file that it no longer names.
+  if (Left.Contents && prepareToWrite(Left.Contents.bytes(), Layout->size()))
     Left.Earlier.restore(Left.Contents);
   forget(Left).destroy();
 }

@@ -20,6 +20,10 @@
 // RUN: %{program} dump 'cp shared.profraw dumped && : > shared.profraw'
 // RUN: %{stored} dumped dispatch=700
 // RUN: %{program} rename ': > shared.profraw' && %{stored} other.profraw dispatch=200
+// The old file still has the counts, since the new one cannot be written yet.
+// RUN: rm other.profraw && mkdir other.profraw
+// RUN: %{program} rename ': > shared.profraw && rmdir other.profraw'
+// RUN: %{stored} other.profraw dispatch=200
 #include "case.h"
 
 #ifdef STOCK
