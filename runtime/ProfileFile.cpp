@@ -46,6 +46,7 @@ bool ProfileFile::choose(const char *Pattern) {
   FileIdentity Before = Opened;
   if (!Before.Inode && *Name.path().text())
     Before = FileIdentity::of(Name.path().text());
+  Former.clear();
   if (IsShared && !Opened.Inode)
     Former = Name.path();
   Name.choose(Pattern, Layout);
@@ -67,7 +68,6 @@ bool ProfileFile::choose(int Descriptor) {
 
 void ProfileFile::afterFork() {
   Name.expand(Layout);
-  Former.clear();
   Searched = {};
 }
 
@@ -263,12 +263,11 @@ bool ProfileFile::add(Counts More) {
 }
 
 void ProfileFile::deleteFormerIfUnused() {
-  if (FileIdentity::of(Former.text()).Inode) {
-    ShardPool Open(Former.text(), Layout);
-    if (Open.state() == ShardFile::Ready && Open.isUnused())
-      unlink(Former.text());
-  }
-  Former.clear();
+  if (!FileIdentity::of(Former.text()).Inode)
+    return;
+  ShardPool Open(Former.text(), Layout);
+  if (Open.state() == ShardFile::Ready && Open.isUnused())
+    unlink(Former.text());
 }
 
 void *ProfileFile::takeLeftRuntime() {

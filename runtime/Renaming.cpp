@@ -1,7 +1,7 @@
 //===- Renaming.cpp - Take the process's counts to another file -----------===//
 //
-// The old file keeps the counts until the new one has them, so that they are
-// not lost to a kill, or if the new one cannot be written.
+// The counts go into the new file before they leave the old one, in case of a
+// kill. They leave even if that fails: later, the old file may be another's.
 //
 //===----------------------------------------------------------------------===//
 
@@ -16,6 +16,8 @@ template <typename Name> void Runtime::changeFile(Name Chosen) {
   bool IsOther = File.choose(Chosen);
   protectFromStockRuntimes();
   enterFile(IsOther);
+  if (IsOther && WritesFile)
+    File.deleteFormerIfUnused();
 }
 
 void Runtime::rename(const char *Pattern) { changeFile(Pattern); }
@@ -41,26 +43,11 @@ void Runtime::enterFile(bool IsOther) {
     for (Shard &Each : Shards)
       Each.leaveFile(/*MayLoseMoment=*/Threads::isQuiet(Each));
     Unsaved.absorb(Saved);
-    IsMoving = true;
   }
   collectFromMemory();
   returnToFile(/*IsReset=*/false);
-  bool HasLeftCounts = false;
-  for (const Shard &Each : Shards)
-    HasLeftCounts |= Each.hasLeftCounts();
-  if (!HasLeftCounts)
-    finishMove();
-}
-
-/// Once Unsaved is in the file, or has been dropped.
-void Runtime::finishMove() {
-  if (!IsMoving)
-    return;
-  IsMoving = false;
   for (Shard &Each : Shards)
     Each.withdrawLeftCounts();
-  if (WritesFile)
-    File.deleteFormerIfUnused();
 }
 
 } // namespace xpgo::runtime

@@ -140,7 +140,6 @@ private:
   template <typename Name> void changeFile(Name Chosen);
   void followName();
   void enterFile(bool IsOther);
-  void finishMove();
 
   // Moving.cpp
   bool reserveMappings();
@@ -180,7 +179,6 @@ private:
   bool HasSavedEarlyCounts = false;
   bool WritesFile = false;
   bool IsDumped = false;
-  bool IsMoving = false; ///< To another file.
   /// The program may call for a reset, dump or new name.
   bool IsControlled = false;
   Targets Functions{Layout.records()};

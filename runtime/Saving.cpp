@@ -51,7 +51,6 @@ bool Runtime::depositUnsaved(bool MayDropNames) {
       restartUpdates(Each);
       Each.add(Unsaved, File);
       Unsaved.destroy();
-      finishMove();
       return true;
     }
   }
@@ -62,7 +61,6 @@ bool Runtime::addUnsavedToFile() {
   if (Unsaved && !File.add(Unsaved))
     return false;
   Saved.absorb(Unsaved);
-  finishMove();
   return true;
 }
 
@@ -75,10 +73,8 @@ bool Runtime::save() {
     }
   }
   bool Collected = collectFromMemory();
-  if (Unsaved && hasShardInFile() && Unsaved.isEmpty()) {
+  if (Unsaved && hasShardInFile() && Unsaved.isEmpty())
     Unsaved.destroy();
-    finishMove();
-  }
   // Depositing still works when the program has lost the right to open files.
   return (depositUnsaved() || addUnsavedToFile() ||
           depositUnsaved(/*MayDropNames=*/true) ||
@@ -102,7 +98,6 @@ bool Runtime::write() {
 void Runtime::stopWriting() {
   Exclusive Held(*this);
   IsControlled = IsDumped = true;
-  finishMove();
   // Places are kept in case the file goes out of reach, but no idle ones that
   // other processes could use.
   bool HasPlace = false;
@@ -133,7 +128,6 @@ void Runtime::reset() {
   IsDumped = false;
   Unsaved.destroy();
   Saved.destroy();
-  finishMove();
   collectSections(nullptr);
   for (Shard &Each : Shards) {
     if (Each.IsInFile && (!Threads::isQuiet(Each) || File.hasLost(Each.Place)))

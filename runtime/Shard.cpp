@@ -76,7 +76,6 @@ Shard *Shard::create(const ShardLayout &Layout, ProfileFile *File) {
 void Shard::destroy() {
   Contents.destroy();
   Baseline.destroy();
-  Left.destroy();
   giveUpPlace();
   release(Caches, cachesSize(*Layout));
   release(this, sizeof(*this));
@@ -167,7 +166,6 @@ void Shard::giveUpPlace() { takePlace(*this).destroy(); }
 
 void Shard::leaveFile(bool MayLoseMoment) {
   if (moveToMemory(MayLoseMoment)) {
-    withdrawLeftCounts();
     if (Snapshot Earlier; Earlier.assign(Baseline)) {
       Left = takePlace(*this);
       Left.Earlier = Earlier;
@@ -186,8 +184,7 @@ static MappedShard forget(MappedShard &Known) {
 }
 
 void Shard::withdrawLeftCounts() {
-  // The program may have truncated a file that it no longer names.
-  if (Left.Contents && prepareToWrite(Left.Contents.bytes(), Layout->size()))
+  if (Left.Contents)
     Left.Earlier.restore(Left.Contents);
   forget(Left).destroy();
 }

@@ -60,7 +60,6 @@ struct Shard : ShardMemory {
   /// Like park(), but the new counts stay in the file too until they are
   /// withdrawn, and there is no place to return to.
   void leaveFile(bool MayLoseMoment);
-  bool hasLeftCounts() const { return static_cast<bool>(Left.Contents); }
   void withdrawLeftCounts();
   /// For a shard in memory to return to. False if the file has none.
   bool keepPlace(ProfileFile &File);

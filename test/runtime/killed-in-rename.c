@@ -7,10 +7,6 @@
 // RUN: %{instrument} %s -mno-red-zone && %{play}
 // The waiting thread does not get the only shard.
 // RUN: rm -rf out && not --crash env XPGO_DISK_BUDGET_MB=0 ./a.out 0 && %{stored} out/new rare=250
-// If the new file cannot be made, they stay in the old one.
-// RUN: rm -rf out && not --crash ./a.out 0 out/old/new 2>&1 | FileCheck %s
-// RUN: %{stored} out/old rare=250
-// CHECK: xpgo: warning: cannot write the profile out/old/new
 // RUN: %{instrument} %s -mno-red-zone %{atomic} && %{play}
 #include "Inputs/interface.h"
 #include "Inputs/single_step.h"
@@ -43,7 +39,7 @@ int main(int Argc, char **Argv) {
   sem_wait(&Worked);
   work(500);
   signal(SIGTRAP, step);
-  STEP_THROUGH(__llvm_profile_set_filename(Argc > 2 ? Argv[2] : "out/new"));
+  STEP_THROUGH(__llvm_profile_set_filename("out/new"));
   dprintf(STDOUT_FILENO, "%ld", NumSteps);
   raise(SIGKILL);
 }

@@ -5,8 +5,7 @@
 // DEFINE: %{play} = for try in 1 2 3; do \
 // DEFINE:   %{start} move > facts && %{stored} profile $(cat facts) && %{stored} old spin=0 && \
 // DEFINE:   %{start} delete > facts && %{stored} profile $(cat facts) && \
-// DEFINE:   %{start} rename > facts && %{stored} new $(cat facts) && \
-// DEFINE:   (test ! -e profile || %{stored} profile spin=0) && \
+// DEFINE:   %{start} rename > facts && %{stored} new $(cat facts) && %{stored} profile spin=0 && \
 // DEFINE:   %{start} dump > facts && %{stored} profile $(cat facts) && \
 // DEFINE:   %{start} write > facts && %{stored} profile $(cat facts) && \
 // DEFINE:   %{start} reset > facts && %{stored} profile $(cat facts) || exit 1; done

@@ -20,10 +20,10 @@
 // RUN: %{program} dump 'cp shared.profraw dumped && : > shared.profraw'
 // RUN: %{stored} dumped dispatch=700
 // RUN: %{program} rename ': > shared.profraw' && %{stored} other.profraw dispatch=200
-// The old file still has the counts, since the new one cannot be written yet.
+// Also if the new one cannot be written yet. What takes the old one's place is left alone.
 // RUN: rm other.profraw && mkdir other.profraw
-// RUN: %{program} rename ': > shared.profraw && rmdir other.profraw'
-// RUN: %{stored} other.profraw dispatch=200
+// RUN: %{program} rename 'cp dumped shared.profraw && rmdir other.profraw'
+// RUN: %{stored} other.profraw dispatch=200 && cmp dumped shared.profraw
 #include "case.h"
 
 #ifdef STOCK
