@@ -30,6 +30,10 @@ public:
   bool endsWith(const char *Part) const {
     return Size >= strlen(Part) && !strcmp(Text + Size - strlen(Part), Part);
   }
+  bool isWritablePrivate() const {
+    const char *Permissions = strchr(Text, ' ');
+    return Permissions && Permissions[2] == 'w' && Permissions[4] == 'p';
+  }
   bool isAnonymousShared(const char *Permissions, size_t Bytes) const {
     return endsWith(" /dev/zero (deleted)") && strstr(Text, Permissions) &&
            end() - start() == Bytes;
@@ -106,6 +110,14 @@ bool mapsDeletedFile(const void *Mapping) {
              Each.endsWith(" (deleted)");
   });
   return Found;
+}
+
+void forEachPrivateMapping(void (*Visit)(void *, uintptr_t, uintptr_t),
+                           void *Context) {
+  forEachMapping([&](const Line &Each) {
+    if (Each.isWritablePrivate())
+      Visit(Context, Each.start(), Each.end());
+  });
 }
 
 bool isFirstToSay(Topic About) {

@@ -10,6 +10,12 @@ namespace xpgo::runtime {
 /// False if it cannot be known, as inside a chroot.
 bool mapsDeletedFile(const void *Mapping);
 
+/// Visits what is writable and private, as any stack is, and no device's
+/// memory.
+void forEachPrivateMapping(void (*Visit)(void *Context, uintptr_t Start,
+                                         uintptr_t End),
+                           void *Context);
+
 enum class Topic : uint8_t { Failed, Moved };
 /// True once in a process, whichever of its runtimes ask, and whether or not
 /// the first is still loaded. Always true if it cannot be known.

@@ -9,6 +9,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Stacks.h"
+#include "Mappings.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/auxv.h>
@@ -20,6 +21,7 @@ namespace xpgo::runtime {
 static constexpr size_t MaxStackSize = 16 << 20;
 /// How much is read of a fibre's stack, whose end is not known.
 static constexpr size_t FibreDepth = 256 << 10;
+static constexpr size_t MaxKernelFrame = 16 << 10;
 
 StackReader::StackReader(uintptr_t Frame)
     : HasPipe(syscall(SYS_pipe2, Pipe, O_CLOEXEC | O_NONBLOCK) == 0) {
@@ -31,12 +33,22 @@ StackReader::StackReader(uintptr_t Frame)
   IsOnSignalStack = syscall(SYS_sigaltstack, nullptr, &Current) == 0 &&
                     Current.ss_flags & SS_ONSTACK;
   if (IsOnSignalStack) {
-    addUpward(Frame, reinterpret_cast<uintptr_t>(Current.ss_sp) +
-                         Current.ss_size - Frame);
-    // The signal may have stopped another handler, on the usual stack.
+    uintptr_t Top =
+        (reinterpret_cast<uintptr_t>(Current.ss_sp) + Current.ss_size) / 8 * 8;
+    addUpward(Frame, Top - Frame);
+    // The signal may have stopped another handler, on the usual stack or a
+    // fibre's.
     addDownward(Descriptor);
     if (FirstTop != Descriptor)
       addDownward(FirstTop);
+    OldestBegin = reinterpret_cast<uintptr_t *>(
+        Top - Frame < MaxKernelFrame ? Frame : Top - MaxKernelFrame);
+    OldestEnd = reinterpret_cast<uintptr_t *>(Top);
+    forEachPrivateMapping(
+        [](void *Self, uintptr_t Start, uintptr_t End) {
+          static_cast<StackReader *>(Self)->addFibres(Start, End);
+        },
+        this);
     return;
   }
   size_t Used = FirstTop - Frame < Descriptor - Frame ? FirstTop - Frame
@@ -46,18 +58,42 @@ StackReader::StackReader(uintptr_t Frame)
 
 StackReader::~StackReader() {
   release(Block, BlockSize);
+  release(Walks, MaxWalks * sizeof(*Walks));
   if (HasPipe)
     for (int End : Pipe)
       syscall(SYS_close, End);
 }
 
+void StackReader::add(Walk Next) {
+  if (Walks && NumWalks < MaxWalks)
+    Walks[NumWalks++] = Next;
+}
+
 void StackReader::addUpward(uintptr_t From, size_t Size) {
-  Walks[NumWalks++] = {From - From % BlockSize,
-                       (From % BlockSize + Size - 1) / BlockSize + 1, 1};
+  add({From - From % BlockSize, (From % BlockSize + Size - 1) / BlockSize + 1,
+       1});
 }
 
 void StackReader::addDownward(uintptr_t Top) {
-  Walks[NumWalks++] = {Top - Top % BlockSize, MaxStackSize / BlockSize, -1};
+  add({Top - Top % BlockSize, MaxStackSize / BlockSize, -1});
+}
+
+/// The kernel's frame has no fixed place, so any word there that points into
+/// this mapping may be the stack pointer that the signal found.
+void StackReader::addFibres(uintptr_t Start, uintptr_t End) {
+  for (uintptr_t Covered = Start; Covered < End;) {
+    uintptr_t From = End;
+    for (const volatile uintptr_t *Word = OldestBegin; Word < OldestEnd; ++Word)
+      if (uintptr_t Each = *Word;
+          Each >= Start && Each < From && Each + FibreDepth > Covered)
+        From = Each;
+    if (From == End)
+      return;
+    uintptr_t To = End - From < FibreDepth ? End : From + FibreDepth;
+    From = From < Covered ? Covered : From;
+    addUpward(From, To - From);
+    Covered = To;
+  }
 }
 
 bool StackReader::advance() {

@@ -34,10 +34,15 @@ private:
     int Direction;
   };
 
+  void add(Walk Next);
   void addUpward(uintptr_t From, size_t Size);
   void addDownward(uintptr_t Top);
+  void addFibres(uintptr_t Start, uintptr_t End);
 
-  Walk Walks[3];
+  static constexpr size_t MaxWalks = 1024;
+  Walk *Walks = allocate<Walk>(MaxWalks);
+  /// The signal stack's oldest words, which hold the kernel's frame.
+  const volatile uintptr_t *OldestBegin = nullptr, *OldestEnd = nullptr;
   unsigned NumWalks = 0;
   uintptr_t Address = 0;
   char *Block = allocate<char>(BlockSize);

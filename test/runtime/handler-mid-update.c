@@ -20,6 +20,7 @@
 // REDEFINE: %{run} = %{step} %{run-ppc64}
 // RUN: %{cross} %{ppc64} -O0 -fno-integrated-as && %{play}
 // RUN: %{cross} %{ppc64} %{atomic} && %{play}
+// RUN: %{cross} %{ppc64} -DOWN_STACK -DNESTED -DON_FIBRE && %{play}
 // REDEFINE: %{run} = %{step} %{run-mips64}
 // RUN: %{cross} %{mips64} -fPIC && %{play}
 // REDEFINE: %{run} = %{step} %{run-ppc64le}
@@ -55,6 +56,7 @@
 #include <sys/resource.h>
 #include <sys/time.h>
 #include <sys/wait.h>
+#include <ucontext.h>
 #include <unistd.h>
 
 #ifdef SLOW
@@ -203,6 +205,13 @@ int main(int Argc, char **Argv) {
   pthread_t Player;
   pthread_create(&Player, 0, play, Argv[1]);
   pthread_join(Player, 0);
+#elif defined(ON_FIBRE)
+  static ucontext_t Main, Fibre;
+  getcontext(&Fibre);
+  Fibre.uc_stack = (stack_t){.ss_sp = malloc(1 << 16), .ss_size = 1 << 16};
+  Fibre.uc_link = &Main;
+  makecontext(&Fibre, (void (*)(void))play, 1, Argv[1]);
+  swapcontext(&Main, &Fibre);
 #else
   play(Argv[1]);
 #endif
