@@ -75,7 +75,7 @@ void ProfileFile::complain(int Error) {
   if (!HasComplained && isFirstToSay(Topic::Failed))
     warn("cannot write the profile ", Name.spelling(),
          "; set LLVM_PROFILE_FILE to a file that can be written", Error);
-  HasComplained = true;
+  HasTrouble = HasComplained = true;
 }
 
 bool ProfileFile::checkName() {

@@ -63,6 +63,15 @@ public:
   void deleteFormerIfUnused();
 
   void complain(int Error);
+  /// Runs \p Attempt with no warning, for a caller that will try again.
+  template <typename Action> bool wouldComplainOf(Action Attempt) {
+    bool HadComplained = HasComplained;
+    HasComplained = true;
+    HasTrouble = false;
+    Attempt();
+    HasComplained = HadComplained;
+    return HasTrouble;
+  }
 
   /// Finds the runtime that an earlier load of this library left behind.
   void *takeLeftRuntime();
@@ -86,6 +95,7 @@ private:
   bool IsShared = false;
   bool CanMap = true;
   bool AvoidsStart = false;
+  bool HasTrouble = false;
   bool HasComplained = false;
 };
 

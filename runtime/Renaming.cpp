@@ -15,9 +15,12 @@ template <typename Name> void Runtime::changeFile(Name Chosen) {
   giveUpPlaces();
   bool IsOther = File.choose(Chosen);
   protectFromStockRuntimes();
-  enterFile(IsOther);
+  bool HadTrouble = File.wouldComplainOf([&] { enterFile(IsOther); });
   if (IsOther && WritesFile)
     File.deleteFormerIfUnused();
+  // The old file may have had the name of a folder, or the disk's last room.
+  if (HadTrouble)
+    enterFile(/*IsOther=*/false);
 }
 
 void Runtime::rename(const char *Pattern) { changeFile(Pattern); }

@@ -35,6 +35,10 @@
 // What was written is not lost with a file that is deleted.
 // RUN: rm -rf profiles && ./thread delete && %{stored} profiles rare=600
 
+// The new name needs the old one for a folder.
+// RUN: for mode in thread library atomic; do rm -rf out && ./$mode nest 2>&1 | count 0 && \
+// RUN:   %{stored} out/a/b rare=600 dispatch:seldom=240 || exit 1; done
+
 // With %c, the name cannot be changed.
 // RUN: env LLVM_PROFILE_FILE=continuous%%c ./thread continuous
 // RUN: %{stored} continuous rare=300
@@ -166,6 +170,14 @@ static void writeAndDelete(void) {
   step();
 }
 
+static void nest(void) {
+  __llvm_profile_set_filename("out/a");
+  step();
+  __llvm_profile_set_filename("out/a/b");
+  step();
+  _exit(0);
+}
+
 static void continuous(void) {
   assert(__llvm_profile_is_continuous_mode_enabled());
   __llvm_profile_set_filename("out/ignored");
@@ -176,10 +188,10 @@ int main(int Argc, char **Argv) {
   static const struct {
     const char *Name;
     void (*Play)(void);
-  } Scenes[] = {{"reset", reset},          {"regions", regions}, {"write", writeTwice},
-                {"rename", changeName},    {"buffer", buffer},   {"stream", stream},
-                {"warm-up", warmUp},       {"rotate", rotate},   {"delete", writeAndDelete},
-                {"continuous", continuous}};
+  } Scenes[] = {{"reset", reset},       {"regions", regions},      {"write", writeTwice},
+                {"rename", changeName}, {"buffer", buffer},        {"stream", stream},
+                {"warm-up", warmUp},    {"rotate", rotate},        {"delete", writeAndDelete},
+                {"nest", nest},         {"continuous", continuous}};
   pthread_barrier_init(&Together, 0, NumServers + 1);
   pthread_t Server;
   REPEAT(NumServers) { pthread_create(&Server, 0, serve, 0); }
