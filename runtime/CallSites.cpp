@@ -52,7 +52,7 @@ static void inherit(CallSite &Site, Inherited &Extra, unsigned Slot,
   uint64_t Packed =
       PackedWeights::pack(Extra.Weights + Group * PackedWeights::Count);
   if (isLoaded(Extra))
-    storeWord(Site.Others[Group].Value, Packed);
+    storeValue(Site.Others[Group].Value, Packed);
 }
 
 static unsigned lightestSlot(CallSite &Site, Inherited &Extra) {
@@ -117,7 +117,7 @@ static Pair *countByEvicting(CallSite &Site, Inherited &Extra, uint32_t Id,
        Left && Steps < MaxEvictionSteps && mayMoveCalls(Extra); ++Steps) {
     uint64_t Step = Calls < Left ? Calls : Left;
     addToCount<Who>(Other.Count, Step);
-    if (!subtractIf<Who>(Slot.Count, Left, Step)) {
+    if (!replaceCountIf<Who>(Slot.Count, Left, Left - Step)) {
       Calls -= Step; // What was added stands for them.
       break;
     }
@@ -152,7 +152,7 @@ void admitToShared(CallSite &Site, Inherited &Extra, uint32_t Id) {
 void addTarget(CallSite &Site, uint32_t Id, uint64_t Calls) {
   Inherited Extra = {};
   if (Pair *Known = findCounter(Site, Id))
-    Known->Count += Calls;
+    addToCount<OneThread>(Known->Count, Calls);
   else if (!countInFreeSlot<OneThread>(Site, Id, Calls))
     countByEvicting<OneThread>(Site, Extra, Id, Calls, nullptr);
 }

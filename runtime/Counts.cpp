@@ -27,11 +27,10 @@ Counts Counts::copy() const {
   if (!Copy)
     return Copy;
   pauseEvictions(true);
-  // By whole words, so that another thread's update is never seen in part.
-  const volatile uintptr_t *From = at<uintptr_t>(0);
-  auto *To = Copy.at<uintptr_t>(0);
+  const auto *From = at<uint64_t>(0);
+  auto *To = Copy.at<uint64_t>(0);
   for (size_t Left = Layout->size() / sizeof(*To); Left; --Left, ++To)
-    if (uintptr_t Word = *From++) // Writing would cost a page.
+    if (uint64_t Word = loadAfresh(*From++)) // Writing would cost a page.
       *To = Word;
   pauseEvictions(false);
   return Copy;
@@ -65,8 +64,8 @@ bool Counts::addCalls(CallSite &Sum, Counts Source, CallSite &Now,
       Left -= Calls;
     }
   }
-  Sum.Others[0].Count += Left / 2;
-  Sum.Others[1].Count += Left - Left / 2;
+  addToCount<OneThread>(Sum.Others[0].Count, Left / 2);
+  addToCount<OneThread>(Sum.Others[1].Count, Left - Left / 2);
   return true;
 }
 
@@ -78,7 +77,7 @@ bool Counts::add(Counts Now, Counts Before) const {
     for (size_t Word = 0; Word < Count * Stride; Word += Stride) {
       if (uint64_t Grown = growth(
               New[Word], Before ? Before.at<uint64_t>(Offset)[Word] : 0)) {
-        Sum[Word] += Grown;
+        storeCount(Sum[Word], Sum[Word] + Grown);
         Added = true;
       }
     }

@@ -24,19 +24,19 @@ void rewrite(format::CallSite &Site, const format::CallSite &Wanted,
     Least = Most;
     Most = Total;
   }
-  auto Store = [&](uint64_t &Word, uint64_t New) {
+  auto Store = [&](auto Write, uint64_t &Word, uint64_t New) {
     if (Word == New) // Writing would cost a page.
       return;
-    storeWord(Word, New);
+    Write(Word, New);
     Stored(Word);
   };
   auto Approach = [&](format::Pair &Now, format::Pair Goal, bool IsRenamed) {
     uint64_t Rest = Total - Now.Count;
     Total = Rest + (IsRenamed ? 0 : Goal.Count);
     Total = Total < Least ? Least : Total > Most ? Most : Total;
-    Store(Now.Count, Total - Rest);
+    Store(storeCount, Now.Count, Total - Rest);
     if (!IsRenamed || !Now.Count)
-      Store(Now.Value, Goal.Value);
+      Store(storeValue, Now.Value, Goal.Value);
     return Now.Value == Goal.Value && Now.Count == Goal.Count;
   };
 

@@ -104,7 +104,7 @@ void Snapshot::restore(Counts Shard) const {
   auto RestoreRun = [&](uint64_t *Word, size_t Length, size_t Stride) {
     for (; Length; --Length, Word += Stride)
       if (uint64_t Count = Earlier(Word); *Word != Count)
-        *Word = Count; // Always writing would cost a page.
+        storeCount(*Word, Count); // Always writing would cost a page.
   };
   forEachRun(Shard, RestoreRun, [&](CallSite &Site) {
     uint64_t Wanted[SiteWords];

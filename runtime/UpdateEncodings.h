@@ -13,8 +13,8 @@ namespace xpgo::runtime {
 
 struct AddEncoding {
   uint32_t Bits;
-  uint32_t ValueFields; ///< The lowest bit of each that names the value.
-  uint32_t StepField = 0;
+  uint32_t ValueFields;   ///< The lowest bit of each that names the value.
+  uint32_t FreeField = 0; ///< It names some other register.
 };
 
 struct Encoding {
@@ -23,6 +23,11 @@ struct Encoding {
   uint8_t BaseShift, ValueShift, RegisterMask;
   AddEncoding Adds[2]; ///< Of one, and of a step.
   uint8_t Size = 4;    ///< Of the load and the store. An add takes 4 bytes.
+  AddEncoding Seconds[2] = {}; ///< A 32-bit target's add is two instructions.
+
+  constexpr unsigned storeOffset() const {
+    return Size + (Seconds[0].Bits ? 8 : 4);
+  }
 };
 
 /// A signal frame holds the registers in an array.
@@ -42,20 +47,22 @@ constexpr Encoding Encodings[] = {
 #elif defined(__arm__)
 constexpr FrameLayout Frame = {15, 13};
 constexpr Encoding Encodings[] = {
-    {0xfff00000, 0xe5900000, 0xe5800000, 16, 12, 15,
-     {{0xe2800001, 1 << 16 | 1 << 12}, {0xe0800000, 1 << 16 | 1 << 12, 15}}},
-    {0x0000fff0, 0x0000f8d0, 0x0000f8c0, 0, 28, 15, // Thumb
-     {{0x0001f100, 1 << 24 | 1}, {0x0000eb00, 1 << 24 | 1, 15 << 16}}}};
-#elif defined(__mips64)
+    {0xff7000f0, 0xe14000d0, 0xe14000f0, 16, 12, 15,
+     {{0xe2900001, 1 << 16 | 1 << 12}, {0xe0900000, 1 << 16 | 1 << 12, 15}}, 4,
+     {{0xe2a11000, 1 << 16 | 1 << 12}, {0xe0a11000, 1 << 16 | 1 << 12, 15}}},
+    {0x0000ff70, 0x0000e950, 0x0000e940, 0, 28, 15, // Thumb
+     {{0x0001f110, 1 << 24 | 1}, {0x0000eb10, 1 << 24 | 1, 15 << 16}}, 4,
+     {{0x0100f141, 1 << 24 | 1}, {0x0100eb41, 1 << 24 | 1, 15 << 16}}}};
+#elif defined(__mips64) && defined(__LP64__)
 constexpr FrameLayout Frame = {72, 29};
 constexpr Encoding Encodings[] = {
     {0xfc000000, 0xdc000000, 0xfc000000, 21, 16, 31,
      {{0x64000001, 1 << 21 | 1 << 16}, {0x2d, 1 << 21 | 1 << 11, 31 << 16}}}};
-#elif defined(__mips__)
+#elif defined(__mips__) && !defined(__mips64)
 constexpr FrameLayout Frame = {-1, 29};
 constexpr Encoding Encodings[] = {
     {0xfc000000, 0x8c000000, 0xac000000, 21, 16, 31,
-     {{0x24000001, 1 << 21 | 1 << 16}, {0x21, 1 << 21 | 1 << 11, 31 << 16}}}};
+     {{0x2c00ffff, 1 << 21, 31 << 16}}, 4, {{0x21, 1 << 21 | 1 << 11, 31 << 16}}}};
 #elif defined(__powerpc64__)
 constexpr FrameLayout Frame = {32, 1};
 constexpr Encoding Encodings[] = {
@@ -65,7 +72,7 @@ constexpr Encoding Encodings[] = {
 constexpr FrameLayout Frame = {32, 1};
 constexpr Encoding Encodings[] = {
     {0xfc000000, 0x80000000, 0x90000000, 16, 21, 31,
-     {{0x38000001, 1 << 21 | 1 << 16}, {0x7c000214, 1 << 21 | 1 << 16, 31 << 11}}}};
+     {{0x2000fffe, 1 << 16, 31 << 21}}, 4, {{0x7c000194, 1 << 21 | 1 << 16}}}};
 #elif defined(__riscv) && __riscv_xlen == 64
 constexpr FrameLayout Frame = {0, 2};
 constexpr Encoding Encodings[] = {

@@ -17,6 +17,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Updates.h"
+#include "Runtime.h"
 #include "Stacks.h"
 #include "UpdateEncodings.h"
 #include <string.h>
@@ -33,20 +34,29 @@ static uint64_t fetch(uintptr_t Code, unsigned Size) {
   return uint64_t{First} << 16 | Rest;
 }
 
+static bool addsTo(uint32_t Register, uintptr_t Code,
+                   const AddEncoding (&Adds)[2]) {
+  bool Matches = false;
+  for (const AddEncoding &Add : Adds)
+    Matches |= Add.Bits && (fetch(Code, 4) & ~Add.FreeField) ==
+                               (Add.Bits | Register * Add.ValueFields);
+  return Matches;
+}
+
 static bool startsSequence(uintptr_t Code, const Encoding &Kind,
                            const OwnBinary &Binary) {
   auto Begin = reinterpret_cast<uintptr_t>(Binary.CodeBegin);
   auto End = reinterpret_cast<uintptr_t>(Binary.CodeEnd);
-  if (Code < Begin + 4 || Code >= End || End - Code < 2U * Kind.Size + 4)
+  if (Code < Begin + 4 || Code >= End ||
+      End - Code < Kind.storeOffset() + Kind.Size)
     return false;
   uint64_t Load = fetch(Code, Kind.Size);
   uint32_t Value = Load >> Kind.ValueShift & Kind.RegisterMask;
-  bool Adds = false;
-  for (const AddEncoding &Add : Kind.Adds)
-    Adds |= (fetch(Code + Kind.Size, 4) & ~Add.StepField) ==
-            (Add.Bits | Value * Add.ValueFields);
-  return (Load & Kind.Mask) == Kind.Load && Adds &&
-         fetch(Code + Kind.Size + 4, Kind.Size) == storeFor(Kind, Load) &&
+  return (Load & Kind.Mask) == Kind.Load &&
+         addsTo(Value, Code + Kind.Size, Kind.Adds) &&
+         (!Kind.Seconds[0].Bits ||
+          addsTo(Value, Code + Kind.Size + 4, Kind.Seconds)) &&
+         fetch(Code + Kind.storeOffset(), Kind.Size) == storeFor(Kind, Load) &&
          !callsWithDelay(fetch(Code - 4, 4));
 }
 
@@ -62,19 +72,28 @@ static uintptr_t savedRegister(const StackReader &Stack, uintptr_t Place,
          (Frame.IsSparc && Number == Frame.StackPointer ? SparcBias : 0);
 }
 
+namespace {
+
+/// The updates that are to start again.
+struct Stale {
+  const OwnBinary &Binary;
+  uintptr_t LeastBase;
+  size_t NumBases;
+};
+
+} // namespace
+
 static void restart(const StackReader &Stack, uintptr_t Place,
                     SavedRegister Word, const Encoding &Kind, unsigned Progress,
-                    const Shard &Changing) {
+                    const Stale &Wanted) {
   constexpr size_t MaxFrameSize = 256 << 10;
   uintptr_t Code = Word - Progress;
-  if (!startsSequence(Code, Kind, Changing.Layout->records().binary()) ||
+  if (!startsSequence(Code, Kind, Wanted.Binary) ||
       (savedRegister(Stack, Place, Frame.StackPointer) - Place > MaxFrameSize &&
        !Stack.isOnSignalStack()))
     return;
   int Base = fetch(Code, Kind.Size) >> Kind.BaseShift & Kind.RegisterMask;
-  if (savedRegister(Stack, Place, Base) -
-          reinterpret_cast<uintptr_t>(Changing.Contents.bytes()) >=
-      Changing.Layout->size())
+  if (savedRegister(Stack, Place, Base) - Wanted.LeastBase >= Wanted.NumBases)
     return;
   // It may be a dead frame, whose memory has found another use since the copy.
   auto *Saved = reinterpret_cast<volatile SavedRegister *>(Place);
@@ -91,11 +110,10 @@ static bool isUnderValgrind() {
   return Preloaded && strstr(Preloaded, "vgpreload");
 }
 
-void restartUpdates(const Shard &Changing) {
-  if (!Encodings[0].Mask || !isCaller(Changing.holder().Thread) ||
-      isUnderValgrind())
+static void restartAll(const Stale &Wanted) {
+  if (!Encodings[0].Mask || isUnderValgrind())
     return;
-  const OwnBinary &Binary = Changing.Layout->records().binary();
+  const OwnBinary &Binary = Wanted.Binary;
   auto Begin = reinterpret_cast<uintptr_t>(Binary.CodeBegin);
   size_t CodeSize = Binary.CodeEnd - Binary.CodeBegin;
   StackReader Stack(reinterpret_cast<uintptr_t>(__builtin_frame_address(0)));
@@ -107,12 +125,26 @@ void restartUpdates(const Shard &Changing) {
       if (static_cast<uintptr_t>(Word) - Begin >= CodeSize)
         continue;
       uintptr_t Place = Stack.address() + Offset;
-      for (const Encoding &Kind : Encodings) {
-        restart(Stack, Place, Word, Kind, Kind.Size, Changing);
-        restart(Stack, Place, Word, Kind, Kind.Size + 4, Changing);
-      }
+      for (const Encoding &Kind : Encodings)
+        for (unsigned Done = Kind.Size; Done <= Kind.storeOffset(); Done += 4)
+          restart(Stack, Place, Word, Kind, Done, Wanted);
     }
   }
+}
+
+void restartUpdates(const Shard &Changing) {
+  if (isCaller(Changing.holder().Thread))
+    restartAll({Changing.Layout->records().binary(),
+                reinterpret_cast<uintptr_t>(Changing.Contents.bytes()),
+                Changing.Layout->size()});
+}
+
+void restartUpdates(const uint64_t &Carried) {
+  constexpr size_t MaxOffset = 32 << 10;
+  if (const Runtime *Started = Runtime::get())
+    restartAll({Started->layout().records().binary(),
+                reinterpret_cast<uintptr_t>(&Carried) - MaxOffset,
+                2 * MaxOffset + sizeof(Carried)});
 }
 
 } // namespace xpgo::runtime

@@ -18,6 +18,8 @@ constexpr bool UpdatesInOneStep = false;
 /// If the caller is in a signal handler that stopped an update of \p Changing,
 /// that update will start again. It must be called Undisturbed.
 void restartUpdates(const Shard &Changing);
+/// The same for a count, whose low half would go back to before the carry.
+void restartUpdates(const uint64_t &Carried);
 
 } // namespace xpgo::runtime
 

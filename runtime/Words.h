@@ -1,7 +1,7 @@
 //===- Words.h - Change a 64-bit word, whatever may interrupt -------------===//
 //
-// No signal handler can split or undo these. 32-bit targets may have no
-// 64-bit atomics, so they change each half by itself.
+// No signal handler or kill can split these. On a 32-bit target most changes
+// are to the low half alone, and replaceWhole() makes the others.
 //
 //===----------------------------------------------------------------------===//
 
@@ -12,31 +12,10 @@
 
 namespace xpgo::runtime {
 
-using Half = uint32_t __attribute__((may_alias));
-
-inline Half &halfOf(uint64_t &Word, bool High) {
-  return reinterpret_cast<Half *>(
-      &Word)[High != (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__)];
-}
-
-inline uint64_t loadAfresh(const volatile uint64_t &Word) { return Word; }
-
 /// Who may write to a word. A thread's signal handlers count as that thread.
 enum Writers : uint8_t { OneThread, AnyThread };
 
 // For one thread, x86 needs no lock, which is most of the cost.
-
-/// Returns the sum.
-template <Writers Who, typename Word> Word addTo(Word &Count, uint64_t Step) {
-  auto Added = static_cast<Word>(Step);
-#ifdef __x86_64__
-  if constexpr (Who == OneThread) {
-    asm volatile("xadd %1, %0" : "+m"(Count), "+r"(Added)::"memory");
-    return Added + Step;
-  }
-#endif
-  return __atomic_add_fetch(&Count, Added, __ATOMIC_RELAXED);
-}
 
 template <Writers Who, typename Word>
 bool replaceIf(Word &Value, uint64_t Seen, uint64_t New) {
@@ -61,39 +40,79 @@ bool replaceIf(Word &Value, uint64_t Seen, uint64_t New) {
 
 #if __SIZEOF_POINTER__ == 8
 
-template <Writers Who> void addToCount(uint64_t &Count, uint64_t Step) {
-  addTo<Who>(Count, Step);
-}
+inline uint64_t loadAfresh(const volatile uint64_t &Word) { return Word; }
 
 template <Writers Who>
-bool subtractIf(uint64_t &Count, uint64_t Seen, uint64_t Step) {
-  return replaceIf<Who>(Count, Seen, Seen - Step);
+bool replaceCountIf(uint64_t &Count, uint64_t Seen, uint64_t New) {
+  return replaceIf<Who>(Count, Seen, New);
 }
 
-inline void storeWord(volatile uint64_t &Word, uint64_t New) { Word = New; }
+template <Writers Who> void addToCount(uint64_t &Count, uint64_t Step) {
+#ifdef __x86_64__
+  if constexpr (Who == OneThread) {
+    asm volatile("add %1, %0" : "+m"(Count) : "r"(Step) : "memory");
+    return;
+  }
+#endif
+  __atomic_add_fetch(&Count, Step, __ATOMIC_RELAXED);
+}
+
+inline void storeCount(uint64_t &Count, uint64_t New) {
+  __atomic_store_n(&Count, New, __ATOMIC_RELAXED);
+}
+
+inline void storeValue(uint64_t &Value, uint64_t New) {
+  storeCount(Value, New);
+}
 
 #else
 
-template <Writers Who> void addToCount(uint64_t &Count, uint64_t Step) {
-  uint32_t Sum = addTo<Who>(halfOf(Count, /*High=*/false), Step);
-  if (uint32_t Carry = (Step >> 32) + (Sum < static_cast<uint32_t>(Step)))
-    addTo<Who>(halfOf(Count, /*High=*/true), Carry);
+using Half = uint32_t __attribute__((may_alias));
+
+inline Half &halfOf(const uint64_t &Word, bool High) {
+  return reinterpret_cast<Half *>(const_cast<uint64_t *>(
+      &Word))[High != (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__)];
 }
+
+/// Another thread's carry is never seen in part.
+inline uint64_t loadAfresh(const uint64_t &Word) {
+  const volatile Half &High = halfOf(Word, /*High=*/true);
+  const volatile Half &Low = halfOf(Word, /*High=*/false);
+  for (;;) {
+    uint64_t Seen = uint64_t{High} << 32;
+    Seen |= Low;
+    if (High == Seen >> 32)
+      return Seen;
+  }
+}
+
+bool replaceWhole(uint64_t &Count, uint64_t Seen, uint64_t New);
 
 template <Writers Who>
-bool subtractIf(uint64_t &Count, uint64_t Seen, uint64_t Step) {
-  if (!replaceIf<Who>(halfOf(Count, /*High=*/false), Seen, Seen - Step))
-    return false;
-  if (uint32_t Borrow = (Seen >> 32) - ((Seen - Step) >> 32))
-    addTo<Who>(halfOf(Count, /*High=*/true), -Borrow);
-  return true;
+bool replaceCountIf(uint64_t &Count, uint64_t Seen, uint64_t New) {
+  return (Seen ^ New) >> 32
+             ? replaceWhole(Count, Seen, New)
+             : replaceIf<Who>(halfOf(Count, /*High=*/false), Seen, New);
 }
 
-/// The low half of packed weights is never left alone, when it could be read as
-/// a function's id. A reset may take the high half back at any time.
-inline void storeWord(uint64_t &Word, uint64_t New) {
-  volatile Half &High = halfOf(Word, /*High=*/true);
-  volatile Half &Low = halfOf(Word, /*High=*/false);
+template <Writers Who> void addToCount(uint64_t &Count, uint64_t Step) {
+  uint64_t Seen = 0;
+  do
+    Seen = loadAfresh(Count);
+  while (!replaceCountIf<Who>(Count, Seen, Seen + Step));
+}
+
+/// Nothing else may be writing to it.
+inline void storeCount(uint64_t &Count, uint64_t New) {
+  replaceCountIf<OneThread>(Count, Count, New);
+}
+
+/// Packed weights change too often for replaceWhole(). Their low half is never
+/// left alone, when it could be read as a function's id. A reset may take the
+/// high half back at any time.
+inline void storeValue(uint64_t &Value, uint64_t New) {
+  volatile Half &High = halfOf(Value, /*High=*/true);
+  volatile Half &Low = halfOf(Value, /*High=*/false);
   if (New >> 32)
     High = New >> 32;
   Low = New;

@@ -1,26 +1,29 @@
 //===- CounterUpdate.cpp - Emit one update, in the chosen counter mode ----===//
 
 #include "Instrument/CounterUpdate.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Support/KnownBits.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;
 
 namespace xpgo {
 
-CounterUpdate::CounterUpdate(const Function &F, const TargetABI &ABI,
+CounterUpdate::CounterUpdate(const Function &F, const RuntimeInterface &Runtime,
                              const Options &Config)
-    : Mode(Config.Counters.value_or(CounterMode::Thread)) {
+    : Runtime(Runtime), Mode(Config.Counters.value_or(CounterMode::Thread)) {
   const Triple &Target = F.getParent()->getTargetTriple();
   bool IsOwn = Mode == CounterMode::Thread;
   InPlace = IsOwn && Target.isX86();
   Sequence = IsOwn ? UpdateSequence::of(F) : nullptr;
   // Only an optimising back end folds the load and the store into the add.
   InAssembly = InPlace && (!Config.Optimizes || F.hasOptNone());
-  InHalves = IsOwn ? Target.isArch32Bit() : !ABI.HasAtomic64;
-  BigEndian = F.getDataLayout().isBigEndian();
+  InLowHalf = InPlace    ? Target.isArch32Bit()
+              : Sequence ? Sequence->isOfLowHalf()
+                         : !Runtime.abi().HasAtomic64;
   IsSystemZ = Target.isSystemZ();
 }
 
@@ -35,77 +38,125 @@ Value *hideOrigin(IRBuilderBase &Builder, Value *Known) {
   return Copy;
 }
 
-Value *CounterUpdate::addWord(IRBuilderBase &Builder, Value *Address,
-                              Value *Step) const {
-  if (Sequence)
-    return Sequence->emit(Builder, Address, Step);
+static void enterIf(IRBuilderBase &Builder, Value *Condition,
+                    MDNode *Weights = nullptr) {
+  Builder.SetInsertPoint(SplitBlockAndInsertIfThen(
+      Condition, Builder.GetInsertPoint(), /*Unreachable=*/false, Weights));
+}
 
-  Align Natural(Step->getType()->getIntegerBitWidth() / 8);
+/// It is given as bytes, which mean the same under -masm=intel.
+static CallInst *emitX86(IRBuilderBase &Builder, Type *Result, StringRef Bytes,
+                         StringRef Constraints, ArrayRef<Value *> Operands) {
+  CallInst *Code = Builder.CreateCall(
+      InlineAsm::get(
+          FunctionType::get(
+              Result,
+              to_vector(map_range(Operands, std::mem_fn(&Value::getType))),
+              /*isVarArg=*/false),
+          Bytes, Constraints, /*hasSideEffects=*/true),
+      Operands);
+  Code->setDoesNotThrow();
+  Code->setNoSanitizeMetadata();
+  return Code;
+}
+
+void CounterUpdate::addWord(IRBuilderBase &Builder, Value *Counter,
+                            Value *Step) const {
+  Align Natural(8);
+  if (InAssembly) {
+    constexpr auto *AddRcxAtRax = ".byte 0x48, 0x01, 0x08";
+    emitX86(Builder, Builder.getVoidTy(), AddRcxAtRax, "{ax},{cx},~{flags}",
+            {Builder.CreatePtrToInt(Counter, Step->getType()), Step});
+    return;
+  }
   if (!InPlace && Mode != CounterMode::Relaxed) {
-    AtomicRMWInst *Update = Builder.CreateAtomicRMW(
-        AtomicRMWInst::Add, Address, Step, Natural, AtomicOrdering::Monotonic);
-    Update->setNoSanitizeMetadata();
-    return InHalves ? Builder.CreateAdd(Update, Step) : nullptr;
+    Builder
+        .CreateAtomicRMW(AtomicRMWInst::Add, Counter, Step, Natural,
+                         AtomicOrdering::Monotonic)
+        ->setNoSanitizeMetadata();
+    return;
   }
 
   // Volatile, so that each update reaches the file even if LTO sees the loop.
   LoadInst *Load =
-      Builder.CreateAlignedLoad(Step->getType(), Address, Natural, InPlace);
+      Builder.CreateAlignedLoad(Step->getType(), Counter, Natural, InPlace);
   // Folded, it would be `agsi`, which is interlocked and so slow.
   Value *Sum =
       Builder.CreateAdd(IsSystemZ ? hideOrigin(Builder, Load) : Load, Step);
-  StoreInst *Store = Builder.CreateAlignedStore(Sum, Address, Natural, InPlace);
+  StoreInst *Store = Builder.CreateAlignedStore(Sum, Counter, Natural, InPlace);
   if (Mode == CounterMode::Relaxed) {
     Load->setAtomic(AtomicOrdering::Monotonic);
     Store->setAtomic(AtomicOrdering::Monotonic);
   }
   Load->setNoSanitizeMetadata();
   Store->setNoSanitizeMetadata();
-  return Sum;
 }
 
-/// The update that wraps the low half carries the one.
-void CounterUpdate::addInHalves(IRBuilderBase &Builder, Value *Counter,
-                                Value *Step) const {
-  Type *Half = Builder.getInt32Ty();
-  auto AddressOf = [&](bool High) {
-    return Builder.CreateConstGEP1_32(Half, Counter, High != BigEndian);
-  };
-  Value *Low = Builder.CreateTrunc(Step, Half);
-  Value *Wrapped = Builder.CreateICmpULT(
-      addWord(Builder, AddressOf(/*High=*/false), Low), Low);
-  Value *Carry = Builder.CreateAdd(
-      Builder.CreateZExt(Wrapped, Half),
-      Builder.CreateTrunc(Builder.CreateLShr(Step, 32), Half));
-  if (!InPlace)
-    Builder.SetInsertPoint(SplitBlockAndInsertIfThen(
-        Builder.CreateIsNotNull(Carry), Builder.GetInsertPoint(),
-        /*Unreachable=*/false,
-        MDBuilder(Builder.getContext()).createUnlikelyBranchWeights()));
-  addWord(Builder, AddressOf(/*High=*/true), Carry);
+Value *CounterUpdate::replaceHalfIf(IRBuilderBase &Builder, Value *Half,
+                                    Value *Seen, Value *New) const {
+  if (InPlace) {
+    // For one thread it needs no lock, which LLVM would add.
+    constexpr auto *SwapEcxAtEdxIfEax = ".byte 0x0f, 0xb1, 0x0a";
+    return Builder.CreateIsNotNull(Builder.CreateExtractValue(
+        emitX86(Builder, StructType::get(Builder.getInt8Ty(), Seen->getType()),
+                SwapEcxAtEdxIfEax, "={@ccz},={ax},{dx},{cx},1,~{flags}",
+                {Half, New, Seen}),
+        0));
+  }
+  AtomicCmpXchgInst *Swap = Builder.CreateAtomicCmpXchg(
+      Half, Seen, New, Align(4), AtomicOrdering::Monotonic,
+      AtomicOrdering::Monotonic);
+  Swap->setWeak(true);
+  Swap->setNoSanitizeMetadata();
+  return Builder.CreateExtractValue(Swap, 1);
 }
 
-/// As bytes, which mean the same under -masm=intel.
-void CounterUpdate::addInAssembly(IRBuilderBase &Builder, Value *Counter,
-                                  Value *Step) const {
-  constexpr auto *AddRcxAtRax = ".byte 0x48, 0x01, 0x08";
-  constexpr auto *AddEdxEcxAtEax = ".byte 0x01, 0x08, 0x11, 0x50, 0x04";
-  Type *Word = Builder.getIntNTy(InHalves ? 32 : 64);
-  SmallVector<Value *> Operands = {Builder.CreatePtrToInt(Counter, Word),
-                                   Builder.CreateTrunc(Step, Word)};
-  if (InHalves)
-    Operands.push_back(Builder.CreateTrunc(Builder.CreateLShr(Step, 32), Word));
-  CallInst *Update = Builder.CreateCall(
-      InlineAsm::get(
-          FunctionType::get(Builder.getVoidTy(),
-                            SmallVector<Type *>(Operands.size(), Word),
-                            /*isVarArg=*/false),
-          InHalves ? AddEdxEcxAtEax : AddRcxAtRax,
-          InHalves ? "{ax},{cx},{dx},~{flags}" : "{ax},{cx},~{flags}",
-          /*hasSideEffects=*/true),
-      Operands);
-  Update->setDoesNotThrow();
-  Update->setNoSanitizeMetadata();
+/// Leaves the builder on the path where nothing has been added.
+void CounterUpdate::tryToIncrement(IRBuilderBase &Builder, Value *Half) const {
+  MDNode *Unlikely =
+      MDBuilder(Builder.getContext()).createUnlikelyBranchWeights();
+  if (Sequence) {
+    Value *Outcome = Sequence->emit(Builder, Half, Builder.getInt32(1));
+    return enterIf(
+        Builder,
+        Builder.CreateICmpEQ(Outcome, Builder.getInt32(Sequence->Refusal)),
+        Unlikely);
+  }
+
+  LoadInst *Seen =
+      Builder.CreateAlignedLoad(Builder.getInt32Ty(), Half, Align(4));
+  Seen->setAtomic(AtomicOrdering::Monotonic);
+  Seen->setNoSanitizeMetadata();
+  Value *Sum = Builder.CreateAdd(Seen, Builder.getInt32(1));
+  Instruction *Failed = nullptr;
+  Instruction *Fits = nullptr;
+  SplitBlockAndInsertIfThenElse(Builder.CreateIsNull(Sum),
+                                Builder.GetInsertPoint(), &Failed, &Fits,
+                                Unlikely);
+  Builder.SetInsertPoint(Fits);
+  Builder.CreateCondBr(
+      Builder.CreateNot(replaceHalfIf(Builder, Half, Seen, Sum)),
+      Failed->getParent(), Fits->getSuccessor(0), Unlikely);
+  Fits->eraseFromParent();
+  Builder.SetInsertPoint(Failed);
+}
+
+/// A carry would be a second store, and anything may come between the two. So
+/// the low half never wraps here: the runtime makes that update in one step.
+void CounterUpdate::addToLowHalf(IRBuilderBase &Builder, Value *Counter,
+                                 Value *Step) const {
+  const DataLayout &Layout = Builder.GetInsertBlock()->getDataLayout();
+  if (!isa<ConstantInt>(Step))
+    enterIf(Builder, Builder.CreateIsNotNull(Step));
+  if (computeKnownBits(Step, Layout).getMaxValue().isOne()) {
+    Step = Builder.getInt64(1);
+    tryToIncrement(Builder,
+                   Builder.CreateConstGEP1_32(Builder.getInt32Ty(), Counter,
+                                              Layout.isBigEndian()));
+  }
+  // Their sum would be computed before a loop, and take a register.
+  auto [Base, Offset] = splitAddress(Counter, Layout);
+  Runtime.call(Builder, AddToCount, {Base, Builder.getInt32(Offset), Step});
 }
 
 void CounterUpdate::add(IRBuilderBase &Builder, Value *Counter,
@@ -116,10 +167,10 @@ void CounterUpdate::add(IRBuilderBase &Builder, Value *Counter,
     Step = Builder.CreateSelect(Flag->getOperand(0),
                                 hideOrigin(Builder, Builder.getInt64(1)),
                                 Builder.getInt64(0));
-  if (InAssembly)
-    addInAssembly(Builder, Counter, Step);
-  else if (InHalves)
-    addInHalves(Builder, Counter, Step);
+  if (InLowHalf)
+    addToLowHalf(Builder, Counter, Step);
+  else if (Sequence)
+    Sequence->emit(Builder, Counter, Step);
   else
     addWord(Builder, Counter, Step);
 }
@@ -130,10 +181,8 @@ void setBit(IRBuilderBase &Builder, Value *Byte, Value *Mask) {
   LoadInst *Old = Builder.CreateLoad(Builder.getInt8Ty(), Byte);
   Old->setAtomic(AtomicOrdering::Monotonic);
   Old->setNoSanitizeMetadata();
-  Builder.SetInsertPoint(SplitBlockAndInsertIfThen(
-      Builder.CreateIsNull(Builder.CreateAnd(Old, Mask)),
-      Builder.GetInsertPoint(), /*Unreachable=*/false,
-      MDBuilder(Builder.getContext()).createUnlikelyBranchWeights()));
+  enterIf(Builder, Builder.CreateIsNull(Builder.CreateAnd(Old, Mask)),
+          MDBuilder(Builder.getContext()).createUnlikelyBranchWeights());
   Builder
       .CreateAtomicRMW(AtomicRMWInst::Or, Byte, Mask, Align(1),
                        AtomicOrdering::Monotonic)

@@ -3,9 +3,9 @@
 #ifndef XPGO_INSTRUMENT_COUNTERUPDATE_H
 #define XPGO_INSTRUMENT_COUNTERUPDATE_H
 
+#include "Instrument/RuntimeInterface.h"
 #include "Instrument/UpdateSequence.h"
 #include "Options.h"
-#include "TargetABI.h"
 #include "llvm/IR/IRBuilder.h"
 
 namespace xpgo {
@@ -19,7 +19,7 @@ void setBit(llvm::IRBuilderBase &Builder, llvm::Value *Byte, llvm::Value *Mask);
 
 class CounterUpdate {
 public:
-  CounterUpdate(const llvm::Function &F, const TargetABI &ABI,
+  CounterUpdate(const llvm::Function &F, const RuntimeInterface &Runtime,
                 const Options &Config);
 
   /// Adds \p Step to the 64-bit \p Counter. It may split the builder's block.
@@ -27,22 +27,23 @@ public:
            llvm::Value *Step) const;
 
 private:
-  /// Returns the sum, if the counter is updated in halves.
-  llvm::Value *addWord(llvm::IRBuilderBase &Builder, llvm::Value *Address,
-                       llvm::Value *Step) const;
-  void addInAssembly(llvm::IRBuilderBase &Builder, llvm::Value *Counter,
-                     llvm::Value *Step) const;
-  void addInHalves(llvm::IRBuilderBase &Builder, llvm::Value *Counter,
-                   llvm::Value *Step) const;
+  void addWord(llvm::IRBuilderBase &Builder, llvm::Value *Counter,
+               llvm::Value *Step) const;
+  void addToLowHalf(llvm::IRBuilderBase &Builder, llvm::Value *Counter,
+                    llvm::Value *Step) const;
+  void tryToIncrement(llvm::IRBuilderBase &Builder, llvm::Value *Half) const;
+  /// Returns whether it did.
+  llvm::Value *replaceHalfIf(llvm::IRBuilderBase &Builder, llvm::Value *Half,
+                             llvm::Value *Seen, llvm::Value *New) const;
 
+  const RuntimeInterface &Runtime;
   CounterMode Mode;
   /// How a thread's update is kept from a signal handler's reset or fork: x86
   /// adds in memory, others have a sequence, and the rest are atomic.
   bool InPlace;
   const UpdateSequence *Sequence;
   bool InAssembly;
-  bool InHalves;
-  bool BigEndian;
+  bool InLowHalf;
   bool IsSystemZ;
 };
 

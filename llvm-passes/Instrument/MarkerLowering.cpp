@@ -17,7 +17,7 @@ namespace {
 class MarkerLowering : LoweringContext {
 public:
   MarkerLowering(Function &F, const LoweringContext &Context)
-      : LoweringContext(Context), F(F), Update(F, Runtime.abi(), Config),
+      : LoweringContext(Context), F(F), Update(F, Runtime, Config),
         Builder(F.getContext()) {}
 
   void run() {

@@ -27,6 +27,10 @@ constexpr Prototype AnswerRecall{"__xpgo_answer_recall",
 constexpr Prototype CountCall{"__llvm_profile_instrument_target",
                               CType::Void,
                               {CType::UInt64, CType::Pointer, CType::UInt32}};
+/// void (char *Base, int32_t Offset, uint64_t Step)
+constexpr Prototype AddToCount{"__xpgo_add_to_count",
+                               CType::Void,
+                               {CType::Pointer, CType::Int32, CType::UInt64}};
 /// void ()
 constexpr Prototype ProvideThreadPointer{
     "__xpgo_provide_thread_pointer",

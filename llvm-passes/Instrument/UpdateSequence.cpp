@@ -22,16 +22,20 @@ namespace xpgo {
 static constexpr UpdateSequence
   AArch64 = {"ldr $0, [$1, $2]", "add $0, $0, 1", "add $0, $0, $3",
              "str $0, [$1, $2]", 'r', 0, 32760},
-  Arm     = {"ldr $0, [$1, $2]", "add $0, $0, #1", "add $0, $0, $3",
-             "str $0, [$1, $2]", 'r', 0, 4092},
-  Thumb   = {"ldr.w $0, [$1, $2]", "add.w $0, $0, #1", "add.w $0, $0, $3",
-             "str.w $0, [$1, $2]", 'r', 0, 4092},
-  Mips32  = {".set noat; lw $0, $2($1)", "addiu $0, $0, 1",
-             "addu $0, $0, $3", "sw $0, $2($1)", 'r', -32768, 32764},
+  Arm     = {"ldrd $0, ${0:H}, [$1, $2]",
+             "adds $0, $0, #1; adc ${0:H}, ${0:H}, #0",
+             "adds $0, $0, $3; adc ${0:H}, ${0:H}, ${3:H}",
+             "strd $0, ${0:H}, [$1, $2]", 'r', -248, 248, ",~{cc}"},
+  Thumb   = {"ldrd $0, ${0:H}, [$1, $2]",
+             "adds.w $0, $0, #1; adc ${0:H}, ${0:H}, #0",
+             "adds.w $0, $0, $3; adc.w ${0:H}, ${0:H}, ${3:H}",
+             "strd $0, ${0:H}, [$1, $2]", 'r', -1016, 1016, ",~{cc}"},
+  Mips32  = {".set noat; lw $$1, $2($1)", "sltiu $0, $$1, -1; addu $$1, $$1, $0",
+             nullptr, "sw $$1, $2($1)", 'r', -32768, 32764, ",~{$1}", 0},
   Mips64  = {".set noat; ld $0, $2($1)", "daddiu $0, $0, 1",
              "daddu $0, $0, $3", "sd $0, $2($1)", 'r', -32768, 32760},
-  Power32 = {"lwz $0, $2($1)", "addi $0, $0, 1", "add $0, $0, $3",
-             "stw $0, $2($1)", 'b', -32768, 32764},
+  Power32 = {"lwz 0, $2($1)", "subfic $0, 0, -2; addze 0, 0",
+             nullptr, "stw 0, $2($1)", 'b', -32768, 32764, ",~{r0},~{xer}", -1},
   Power64 = {"ld $0, $2($1)", "addi $0, $0, 1", "add $0, $0, $3",
              "std $0, $2($1)", 'b', -32768, 32760},
   RiscV64 = {".option push; .option norvc; ld $0, $2($1)", "addi $0, $0, 1",
@@ -50,13 +54,16 @@ static bool hasFeature(const Function &F, StringRef Feature) {
 
 static const UpdateSequence *forArm(const Function &F) {
   const Triple &Target = F.getParent()->getTargetTriple();
+  ARM::ArchKind Kind = ARM::parseArch(Target.getArchName());
+  unsigned Version = ARM::parseArchVersion(Target.getArchName());
   if (!hasFeature(F, "+thumb-mode") &&
       (!Target.isThumb() || hasFeature(F, "-thumb-mode")))
-    return &Arm;
-  ARM::ArchKind Kind = ARM::parseArch(Target.getArchName());
+    return Version >= 6 || Kind == ARM::ArchKind::ARMV5TE ||
+                   Kind == ARM::ArchKind::ARMV5TEJ
+               ? &Arm
+               : nullptr;
   bool HasThumb2 = Kind == ARM::ArchKind::ARMV6T2 ||
-                   (ARM::parseArchVersion(Target.getArchName()) >= 7 &&
-                    Kind != ARM::ArchKind::ARMV8MBaseline);
+                   (Version >= 7 && Kind != ARM::ArchKind::ARMV8MBaseline);
   return HasThumb2 ? &Thumb : nullptr;
 }
 
@@ -98,18 +105,25 @@ const UpdateSequence *UpdateSequence::of(const Function &F) {
   }
 }
 
-Value *UpdateSequence::emit(IRBuilderBase &Builder, Value *Address,
-                            Value *Step) const {
-  const DataLayout &Layout = Builder.GetInsertBlock()->getDataLayout();
+std::pair<Value *, int64_t> splitAddress(Value *Address,
+                                         const DataLayout &Layout) {
   APInt Offset(Layout.getIndexSizeInBits(0), 0);
   Value *Base = Address->stripAndAccumulateConstantOffsets(
       Layout, Offset, /*AllowNonInbounds=*/true);
-  if (Offset.slt(MinOffset) || Offset.sgt(MaxOffset)) {
+  return {Base, Offset.getSExtValue()};
+}
+
+Value *UpdateSequence::emit(IRBuilderBase &Builder, Value *Address,
+                            Value *Step) const {
+  const DataLayout &Layout = Builder.GetInsertBlock()->getDataLayout();
+  auto [Base, Offset] = splitAddress(Address, Layout);
+  if (Offset < MinOffset || Offset > MaxOffset) {
     Base = Address;
     Offset = 0;
   }
 
-  SmallVector<Value *> Operands = {Base, Builder.getInt(Offset)};
+  SmallVector<Value *> Operands = {
+      Base, ConstantInt::getSigned(Builder.getIntPtrTy(Layout), Offset)};
   std::string Constraints = formatv("=&{0},{0},i", Register);
   auto *Known = dyn_cast<ConstantInt>(Step);
   bool IsOne = Known && Known->isOne();
@@ -123,7 +137,8 @@ Value *UpdateSequence::emit(IRBuilderBase &Builder, Value *Address,
               Step->getType(),
               to_vector(map_range(Operands, std::mem_fn(&Value::getType))),
               /*isVarArg=*/false),
-          join_items("\n\t", Load, IsOne ? AddOne : Add, Store), Constraints,
+          join_items("\n\t", Load, IsOne ? AddOne : Add, Store),
+          Constraints + Clobbers,
           /*hasSideEffects=*/true),
       Operands);
   Update->setDoesNotThrow();

@@ -7,20 +7,29 @@
 
 namespace xpgo {
 
-/// Three instructions in a row, which load, add to and store a register's worth
-/// of a counter. runtime/UpdateEncodings.h has them as machine code.
+/// Into a base and a constant offset.
+std::pair<llvm::Value *, int64_t> splitAddress(llvm::Value *Address,
+                                               const llvm::DataLayout &Layout);
+
+/// Instructions in a row that load a counter, add to it, and store it in one
+/// step. runtime/UpdateEncodings.h has them as machine code.
 struct UpdateSequence {
   /// Null if \p F's instruction set has none.
   static const UpdateSequence *of(const llvm::Function &F);
 
-  /// Returns the sum.
+  /// Such a sequence only adds one. Where that would wrap it adds nothing, and
+  /// its result is Refusal.
+  bool isOfLowHalf() const { return !Add; }
+
   llvm::Value *emit(llvm::IRBuilderBase &Builder, llvm::Value *Address,
                     llvm::Value *Step) const;
 
-  // $0 is the value, $1 the base, $2 the offset and $3 the step.
+  // $0 is the result, $1 the base, $2 the offset and $3 the step.
   const char *Load, *AddOne, *Add, *Store;
   char Register; ///< The constraint of one that can hold an address.
   int32_t MinOffset, MaxOffset;
+  const char *Clobbers = "";
+  int32_t Refusal = 0;
 };
 
 } // namespace xpgo

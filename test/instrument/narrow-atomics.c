@@ -1,4 +1,4 @@
-// With no 64-bit atomics a counter is updated in halves, needs no libatomic, and still carries.
+// With no 64-bit atomics a counter needs no libatomic, and still carries.
 
 // RUN: %{scratch}
 // RUN: for target in powerpc-linux-gnu riscv32-linux-gnu mips-linux-gnu; do \

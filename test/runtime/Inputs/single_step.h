@@ -1,4 +1,4 @@
-// On x86-64, with -mno-red-zone.
+// On x86, with -mno-red-zone.
 #ifndef XPGO_TEST_SINGLE_STEP_H
 #define XPGO_TEST_SINGLE_STEP_H
 
@@ -6,10 +6,13 @@
 
 enum { TrapFlag = 256 };
 
+#define SET_TRAP_FLAG(IsOn)                                                                        \
+  __asm__ volatile("push %0; popf" ::"r"((unsigned long)(IsOn) * TrapFlag) : "cc", "memory")
+
 /// Raises SIGTRAP after each of its instructions, until a handler clears the flag.
 #define STEP_THROUGH(Statement)                                                                    \
-  __asm__ volatile("pushf; orl %0, (%%rsp); popf" ::"i"(TrapFlag) : "memory");                     \
+  SET_TRAP_FLAG(1);                                                                                \
   Statement;                                                                                       \
-  __asm__ volatile("pushf; andl %0, (%%rsp); popf" ::"i"(~TrapFlag) : "memory")
+  SET_TRAP_FLAG(0)
 
 #endif
