@@ -55,6 +55,7 @@ void Runtime::start() {
   }
   if (!New->Layout.records().all().size())
     return New->destroy();
+  __xpgo_peer.Stacks = &New->Stacks;
   joinPeers();
   New->open();
   New->watchForForks();
@@ -194,6 +195,7 @@ void Runtime::destroy() {
     Next = Each->Next;
     Each->destroy();
   }
+  Stacks.destroy();
   SectionsBaseline.destroy();
   Unsaved.destroy();
   Saved.destroy();

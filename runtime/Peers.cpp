@@ -7,7 +7,7 @@
 asm(R"(
   .pushsection .note.xpgo, "a", %note
   .balign 4
-  .long 5, 4, 6
+  .long 5, 4, 7
   .asciz "xpgo"
   .balign 4
   .long __xpgo_peer - .

@@ -11,12 +11,12 @@
 #define XPGO_RUNTIME_PEERS_H
 
 #include "Format.h"
-#include "System.h"
+#include "StackMap.h"
 
 namespace xpgo::runtime {
 
 /// Changes with Peer, FunctionRecord or Runtime.
-constexpr uint32_t PeerVersion = 6;
+constexpr uint32_t PeerVersion = 7;
 
 /// What one runtime offers the others.
 struct Peer {
@@ -29,6 +29,7 @@ struct Peer {
   pthread_t Working; ///< The thread that is doing this runtime's own work.
   uint32_t NumMappedShards; ///< When it last took one.
   uint64_t NumUnloads;      ///< When it looked for what libraries have left.
+  StackMap *Stacks;         ///< Null until it has started.
   void (*Start)();
   /// Once the binaries that were loaded together have all started.
   void (*SaveEarlyCounts)();

@@ -168,6 +168,7 @@ private:
   UnloadableKey LibraryKey;
   Shard *SharedShard = nullptr;
   ShardRenewal Renewal;
+  StackMap Stacks;
   Snapshot SectionsBaseline;
   Counts Unsaved;
   /// What this process has put in the file for good since the last reset.

@@ -10,6 +10,7 @@
 
 #include "Stacks.h"
 #include "Mappings.h"
+#include "Peers.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/auxv.h>
@@ -18,69 +19,109 @@
 
 namespace xpgo::runtime {
 
-static constexpr size_t MaxStackSize = 16 << 20;
 /// How much is read of a fibre's stack, whose end is not known.
 static constexpr size_t FibreDepth = 256 << 10;
 static constexpr size_t MaxKernelFrame = 16 << 10;
 
-StackReader::StackReader(uintptr_t Frame)
-    : HasPipe(syscall(SYS_pipe2, Pipe, O_CLOEXEC | O_NONBLOCK) == 0) {
-  // In the child of a fork, any thread may be the first.
-  uintptr_t Descriptor = addressOf(pthread_self());
-  uintptr_t FirstTop =
-      threadId() == getpid() ? getauxval(AT_RANDOM) : Descriptor;
-  stack_t Current;
-  IsOnSignalStack = syscall(SYS_sigaltstack, nullptr, &Current) == 0 &&
-                    Current.ss_flags & SS_ONSTACK;
-  if (IsOnSignalStack) {
-    uintptr_t Top =
-        (reinterpret_cast<uintptr_t>(Current.ss_sp) + Current.ss_size) / 8 * 8;
-    addUpward(Frame, Top - Frame);
-    // The signal may have stopped another handler, on the usual stack or a
-    // fibre's.
-    addDownward(Descriptor);
-    if (FirstTop != Descriptor)
-      addDownward(FirstTop);
-    OldestBegin = reinterpret_cast<uintptr_t *>(
-        Top - Frame < MaxKernelFrame ? Frame : Top - MaxKernelFrame);
-    OldestEnd = reinterpret_cast<uintptr_t *>(Top);
-    forEachPrivateMapping(
-        [](void *Self, uintptr_t Start, uintptr_t End) {
-          static_cast<StackReader *>(Self)->addFibres(Start, End);
-        },
-        this);
-    return;
-  }
-  size_t Used = FirstTop - Frame < Descriptor - Frame ? FirstTop - Frame
-                                                      : Descriptor - Frame;
-  addUpward(Frame, Used <= MaxStackSize ? Used : FibreDepth);
+static stack_t signalStack() {
+  stack_t Current = {};
+  syscall(SYS_sigaltstack, nullptr, &Current);
+  return Current;
 }
+
+extern "C" void __xpgo_note_stack(const ucontext_t *Fibre) {
+  if (StackMap *Own = __xpgo_peer.Stacks)
+    Own->add(Fibre ? Fibre->uc_stack : signalStack());
+}
+
+StackReader::StackReader(Visitor Visit, const void *Context)
+    : Visit(Visit), Context(Context),
+      HasPipe(syscall(SYS_pipe2, Pipe, O_CLOEXEC | O_NONBLOCK) == 0) {}
 
 StackReader::~StackReader() {
   release(Block, BlockSize);
-  release(Walks, MaxWalks * sizeof(*Walks));
   if (HasPipe)
     for (int End : Pipe)
       syscall(SYS_close, End);
 }
 
-void StackReader::add(Walk Next) {
-  if (Walks && NumWalks < MaxWalks)
-    Walks[NumWalks++] = Next;
+void StackReader::readAll(uintptr_t Frame) {
+  // In the child of a fork, any thread may be the first.
+  uintptr_t Descriptor = addressOf(pthread_self());
+  uintptr_t FirstTop =
+      threadId() == getpid() ? getauxval(AT_RANDOM) : Descriptor;
+  size_t Used = FirstTop - Frame < Descriptor - Frame ? FirstTop - Frame
+                                                      : Descriptor - Frame;
+  bool IsElsewhere = readKnown(*__xpgo_peer.Stacks, Frame);
+  forEachPeer([&](const Peer &Other) {
+    IsElsewhere |= readKnown(*Other.Stacks, Frame);
+  });
+  if (stack_t Current = signalStack(); Current.ss_flags & SS_ONSTACK) {
+    readSignalStack(Frame, Current);
+  } else if (Used > MaxStackSize) {
+    readUpward(Frame, FibreDepth);
+  } else if (!IsElsewhere) {
+    MayBeSignalStack = false;
+    return readUpward(Frame, Used);
+  }
+  // Another handler may have been left on the usual stack.
+  readDownward(Descriptor);
+  if (FirstTop != Descriptor)
+    readDownward(FirstTop);
 }
 
-void StackReader::addUpward(uintptr_t From, size_t Size) {
-  add({From - From % BlockSize, (From % BlockSize + Size - 1) / BlockSize + 1,
-       1});
+bool StackReader::readBlock(uintptr_t Within) {
+  Address = Within - Within % BlockSize;
+  if (!Block || !copy(Address, Block, BlockSize))
+    return false;
+  Visit(*this, Context);
+  return true;
 }
 
-void StackReader::addDownward(uintptr_t Top) {
-  add({Top - Top % BlockSize, MaxStackSize / BlockSize, -1});
+void StackReader::readUpward(uintptr_t From, size_t Size) {
+  for (size_t Done = 0;
+       Done < From % BlockSize + Size && readBlock(From + Done);)
+    Done += BlockSize;
+}
+
+void StackReader::readDownward(uintptr_t Top) {
+  for (size_t Done = 0; Done < MaxStackSize && readBlock(Top - Done);)
+    Done += BlockSize;
+}
+
+bool StackReader::readKnown(const StackMap &Known, uintptr_t Frame) {
+  bool HasFrame = false;
+  Known.forEachPart([&](uintptr_t Part) {
+    HasFrame |= Frame - Part < StackMap::PartSize;
+    // Most of a stack is never used, and reading would cost page tables.
+    auto *Bytes = reinterpret_cast<char *>(Part);
+    if (isUntouched(Bytes, StackMap::PartSize))
+      return;
+    for (size_t Page = 0; Page < StackMap::PartSize; Page += pageSize())
+      if (!isUntouched(Bytes + Page, pageSize()))
+        readUpward(Part + Page, pageSize());
+  });
+  return HasFrame;
+}
+
+void StackReader::readSignalStack(uintptr_t Frame, const stack_t &Stack) {
+  uintptr_t Top =
+      (reinterpret_cast<uintptr_t>(Stack.ss_sp) + Stack.ss_size) / 8 * 8;
+  readUpward(Frame, Top - Frame);
+  // The signal may have stopped another handler, on a fibre that is not known.
+  OldestBegin = reinterpret_cast<uintptr_t *>(
+      Top - Frame < MaxKernelFrame ? Frame : Top - MaxKernelFrame);
+  OldestEnd = reinterpret_cast<uintptr_t *>(Top);
+  forEachPrivateMapping(
+      [](void *Self, uintptr_t Start, uintptr_t End) {
+        static_cast<StackReader *>(Self)->readInterruptedFibres(Start, End);
+      },
+      this);
 }
 
 /// The kernel's frame has no fixed place, so any word there that points into
 /// this mapping may be the stack pointer that the signal found.
-void StackReader::addFibres(uintptr_t Start, uintptr_t End) {
+void StackReader::readInterruptedFibres(uintptr_t Start, uintptr_t End) {
   for (uintptr_t Covered = Start; Covered < End;) {
     uintptr_t From = End;
     for (const volatile uintptr_t *Word = OldestBegin; Word < OldestEnd; ++Word)
@@ -91,20 +132,9 @@ void StackReader::addFibres(uintptr_t Start, uintptr_t End) {
       return;
     uintptr_t To = End - From < FibreDepth ? End : From + FibreDepth;
     From = From < Covered ? Covered : From;
-    addUpward(From, To - From);
+    readUpward(From, To - From);
     Covered = To;
   }
-}
-
-bool StackReader::advance() {
-  for (; Block && NumWalks; --NumWalks) {
-    Walk &Last = Walks[NumWalks - 1];
-    Address = Last.Next;
-    Last.Next += Last.Direction * BlockSize;
-    if (Last.NumBlocks-- && copy(Address, Block, BlockSize))
-      return true;
-  }
-  return false;
 }
 
 /// The kernel reads a signal set before it refuses the action.

@@ -1,9 +1,9 @@
-//===- Stacks.h - Read the calling thread's stacks ------------------------===//
+//===- Stacks.h - Read the stacks that the calling thread may have used ---===//
 
 #ifndef XPGO_RUNTIME_STACKS_H
 #define XPGO_RUNTIME_STACKS_H
 
-#include "System.h"
+#include "StackMap.h"
 
 namespace xpgo::runtime {
 
@@ -11,44 +11,42 @@ namespace xpgo::runtime {
 class StackReader {
 public:
   static constexpr size_t BlockSize = 4096; ///< No page is smaller.
+  using Visitor = void (*)(const StackReader &Stack, const void *Context);
 
-  /// Its blocks will hold every frame that is older than \p Frame, and may hold
-  /// other memory too.
-  explicit StackReader(uintptr_t Frame);
+  StackReader(Visitor Visit, const void *Context);
   ~StackReader();
   StackReader(const StackReader &) = delete;
 
-  /// Copies another block. Returns false if there is none.
-  bool advance();
+  /// Visits blocks that hold every frame that is older than \p Frame, and those
+  /// of suspended fibres. They may hold other memory too.
+  void readAll(uintptr_t Frame);
+
+  // For the visitor.
   uintptr_t address() const { return Address; }
   const char *block() const { return Block; }
   /// False if \p From cannot be read. It must be aligned, and in one block.
   bool copy(uintptr_t From, void *To, size_t Size) const;
-  bool isOnSignalStack() const { return IsOnSignalStack; }
+  bool mayBeSignalStack() const { return MayBeSignalStack; }
 
 private:
-  /// It ends early at a block that cannot be read.
-  struct Walk {
-    uintptr_t Next;
-    size_t NumBlocks;
-    int Direction;
-  };
+  /// These three end at a block that cannot be read.
+  bool readBlock(uintptr_t Within);
+  void readUpward(uintptr_t From, size_t Size);
+  void readDownward(uintptr_t Top);
+  void readSignalStack(uintptr_t Frame, const stack_t &Stack);
+  void readInterruptedFibres(uintptr_t Start, uintptr_t End);
+  /// Returns whether \p Frame is on one of them.
+  bool readKnown(const StackMap &Known, uintptr_t Frame);
 
-  void add(Walk Next);
-  void addUpward(uintptr_t From, size_t Size);
-  void addDownward(uintptr_t Top);
-  void addFibres(uintptr_t Start, uintptr_t End);
-
-  static constexpr size_t MaxWalks = 1024;
-  Walk *Walks = allocate<Walk>(MaxWalks);
+  Visitor Visit;
+  const void *Context;
   /// The signal stack's oldest words, which hold the kernel's frame.
   const volatile uintptr_t *OldestBegin = nullptr, *OldestEnd = nullptr;
-  unsigned NumWalks = 0;
   uintptr_t Address = 0;
   char *Block = allocate<char>(BlockSize);
   int Pipe[2];
   bool HasPipe;
-  bool IsOnSignalStack;
+  bool MayBeSignalStack = true;
 };
 
 } // namespace xpgo::runtime

@@ -40,14 +40,15 @@ bool moveMapping(void *Mapping, size_t Size, void *Address) {
 }
 
 bool isUntouched(char *Memory, size_t Size) {
-  unsigned char Pages[256];
-  for (size_t Left = Size / pageSize(); Left;) {
-    size_t Count = Left < sizeof(Pages) ? Left : sizeof(Pages);
-    Left -= Count;
-    if (mincore(Memory + Left * pageSize(), Count * pageSize(), Pages) != 0)
+  // qemu answers for the host's pages, which may be the smallest.
+  constexpr size_t MaxStep = 1 << 20, SmallestPage = 4096;
+  for (size_t Done = 0; Done < Size; Done += MaxStep) {
+    unsigned char Pages[MaxStep / SmallestPage] = {};
+    size_t Step = Size - Done < MaxStep ? Size - Done : MaxStep;
+    if (mincore(Memory + Done, Step, Pages) != 0)
       return false;
-    while (Count)
-      if (Pages[--Count] & 1)
+    for (size_t Page = 0; Page < Step / SmallestPage; ++Page)
+      if (Pages[Page] & 1)
         return false;
   }
   return true;

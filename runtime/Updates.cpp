@@ -12,7 +12,7 @@
 //
 // 1. that points into exactly such a sequence, as no return address can;
 // 2. beside which the base register would be saved, and points into the shard;
-// 3. and the stack pointer too, and points just above.
+// 3. and the stack pointer too, and points just above, on the usual stack.
 //
 //===----------------------------------------------------------------------===//
 
@@ -90,18 +90,17 @@ static void restart(const StackReader &Stack, uintptr_t Place,
   uintptr_t Code = Word - Progress;
   if (!startsSequence(Code, Kind, Wanted.Binary) ||
       (savedRegister(Stack, Place, Frame.StackPointer) - Place > MaxFrameSize &&
-       !Stack.isOnSignalStack()))
+       !Stack.mayBeSignalStack()))
     return;
   int Base = fetch(Code, Kind.Size) >> Kind.BaseShift & Kind.RegisterMask;
   if (savedRegister(Stack, Place, Base) - Wanted.LeastBase >= Wanted.NumBases)
     return;
   // It may be a dead frame, whose memory has found another use since the copy.
-  auto *Saved = reinterpret_cast<volatile SavedRegister *>(Place);
-  if (Saved[0] != Word)
-    return;
-  Saved[0] = Word - Progress;
-  if (Frame.IsSparc)
-    Saved[1] = Saved[1] - Progress;
+  constexpr bool IsInSecondHalf = sizeof(SavedRegister) > sizeof(uintptr_t) &&
+                                  __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__;
+  auto *Saved = reinterpret_cast<uintptr_t *>(Place) + IsInSecondHalf;
+  if (replaceIf<AnyThread>(Saved[0], Word, Code) && Frame.IsSparc)
+    Saved[1] -= Progress;
 }
 
 /// It would report the stack's unset bytes, and it splits no update.
@@ -110,26 +109,26 @@ static bool isUnderValgrind() {
   return Preloaded && strstr(Preloaded, "vgpreload");
 }
 
-static void restartAll(const Stale &Wanted) {
-  if (!Encodings[0].Mask || isUnderValgrind())
-    return;
-  const OwnBinary &Binary = Wanted.Binary;
-  auto Begin = reinterpret_cast<uintptr_t>(Binary.CodeBegin);
-  size_t CodeSize = Binary.CodeEnd - Binary.CodeBegin;
-  StackReader Stack(reinterpret_cast<uintptr_t>(__builtin_frame_address(0)));
-  while (Stack.advance()) {
-    for (size_t Offset = 0; Offset < StackReader::BlockSize;
-         Offset += sizeof(SavedRegister)) {
-      SavedRegister Word =
-          *reinterpret_cast<const SavedRegister *>(Stack.block() + Offset);
-      if (static_cast<uintptr_t>(Word) - Begin >= CodeSize)
-        continue;
-      uintptr_t Place = Stack.address() + Offset;
-      for (const Encoding &Kind : Encodings)
-        for (unsigned Done = Kind.Size; Done <= Kind.storeOffset(); Done += 4)
-          restart(Stack, Place, Word, Kind, Done, Wanted);
-    }
+static void restartInBlock(const StackReader &Stack, const void *Context) {
+  const Stale &Wanted = *static_cast<const Stale *>(Context);
+  auto Begin = reinterpret_cast<uintptr_t>(Wanted.Binary.CodeBegin);
+  size_t CodeSize = Wanted.Binary.CodeEnd - Wanted.Binary.CodeBegin;
+  for (size_t Offset = 0; Offset < StackReader::BlockSize;
+       Offset += sizeof(SavedRegister)) {
+    SavedRegister Word =
+        *reinterpret_cast<const SavedRegister *>(Stack.block() + Offset);
+    if (static_cast<uintptr_t>(Word) - Begin >= CodeSize)
+      continue;
+    for (const Encoding &Kind : Encodings)
+      for (unsigned Done = Kind.Size; Done <= Kind.storeOffset(); Done += 4)
+        restart(Stack, Stack.address() + Offset, Word, Kind, Done, Wanted);
   }
+}
+
+static void restartAll(const Stale &Wanted) {
+  if (Encodings[0].Mask && !isUnderValgrind())
+    StackReader(restartInBlock, &Wanted)
+        .readAll(reinterpret_cast<uintptr_t>(__builtin_frame_address(0)));
 }
 
 void restartUpdates(const Shard &Changing) {

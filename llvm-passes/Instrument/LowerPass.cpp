@@ -5,6 +5,7 @@
 #include "Instrument/MarkerLowering.h"
 #include "Instrument/Markers.h"
 #include "Instrument/Resolvers.h"
+#include "Instrument/StackNotes.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
@@ -48,6 +49,7 @@ PreservedAnalyses LowerPass::run(Module &M, ModuleAnalysisManager &MAM) {
     lowerMarkers(*F, {Config, Records, Runtime, Finder,
                       FAM.getResult<TargetIRAnalysis>(*F)});
   prepareResolvers(M, Runtime);
+  noteStacks(M, Runtime);
 
   for (GlobalVariable *Name : NameVariables)
     if (Name->use_empty())

@@ -31,6 +31,10 @@ constexpr Prototype CountCall{"__llvm_profile_instrument_target",
 constexpr Prototype AddToCount{"__xpgo_add_to_count",
                                CType::Void,
                                {CType::Pointer, CType::Int32, CType::UInt64}};
+/// void (const ucontext_t *Fibre), or null for the thread's signal stack
+constexpr Prototype NoteStack{"__xpgo_note_stack",
+                              CType::Void,
+                              {CType::Pointer, CType::Void, CType::Void}};
 /// void ()
 constexpr Prototype ProvideThreadPointer{
     "__xpgo_provide_thread_pointer",

@@ -20,7 +20,7 @@
 // REDEFINE: %{run} = %{step} %{run-ppc64}
 // RUN: %{cross} %{ppc64} -O0 -fno-integrated-as && %{play}
 // RUN: %{cross} %{ppc64} %{atomic} && %{play}
-// RUN: %{cross} %{ppc64} -DOWN_STACK -DNESTED -DON_FIBRE && %{play}
+// RUN: %{cross} %{ppc64} -DOWN_STACK -DNESTED -DON_FIBRE -DUNSEEN && %{play}
 // REDEFINE: %{run} = %{step} %{run-mips64}
 // RUN: %{cross} %{mips64} -fPIC && %{play}
 // REDEFINE: %{run} = %{step} %{run-ppc64le}
@@ -39,6 +39,19 @@
 // RUN: %{cross} %{ppc} && %{play}
 // REDEFINE: %{run} = %{step} %{run-sparc64}
 // RUN: %{cross} %{sparc64} && %{play}
+
+// The handler switches to another stack, and the fork or reset is made there.
+// REDEFINE: %{scenes} = fork reset
+// REDEFINE: %{run} = %{step} %{run-s390x}
+// RUN: %{cross} %{s390x} -DSWITCHING -DUNSEEN && %{play}
+// RUN: %{cross} %{s390x} -DSWITCHING -DOWN_STACK && %{play}
+// REDEFINE: %{run} = %{step} %{run-ppc64}
+// RUN: %{cross} %{ppc64} -DSWITCHING -DON_FIBRE && %{play}
+// REDEFINE: %{run} = %{step} %{run-aarch64}
+// RUN: %{cross} %{aarch64} -DSWITCHING && %{play}
+// RUN: %{instrument} %{aarch64} -fPIC -shared %S/Inputs/fibres.c -o fibres.so
+// RUN: %{cross} %{aarch64} -DSWITCHING -DON_FIBRE -DIN_LIBRARY ./fibres.so && %{play}
+
 // REDEFINE: %{scenes} = reset
 // REDEFINE: %{run} = %{step} %{run-s390x}
 // RUN: %{cross} %{s390x} -DNO_DESCRIPTORS -DOWN_STACK -DNESTED && %{play}
@@ -58,6 +71,12 @@
 #include <sys/wait.h>
 #include <ucontext.h>
 #include <unistd.h>
+
+#ifdef IN_LIBRARY
+void makeFibre(ucontext_t *Fibre, void *Stack, size_t Size, void *Function, void *Argument);
+#else
+#include "Inputs/fibres.c"
+#endif
 
 #ifdef SLOW
 enum { NumSignals = 60, Microseconds = 2000 };
@@ -122,9 +141,13 @@ static void resetElsewhere(int Signal) {
 
 static void (*Action)(int);
 
+static ucontext_t Stopped, Scheduler;
+
 static void relay(int Signal) {
 #if defined(NESTED) // This handler is on the usual stack, and the next is not.
   raise(SIGUSR1);
+#elif defined(SWITCHING)
+  swapcontext(&Stopped, &Scheduler);
 #elif defined(DEEP)
   volatile char Buffer[1 << 20];
   Buffer[Signal] = 0;
@@ -153,6 +176,13 @@ static void maskTimer(int How) {
   sigemptyset(&Timer);
   sigaddset(&Timer, SIGALRM);
   pthread_sigmask(How, &Timer, 0);
+}
+
+static void schedule(void) {
+  for (;;) {
+    Action(SIGALRM);
+    swapcontext(&Scheduler, &Stopped);
+  }
 }
 
 /// A select's update has a step of its own.
@@ -196,23 +226,32 @@ static void *play(void *Scene) {
   return 0;
 }
 
+static void playAndExit(void *Scene) {
+  play(Scene);
+  exit(0);
+}
+
 int main(int Argc, char **Argv) {
 #ifdef NO_DESCRIPTORS
   setrlimit(RLIMIT_NOFILE, &(struct rlimit){0, 0});
 #endif
-#ifdef IN_THREAD
   maskTimer(SIG_BLOCK);
+  enum { Size = 1 << 18 };
+#ifdef IN_THREAD
   pthread_t Player;
   pthread_create(&Player, 0, play, Argv[1]);
   pthread_join(Player, 0);
 #elif defined(ON_FIBRE)
-  static ucontext_t Main, Fibre;
-  getcontext(&Fibre);
-  Fibre.uc_stack = (stack_t){.ss_sp = malloc(1 << 16), .ss_size = 1 << 16};
-  Fibre.uc_link = &Main;
-  makecontext(&Fibre, (void (*)(void))play, 1, Argv[1]);
-  swapcontext(&Main, &Fibre);
+  makeFibre(&Stopped, malloc(Size), Size, playAndExit, Argv[1]);
+  swapcontext(&Scheduler, &Stopped);
+  schedule();
 #else
+#ifdef UNSEEN
+  makeFibre(&Scheduler, malloc(Size), Size, schedule, 0);
+#elif defined(SWITCHING)
+  char WithinUsualStack[Size];
+  makeFibre(&Scheduler, WithinUsualStack, Size, schedule, 0);
+#endif
   play(Argv[1]);
 #endif
 }
