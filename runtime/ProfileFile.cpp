@@ -69,13 +69,17 @@ bool ProfileFile::choose(int Descriptor) {
 void ProfileFile::afterFork() {
   Name.expand(Layout);
   Searched = {};
+  IsTrying = false;
 }
 
 void ProfileFile::complain(int Error) {
+  HasTrouble = true;
+  if (IsTrying)
+    return;
   if (!HasComplained && isFirstToSay(Topic::Failed))
     warn("cannot write the profile ", Name.spelling(),
          "; set LLVM_PROFILE_FILE to a file that can be written", Error);
-  HasTrouble = HasComplained = true;
+  HasComplained = true;
 }
 
 bool ProfileFile::checkName() {

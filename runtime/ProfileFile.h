@@ -65,11 +65,10 @@ public:
   void complain(int Error);
   /// Runs \p Attempt with no warning, for a caller that will try again.
   template <typename Action> bool wouldComplainOf(Action Attempt) {
-    bool HadComplained = HasComplained;
-    HasComplained = true;
+    IsTrying = true;
     HasTrouble = false;
     Attempt();
-    HasComplained = HadComplained;
+    IsTrying = false;
     return HasTrouble;
   }
 
@@ -95,6 +94,7 @@ private:
   bool IsShared = false;
   bool CanMap = true;
   bool AvoidsStart = false;
+  bool IsTrying = false;
   bool HasTrouble = false;
   bool HasComplained = false;
 };

@@ -7,7 +7,7 @@ namespace xpgo::runtime {
 StackMap::Region *StackMap::regionOf(uintptr_t Part) {
   Region *Newest = __atomic_load_n(&First, __ATOMIC_ACQUIRE);
   for (Region *Each = Newest; Each; Each = Each->Next)
-    if (Part - Each->FirstPart < Region::NumParts)
+    if (Each->spans(Part))
       return Each;
   // Two threads may add the same one, which does no harm.
   auto *New = allocate<Region>();

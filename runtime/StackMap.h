@@ -1,6 +1,6 @@
 //===- StackMap.h - Where the program has put stacks of its own -----------===//
 //
-// No call lists them, so instrumented code tells of each after makecontext and
+// No call lists them, so instrumented code tells of each at makecontext and
 // sigaltstack. Nothing tells when one is freed. So this is a set of addresses,
 // which does not grow when they are used again.
 //
@@ -19,23 +19,30 @@ constexpr size_t MaxStackSize = 16 << 20;
 /// It takes no lock.
 class StackMap {
 public:
-  static constexpr size_t PartSize = 64 << 10;
-
   void add(const stack_t &Stack);
   void destroy();
+  bool isEmpty() const { return !__atomic_load_n(&First, __ATOMIC_RELAXED); }
 
-  /// \p Visit is given each part's address.
-  template <typename Visitor> void forEachPart(Visitor Visit) const {
+  /// Gives \p Visit the bounds of each part that it has of a range.
+  template <typename Visitor>
+  void forEachPartOf(uintptr_t Start, uintptr_t End, Visitor Visit) const {
+    uintptr_t Lowest = Start / PartSize, Highest = (End - 1) / PartSize;
     for (const Region *Each = __atomic_load_n(&First, __ATOMIC_ACQUIRE); Each;
          Each = Each->Next)
-      for (size_t Word = 0; Word < Region::NumParts / 32; ++Word)
-        for (uint32_t Bits = Each->Bits[Word]; Bits; Bits &= Bits - 1)
-          Visit((Each->FirstPart + Word * 32 + __builtin_ctz(Bits)) * PartSize);
+      for (uintptr_t Part = Lowest < Each->FirstPart ? Each->FirstPart : Lowest;
+           Part <= Highest && Each->spans(Part); ++Part)
+        if (Each->Bits[Part % Region::NumParts / 32] >> Part % 32 & 1)
+          Visit(Part == Lowest ? Start : Part * PartSize,
+                Part == Highest ? End : (Part + 1) * PartSize);
   }
 
 private:
+  static constexpr size_t PartSize = 64 << 10;
+
   struct Region {
     static constexpr size_t NumParts = 16384;
+    bool spans(uintptr_t Part) const { return Part - FirstPart < NumParts; }
+
     Region *Next;
     uintptr_t FirstPart;
     uint32_t Bits[NumParts / 32];

@@ -45,6 +45,19 @@ StackReader::~StackReader() {
       syscall(SYS_close, End);
 }
 
+template <typename Question> static bool anyStackMap(Question Ask) {
+  return Ask(*__xpgo_peer.Stacks) ||
+         anyPeer([&](const Peer &Other) { return Ask(*Other.Stacks); });
+}
+
+static bool isOnKnownStack(uintptr_t Frame) {
+  return anyStackMap([&](const StackMap &Known) {
+    bool IsKnown = false;
+    Known.forEachPartOf(Frame, Frame + 1, [&](auto...) { IsKnown = true; });
+    return IsKnown;
+  });
+}
+
 void StackReader::readAll(uintptr_t Frame) {
   // In the child of a fork, any thread may be the first.
   uintptr_t Descriptor = addressOf(pthread_self());
@@ -52,22 +65,32 @@ void StackReader::readAll(uintptr_t Frame) {
       threadId() == getpid() ? getauxval(AT_RANDOM) : Descriptor;
   size_t Used = FirstTop - Frame < Descriptor - Frame ? FirstTop - Frame
                                                       : Descriptor - Frame;
-  bool IsElsewhere = readKnown(*__xpgo_peer.Stacks, Frame);
-  forEachPeer([&](const Peer &Other) {
-    IsElsewhere |= readKnown(*Other.Stacks, Frame);
-  });
-  if (stack_t Current = signalStack(); Current.ss_flags & SS_ONSTACK) {
+  stack_t Current = signalStack();
+  bool IsOnSignalStack = Current.ss_flags & SS_ONSTACK;
+  // Another stack may be a variable on the usual one.
+  bool IsOnUsual =
+      !IsOnSignalStack && Used <= MaxStackSize && !isOnKnownStack(Frame);
+
+  MayBeSignalStack = !IsOnUsual;
+  if (IsOnSignalStack)
     readSignalStack(Frame, Current);
-  } else if (Used > MaxStackSize) {
-    readUpward(Frame, FibreDepth);
-  } else if (!IsElsewhere) {
-    MayBeSignalStack = false;
-    return readUpward(Frame, Used);
+  else
+    readUpward(Frame, Used <= MaxStackSize ? Used : FibreDepth);
+  // Another handler may have been left on any other.
+  MayBeSignalStack = true;
+  if (!IsOnUsual) {
+    readDownward(Descriptor);
+    if (FirstTop != Descriptor)
+      readDownward(FirstTop);
   }
-  // Another handler may have been left on the usual stack.
-  readDownward(Descriptor);
-  if (FirstTop != Descriptor)
-    readDownward(FirstTop);
+  if (IsOnSignalStack ||
+      anyStackMap([](const StackMap &Known) { return !Known.isEmpty(); }))
+    forEachPrivateMapping(
+        [](void *Self, uintptr_t Start, uintptr_t End) {
+          static_cast<StackReader *>(Self)->readKnown(Start, End);
+          static_cast<StackReader *>(Self)->readInterruptedFibres(Start, End);
+        },
+        this);
 }
 
 bool StackReader::readBlock(uintptr_t Within) {
@@ -89,34 +112,32 @@ void StackReader::readDownward(uintptr_t Top) {
     Done += BlockSize;
 }
 
-bool StackReader::readKnown(const StackMap &Known, uintptr_t Frame) {
-  bool HasFrame = false;
-  Known.forEachPart([&](uintptr_t Part) {
-    HasFrame |= Frame - Part < StackMap::PartSize;
-    // Most of a stack is never used, and reading would cost page tables.
-    auto *Bytes = reinterpret_cast<char *>(Part);
-    if (isUntouched(Bytes, StackMap::PartSize))
-      return;
-    for (size_t Page = 0; Page < StackMap::PartSize; Page += pageSize())
-      if (!isUntouched(Bytes + Page, pageSize()))
-        readUpward(Part + Page, pageSize());
+/// Most of a stack is never used, and reading it would cost page tables.
+void StackReader::readTouched(uintptr_t From, uintptr_t To) {
+  if (isUntouched(reinterpret_cast<char *>(From), To - From))
+    return;
+  size_t Lower = (To - From) / pageSize() / 2 * pageSize();
+  if (!Lower)
+    return readUpward(From, To - From);
+  readTouched(From, From + Lower);
+  readTouched(From + Lower, To);
+}
+
+void StackReader::readKnown(uintptr_t Start, uintptr_t End) {
+  anyStackMap([&](const StackMap &Known) {
+    Known.forEachPartOf(Start, End,
+                        [&](auto From, auto To) { readTouched(From, To); });
+    return false;
   });
-  return HasFrame;
 }
 
 void StackReader::readSignalStack(uintptr_t Frame, const stack_t &Stack) {
   uintptr_t Top =
       (reinterpret_cast<uintptr_t>(Stack.ss_sp) + Stack.ss_size) / 8 * 8;
   readUpward(Frame, Top - Frame);
-  // The signal may have stopped another handler, on a fibre that is not known.
   OldestBegin = reinterpret_cast<uintptr_t *>(
       Top - Frame < MaxKernelFrame ? Frame : Top - MaxKernelFrame);
   OldestEnd = reinterpret_cast<uintptr_t *>(Top);
-  forEachPrivateMapping(
-      [](void *Self, uintptr_t Start, uintptr_t End) {
-        static_cast<StackReader *>(Self)->readInterruptedFibres(Start, End);
-      },
-      this);
 }
 
 /// The kernel's frame has no fixed place, so any word there that points into

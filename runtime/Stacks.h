@@ -33,10 +33,11 @@ private:
   bool readBlock(uintptr_t Within);
   void readUpward(uintptr_t From, size_t Size);
   void readDownward(uintptr_t Top);
+  void readTouched(uintptr_t From, uintptr_t To);
   void readSignalStack(uintptr_t Frame, const stack_t &Stack);
+  /// These two are given each mapping.
+  void readKnown(uintptr_t Start, uintptr_t End);
   void readInterruptedFibres(uintptr_t Start, uintptr_t End);
-  /// Returns whether \p Frame is on one of them.
-  bool readKnown(const StackMap &Known, uintptr_t Frame);
 
   Visitor Visit;
   const void *Context;

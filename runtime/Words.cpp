@@ -15,8 +15,8 @@ bool replaceWhole(uint64_t &Count, uint64_t Seen, uint64_t New) {
 
 #elif __SIZEOF_POINTER__ == 4
 
-/// Other threads cannot add to a low half that is about to wrap. They come here
-/// too, and take turns.
+/// Threads that share a count add one at a time, which none can do to a low
+/// half that is about to wrap. They come here too, and take turns.
 bool replaceWhole(uint64_t &Count, uint64_t Seen, uint64_t New) {
   static pid_t Holder; // A process, so that the child of a fork finds it free.
   Undisturbed Quiet;

@@ -95,12 +95,12 @@ void CounterUpdate::addWord(IRBuilderBase &Builder, Value *Counter,
 Value *CounterUpdate::replaceHalfIf(IRBuilderBase &Builder, Value *Half,
                                     Value *Seen, Value *New) const {
   if (InPlace) {
-    // For one thread it needs no lock, which LLVM would add.
-    constexpr auto *SwapEcxAtEdxIfEax = ".byte 0x0f, 0xb1, 0x0a";
+    // cmpxchg %ecx, (%edx); setz %cl. For one thread it needs no lock, which
+    // LLVM would add. A flag as the result can crash the back end at -O0.
+    constexpr auto *Swap = ".byte 0x0f, 0xb1, 0x0a, 0x0f, 0x94, 0xc1";
     return Builder.CreateIsNotNull(Builder.CreateExtractValue(
         emitX86(Builder, StructType::get(Builder.getInt8Ty(), Seen->getType()),
-                SwapEcxAtEdxIfEax, "={@ccz},={ax},{dx},{cx},1,~{flags}",
-                {Half, New, Seen}),
+                Swap, "={cl},={ax},{dx},{cx},1,~{flags}", {Half, New, Seen}),
         0));
   }
   AtomicCmpXchgInst *Swap = Builder.CreateAtomicCmpXchg(
@@ -111,11 +111,14 @@ Value *CounterUpdate::replaceHalfIf(IRBuilderBase &Builder, Value *Half,
   return Builder.CreateExtractValue(Swap, 1);
 }
 
-/// Leaves the builder on the path where nothing has been added.
-void CounterUpdate::tryToIncrement(IRBuilderBase &Builder, Value *Half) const {
+/// \p Step is 0 or 1. Leaves the builder on the path where it was not added.
+void CounterUpdate::tryToAdd(IRBuilderBase &Builder, Value *Half,
+                             Value *Step) const {
   MDNode *Unlikely =
       MDBuilder(Builder.getContext()).createUnlikelyBranchWeights();
   if (Sequence) {
+    if (!isa<ConstantInt>(Step))
+      enterIf(Builder, Builder.CreateIsNotNull(Step));
     Value *Outcome = Sequence->emit(Builder, Half, Builder.getInt32(1));
     return enterIf(
         Builder,
@@ -127,10 +130,10 @@ void CounterUpdate::tryToIncrement(IRBuilderBase &Builder, Value *Half) const {
       Builder.CreateAlignedLoad(Builder.getInt32Ty(), Half, Align(4));
   Seen->setAtomic(AtomicOrdering::Monotonic);
   Seen->setNoSanitizeMetadata();
-  Value *Sum = Builder.CreateAdd(Seen, Builder.getInt32(1));
+  Value *Sum = Builder.CreateAdd(Seen, Step);
   Instruction *Failed = nullptr;
   Instruction *Fits = nullptr;
-  SplitBlockAndInsertIfThenElse(Builder.CreateIsNull(Sum),
+  SplitBlockAndInsertIfThenElse(Builder.CreateICmpULT(Sum, Step),
                                 Builder.GetInsertPoint(), &Failed, &Fits,
                                 Unlikely);
   Builder.SetInsertPoint(Fits);
@@ -146,14 +149,11 @@ void CounterUpdate::tryToIncrement(IRBuilderBase &Builder, Value *Half) const {
 void CounterUpdate::addToLowHalf(IRBuilderBase &Builder, Value *Counter,
                                  Value *Step) const {
   const DataLayout &Layout = Builder.GetInsertBlock()->getDataLayout();
-  if (!isa<ConstantInt>(Step))
-    enterIf(Builder, Builder.CreateIsNotNull(Step));
-  if (computeKnownBits(Step, Layout).getMaxValue().isOne()) {
-    Step = Builder.getInt64(1);
-    tryToIncrement(Builder,
-                   Builder.CreateConstGEP1_32(Builder.getInt32Ty(), Counter,
-                                              Layout.isBigEndian()));
-  }
+  Type *Half = Builder.getInt32Ty();
+  if (computeKnownBits(Step, Layout).getMaxValue().isOne())
+    tryToAdd(Builder,
+             Builder.CreateConstGEP1_32(Half, Counter, Layout.isBigEndian()),
+             Builder.CreateTrunc(Step, Half));
   // Their sum would be computed before a loop, and take a register.
   auto [Base, Offset] = splitAddress(Counter, Layout);
   Runtime.call(Builder, AddToCount, {Base, Builder.getInt32(Offset), Step});

@@ -31,7 +31,8 @@ private:
                llvm::Value *Step) const;
   void addToLowHalf(llvm::IRBuilderBase &Builder, llvm::Value *Counter,
                     llvm::Value *Step) const;
-  void tryToIncrement(llvm::IRBuilderBase &Builder, llvm::Value *Half) const;
+  void tryToAdd(llvm::IRBuilderBase &Builder, llvm::Value *Half,
+                llvm::Value *Step) const;
   /// Returns whether it did.
   llvm::Value *replaceHalfIf(llvm::IRBuilderBase &Builder, llvm::Value *Half,
                              llvm::Value *Seen, llvm::Value *New) const;

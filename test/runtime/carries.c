@@ -6,6 +6,7 @@
 // DEFINE: %{play} = for scene in %{scenes}; do rm -f profile && %{run} $qemu ./a.out $scene || exit 1; done
 // RUN: qemu="%{run-mips}" && %{instrument} %s %{mips} && %{play}
 // RUN: qemu="%{run-ppc}" && %{instrument} %s %{ppc} && %{play}
+// RUN: %{instrument} %s %{ppc} -DSELECT && %{play}
 
 // REDEFINE: %{scenes} = stops threads
 // RUN: qemu="%{run-mips}" && %{instrument} %s %{mips} %{atomic} && %{play}
@@ -15,10 +16,12 @@
 // REDEFINE: %{scenes} = handlers
 // RUN: qemu="%{run-arm}" && %{instrument} %s %{arm} && %{play}
 // RUN: %{instrument} %s %{arm} -mthumb && %{play}
+// RUN: %{instrument} %s %{arm} -DSELECT && %{play}
 
 // REDEFINE: %{scenes} = stops handlers steps
 // RUN: qemu="%{run-i386}" && %{instrument} %s %{i386} && %{play}
 // RUN: %{instrument} %s %{i386} -O0 && %{play}
+// RUN: %{instrument} %s %{i386} -DSELECT && %{play}
 #include "Inputs/interface.h"
 #include "Inputs/single_step.h"
 #include "case.h"
@@ -34,9 +37,15 @@
 enum { NumLooks = 1500, Near = 1000 };
 static const uint64_t Carry = 1ULL << 32;
 static volatile uint64_t *Counter;
-static volatile int *IsInPlace;
+static volatile int *IsInPlace, Signals;
 
+#ifdef SELECT // Its counter has a step of 0 or 1.
+KEEP int choose(int Number) { return Number >= 0 ? 3 : 10; }
+static volatile int Chosen = 1;
+UNCOUNTED static void tick(void) { Chosen = choose(-Chosen) + choose(Chosen); }
+#else
 LEAF(tick)
+#endif
 
 UNCOUNTED static void *share(size_t Size, int File) {
   return mmap(0, Size, PROT_READ | PROT_WRITE, MAP_SHARED | (File < 0 ? MAP_ANONYMOUS : 0), File,
@@ -65,7 +74,7 @@ UNCOUNTED static void crossOnce(void) {
   *Counter = Carry - 2;
   *IsInPlace = 1;
   REPEAT(3) { tick(); }
-  look();
+  assert(*Counter == Carry + 1 || (Signals && isNear(Carry)));
 }
 
 /// A stop leaves what a kill would.
@@ -91,8 +100,6 @@ UNCOUNTED static void stops(void) {
     REPEAT(100) { crossOnce(); }
   assert(Status == 0);
 }
-
-static volatile int Signals;
 
 UNCOUNTED static void setTimer(void) {
   setitimer(ITIMER_REAL, &(struct itimerval){.it_value = {0, 200}}, 0);

@@ -3,6 +3,8 @@
 // RUN: %{check} --flags=-O2 --flags=-O0 --flags=-fPIC
 // FLAGS: -std=c++20
 // STORED: rare=2000000 common=6000000
+// RUN: for flags in '%{i386}' '%{arm}' '%{mips}' '%{ppc}'; do \
+// RUN:   xpgo-clang++ $flags -std=c++20 -I%{inputs} -fprofile-generate -c %s -o %t/one.o || exit 1; done
 // RUN: cd %t/host-1 && xpgo-clang++ -std=c++20 -I%{inputs} -fprofile-use=profiles %s -S -emit-llvm \
 // RUN:   -o - | FileCheck %s
 // CHECK-DAG: !{!"function_entry_count", i64 7}
