@@ -1,6 +1,7 @@
 //===- Lifetime.cpp - Loading and ending ----------------------------------===//
 
 #include "Runtime.h"
+#include "Stacks.h"
 #include "StockRuntimes.h"
 
 /// See FileHook.cpp.
@@ -55,6 +56,7 @@ void Runtime::start() {
   }
   if (!New->Layout.records().all().size())
     return New->destroy();
+  noteWhetherFirstThread();
   __xpgo_peer.Stacks = &New->Stacks;
   joinPeers();
   New->open();

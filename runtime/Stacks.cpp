@@ -23,6 +23,15 @@ namespace xpgo::runtime {
 static constexpr size_t FibreDepth = 256 << 10;
 static constexpr size_t MaxKernelFrame = 16 << 10;
 
+/// Its descriptor is on no stack, though a fibre's may lie just below.
+static pthread_t FirstThread;
+
+void noteWhetherFirstThread() {
+  auto Frame = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
+  if (threadId() == getpid() && getauxval(AT_RANDOM) - Frame <= MaxStackSize)
+    FirstThread = pthread_self();
+}
+
 static stack_t signalStack() {
   stack_t Current = {};
   syscall(SYS_sigaltstack, nullptr, &Current);
@@ -59,29 +68,28 @@ static bool isOnKnownStack(uintptr_t Frame) {
 }
 
 void StackReader::readAll(uintptr_t Frame) {
-  // In the child of a fork, any thread may be the first.
-  uintptr_t Descriptor = addressOf(pthread_self());
-  uintptr_t FirstTop =
-      threadId() == getpid() ? getauxval(AT_RANDOM) : Descriptor;
-  size_t Used = FirstTop - Frame < Descriptor - Frame ? FirstTop - Frame
-                                                      : Descriptor - Frame;
+  // In the child of a fork, any thread has the first's ID.
+  uintptr_t Random = getauxval(AT_RANDOM);
+  uintptr_t Top = isCaller(FirstThread) ? Random : addressOf(pthread_self());
+  uintptr_t OtherTop = threadId() == getpid() ? Random : Top;
+  size_t Used = OtherTop - Frame < Top - Frame ? OtherTop - Frame : Top - Frame;
   stack_t Current = signalStack();
   bool IsOnSignalStack = Current.ss_flags & SS_ONSTACK;
-  // Another stack may be a variable on the usual one.
-  bool IsOnUsual =
-      !IsOnSignalStack && Used <= MaxStackSize && !isOnKnownStack(Frame);
+  // Another stack may be a variable on the usual one, or lie below its guard.
+  MayBeSignalStack = false;
+  bool IsOnUsual = !IsOnSignalStack && Used <= MaxStackSize &&
+                   !isOnKnownStack(Frame) && readUpward(Frame, Used);
 
-  MayBeSignalStack = !IsOnUsual;
-  if (IsOnSignalStack)
-    readSignalStack(Frame, Current);
-  else
-    readUpward(Frame, Used <= MaxStackSize ? Used : FibreDepth);
-  // Another handler may have been left on any other.
   MayBeSignalStack = true;
   if (!IsOnUsual) {
-    readDownward(Descriptor);
-    if (FirstTop != Descriptor)
-      readDownward(FirstTop);
+    if (IsOnSignalStack)
+      readSignalStack(Frame, Current);
+    else
+      readUpward(Frame, FibreDepth);
+    // Another handler may have been left on the usual one.
+    readDownward(Top);
+    if (OtherTop != Top)
+      readDownward(OtherTop);
   }
   if (IsOnSignalStack ||
       anyStackMap([](const StackMap &Known) { return !Known.isEmpty(); }))
@@ -101,10 +109,11 @@ bool StackReader::readBlock(uintptr_t Within) {
   return true;
 }
 
-void StackReader::readUpward(uintptr_t From, size_t Size) {
-  for (size_t Done = 0;
-       Done < From % BlockSize + Size && readBlock(From + Done);)
-    Done += BlockSize;
+bool StackReader::readUpward(uintptr_t From, size_t Size) {
+  for (size_t Done = 0; Done < From % BlockSize + Size; Done += BlockSize)
+    if (!readBlock(From + Done))
+      return false;
+  return true;
 }
 
 void StackReader::readDownward(uintptr_t Top) {
@@ -117,10 +126,12 @@ void StackReader::readTouched(uintptr_t From, uintptr_t To) {
   if (isUntouched(reinterpret_cast<char *>(From), To - From))
     return;
   size_t Lower = (To - From) / pageSize() / 2 * pageSize();
-  if (!Lower)
-    return readUpward(From, To - From);
-  readTouched(From, From + Lower);
-  readTouched(From + Lower, To);
+  if (Lower) {
+    readTouched(From, From + Lower);
+    readTouched(From + Lower, To);
+  } else {
+    readUpward(From, To - From);
+  }
 }
 
 void StackReader::readKnown(uintptr_t Start, uintptr_t End) {

@@ -7,6 +7,9 @@
 
 namespace xpgo::runtime {
 
+/// For the thread that starts the runtime.
+void noteWhetherFirstThread();
+
 /// It must be used Undisturbed.
 class StackReader {
 public:
@@ -29,9 +32,9 @@ public:
   bool mayBeSignalStack() const { return MayBeSignalStack; }
 
 private:
-  /// These three end at a block that cannot be read.
+  /// These three end at a block that cannot be read, and two then return false.
   bool readBlock(uintptr_t Within);
-  void readUpward(uintptr_t From, size_t Size);
+  bool readUpward(uintptr_t From, size_t Size);
   void readDownward(uintptr_t Top);
   void readTouched(uintptr_t From, uintptr_t To);
   void readSignalStack(uintptr_t Frame, const stack_t &Stack);

@@ -43,7 +43,8 @@
 // The handler switches to another stack, and the fork or reset is made there.
 // REDEFINE: %{scenes} = fork reset
 // REDEFINE: %{run} = %{step} %{run-s390x}
-// RUN: %{cross} %{s390x} -DSWITCHING -DUNSEEN && %{play}
+// RUN: %{cross} %{s390x} -DSWITCHING -DUNSEEN -static && %{play}
+// RUN: %{cross} %{s390x} -DSWITCHING -DUNSEEN -DIN_THREAD && %{play}
 // RUN: %{cross} %{s390x} -DSWITCHING -DOWN_STACK && %{play}
 // REDEFINE: %{run} = %{step} %{run-ppc64}
 // RUN: %{cross} %{ppc64} -DSWITCHING -DON_FIBRE && %{play}
@@ -237,6 +238,18 @@ int main(int Argc, char **Argv) {
 #endif
   maskTimer(SIG_BLOCK);
   enum { Size = 1 << 18 };
+#if defined(SWITCHING) && defined(UNSEEN)
+  // Each lies a little below the thread's descriptor, as its usual stack might.
+  static char BeforeHeap[Size];
+#ifdef IN_THREAD
+  makeFibre(&Scheduler, malloc(Size), Size, schedule, 0);
+#else
+  makeFibre(&Scheduler, BeforeHeap, Size, schedule, 0);
+#endif
+#elif defined(SWITCHING) && !defined(ON_FIBRE)
+  char WithinUsualStack[Size];
+  makeFibre(&Scheduler, WithinUsualStack, Size, schedule, 0);
+#endif
 #ifdef IN_THREAD
   pthread_t Player;
   pthread_create(&Player, 0, play, Argv[1]);
@@ -246,12 +259,6 @@ int main(int Argc, char **Argv) {
   swapcontext(&Scheduler, &Stopped);
   schedule();
 #else
-#ifdef UNSEEN
-  makeFibre(&Scheduler, malloc(Size), Size, schedule, 0);
-#elif defined(SWITCHING)
-  char WithinUsualStack[Size];
-  makeFibre(&Scheduler, WithinUsualStack, Size, schedule, 0);
-#endif
   play(Argv[1]);
 #endif
 }
