@@ -35,8 +35,25 @@ static sys::TimePoint<> modified(StringRef Path) {
                                        : Status.getLastModificationTime();
 }
 
+bool isUsableProfile(StringRef Path) {
+  return !errorToBool(
+      mergeProfileFiles(Path.str(), [](const Twine &) {}).takeError());
+}
+
+/// A search would pass over such a folder or profile in silence.
+static std::error_code troubleReaching(StringRef Path, bool Descends) {
+  sys::fs::file_status Status;
+  std::error_code Problem = sys::fs::status(Path, Status);
+  if (Problem)
+    return looksLikeProfile(Path) ? Problem : std::error_code();
+  if (Descends && sys::fs::is_directory(Status))
+    std::ignore = sys::fs::directory_iterator(Path, Problem);
+  return Problem;
+}
+
 Expected<std::vector<std::string>>
-findProfileFiles(StringRef Path, WarningHandler Warn, StringRef Except) {
+findProfileFiles(StringRef Path, WarningHandler Warn, StringRef Except,
+                 function_ref<bool(StringRef)> IsUsable) {
   sys::fs::file_status Status;
   if (std::error_code Problem = sys::fs::status(Path, Status))
     return unusable(Path, Problem.message());
@@ -50,18 +67,23 @@ findProfileFiles(StringRef Path, WarningHandler Warn, StringRef Except) {
            !sys::path::filename(File).starts_with(".") &&
            !sys::fs::equivalent(File, Except) && looksLikeProfile(File);
   };
-  bool HasMerged = IsWanted(Merged);
+  bool HasMerged = IsWanted(Merged) && IsUsable(Merged);
+  // The working folder, which is the default, may hold a whole project.
+  bool Descends = Path != "." && !HasMerged;
   std::vector<std::string> Files;
   std::error_code Problem;
   for (sys::fs::recursive_directory_iterator
            Entry(Path, Problem, /*follow_symlinks=*/false),
        End;
        Entry != End && !Problem; Entry.increment(Problem)) {
-    // The working folder, which is the default, may hold a whole project.
-    if (Path == "." || HasMerged)
+    if (!Descends)
       Entry.no_push();
     if (IsWanted(Entry->path()))
       Files.push_back(Entry->path());
+    else if (auto Trouble = troubleReaching(Entry->path(), Descends);
+             Trouble && !HasMerged)
+      Warn("left out all of '" + Entry->path() + "': " + Trouble.message() +
+           "; make it readable, or delete it");
   }
   if (Problem)
     return unusable(Path, Problem.message());
@@ -101,10 +123,13 @@ mergeProfileFiles(ArrayRef<std::string> Files, WarningHandler Warn) {
   std::vector<Omission> Omissions(Files.size());
   parallelFor(0, NumParts, [&](size_t Part) {
     for (size_t Index = Part; Index < Files.size(); Index += NumParts) {
-      if (auto Bytes = readCopy(Files[Index]))
+      if (auto Bytes = readCopy(Files[Index])) {
         Omissions[Index] = Parts[Part].addFile((*Bytes)->getBuffer());
-      else
-        Omissions[Index].Reason = toString(Bytes.takeError());
+      } else {
+        uint64_t Size = 0;
+        std::ignore = sys::fs::file_size(Files[Index], Size);
+        Omissions[Index] = {toString(Bytes.takeError()), Size, Size};
+      }
     }
   });
   ProfileSum &Sum = Parts.front();

@@ -12,10 +12,14 @@ using WarningHandler = llvm::function_ref<void(const llvm::Twine &)>;
 /// By its name or its first bytes, so a damaged profile counts too.
 bool looksLikeProfile(llvm::StringRef Path);
 
+/// Whether mergeProfileFiles would take it alone.
+bool isUsableProfile(llvm::StringRef Path);
+
 /// The file at \p Path, or the profiles in that folder but \p Except, by name.
-llvm::Expected<std::vector<std::string>>
-findProfileFiles(llvm::StringRef Path, WarningHandler Warn,
-                 llvm::StringRef Except = "");
+/// A default.profdata that \p IsUsable hides the others.
+llvm::Expected<std::vector<std::string>> findProfileFiles(
+    llvm::StringRef Path, WarningHandler Warn, llvm::StringRef Except = "",
+    llvm::function_ref<bool(llvm::StringRef)> IsUsable = isUsableProfile);
 
 /// Adds \p Files up into a checked, indexed profile. What is damaged is left
 /// out with a warning, unless that leaves nothing. One indexed file comes back

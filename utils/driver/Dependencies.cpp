@@ -20,7 +20,8 @@ void dependOnProfile(StringRef Named, ArrayRef<std::string> Files,
   // A folder changes when it gains a profile. The working folder changes with
   // every build, and default.profdata hides whatever is beside it.
   if (sys::fs::is_directory(Named) && !sys::fs::equivalent(Named, ".") &&
-      sys::path::filename(Files.front()) != "default.profdata")
+      (Files.size() > 1 ||
+       sys::path::filename(Files.front()) != "default.profdata"))
     dependOn(Named, Added);
 }
 

@@ -64,13 +64,9 @@ static std::string readReceipt(StringRef Path) {
   return Bytes ? (*Bytes)->getBuffer().str() : "";
 }
 
-Expected<PreparedProfile> prepareProfile(StringRef Path) {
-  PreparedProfile Profile;
+/// Completes \p Profile from its sources.
+static Expected<PreparedProfile> mergeOnce(PreparedProfile Profile) {
   std::string Folder;
-  if (Error Problem = findProfileFiles(Path, [&](const Twine &Message) {
-                        Profile.Warnings.push_back(Message.str());
-                      }).moveInto(Profile.Sources))
-    return Problem;
   if (Error Problem = cacheFolder("profiles").moveInto(Folder))
     return Problem;
 
@@ -102,6 +98,22 @@ Expected<PreparedProfile> prepareProfile(StringRef Path) {
   for (StringRef Warning : drop_begin(Lines))
     Profile.Warnings.push_back(Warning.str());
   return Profile;
+}
+
+Expected<PreparedProfile> prepareProfile(StringRef Path) {
+  PreparedProfile Profile;
+  auto Warn = [&](const Twine &Message) {
+    Profile.Warnings.push_back(Message.str());
+  };
+  auto IsUsable = [](StringRef File) {
+    PreparedProfile Alone;
+    Alone.Sources = {File.str()};
+    return !errorToBool(mergeOnce(Alone).takeError());
+  };
+  if (Error Problem = findProfileFiles(Path, Warn, /*Except=*/"", IsUsable)
+                          .moveInto(Profile.Sources))
+    return Problem;
+  return mergeOnce(std::move(Profile));
 }
 
 } // namespace xpgo
