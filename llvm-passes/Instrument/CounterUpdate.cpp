@@ -69,6 +69,13 @@ void CounterUpdate::addWord(IRBuilderBase &Builder, Value *Counter,
             {Builder.CreatePtrToInt(Counter, Step->getType()), Step});
     return;
   }
+  // In a frame that needs a base pointer, LLVM garbles a symbol in the address
+  // of cmpxchg8b.
+  if (Builder.GetInsertBlock()->getModule()->getTargetTriple().isX86_32())
+    Counter = Builder.CreateIntToPtr(
+        hideOrigin(Builder,
+                   Builder.CreatePtrToInt(Counter, Builder.getInt32Ty())),
+        Builder.getPtrTy());
   if (!InPlace && Mode != CounterMode::Relaxed) {
     Builder
         .CreateAtomicRMW(AtomicRMWInst::Add, Counter, Step, Natural,
