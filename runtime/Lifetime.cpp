@@ -57,7 +57,6 @@ void Runtime::start() {
   if (!New->Layout.records().all().size())
     return New->destroy();
   noteWhetherFirstThread();
-  __xpgo_peer.Stacks = &New->Stacks;
   joinPeers();
   New->open();
   New->watchForForks();
@@ -167,6 +166,7 @@ static constexpr uint64_t RemainsKey =
     uint64_t{sizeof(Runtime)} << 32 | sizeof(Shard) << 8 | PeerVersion;
 
 void Runtime::leaveWord() {
+  LeftStacks = __xpgo_peer.Stacks;
   Remains.raise(RemainsKey, this);
   for (Shard &Each : Shards) {
     if (Each.IsInFile) {
@@ -197,7 +197,7 @@ void Runtime::destroy() {
     Next = Each->Next;
     Each->destroy();
   }
-  Stacks.destroy();
+  LeftStacks.destroy();
   SectionsBaseline.destroy();
   Unsaved.destroy();
   Saved.destroy();

@@ -30,12 +30,13 @@ public:
   bool endsWith(const char *Part) const {
     return Size >= strlen(Part) && !strcmp(Text + Size - strlen(Part), Part);
   }
-  bool isWritablePrivate() const {
+  bool isWritableMemory() const {
     const char *Permissions = strchr(Text, ' ');
-    return Permissions && Permissions[2] == 'w' && Permissions[4] == 'p';
+    return Permissions && Permissions[2] == 'w' &&
+           (Permissions[4] == 'p' || endsWith(AnonymousShared));
   }
   bool isAnonymousShared(const char *Permissions, size_t Bytes) const {
-    return endsWith(" /dev/zero (deleted)") && strstr(Text, Permissions) &&
+    return endsWith(AnonymousShared) && strstr(Text, Permissions) &&
            end() - start() == Bytes;
   }
   /// The hexadecimal number that follows \p Part, or 0.
@@ -45,6 +46,8 @@ public:
   }
 
 private:
+  static constexpr const char *AnonymousShared = " /dev/zero (deleted)";
+
   static uintptr_t numberAt(const char *Digit) {
     uintptr_t Number = 0;
     for (; *Digit >= '0'; ++Digit)
@@ -112,10 +115,10 @@ bool mapsDeletedFile(const void *Mapping) {
   return Found;
 }
 
-void forEachPrivateMapping(void (*Visit)(void *, uintptr_t, uintptr_t),
-                           void *Context) {
-  forEachMapping([&](const Line &Each) {
-    if (Each.isWritablePrivate())
+bool forEachMemoryMapping(void (*Visit)(void *, uintptr_t, uintptr_t),
+                          void *Context) {
+  return forEachMapping([&](const Line &Each) {
+    if (Each.isWritableMemory())
       Visit(Context, Each.start(), Each.end());
   });
 }

@@ -10,11 +10,11 @@ namespace xpgo::runtime {
 /// False if it cannot be known, as inside a chroot.
 bool mapsDeletedFile(const void *Mapping);
 
-/// Visits what is writable and private, as any stack is, and no device's
-/// memory.
-void forEachPrivateMapping(void (*Visit)(void *Context, uintptr_t Start,
-                                         uintptr_t End),
-                           void *Context);
+/// Visits, in order, what could hold a stack: writable, and no shared file or
+/// device. Returns false if the list cannot be read.
+bool forEachMemoryMapping(void (*Visit)(void *Context, uintptr_t Start,
+                                        uintptr_t End),
+                          void *Context);
 
 enum class Topic : uint8_t { Failed, Moved };
 /// True once in a process, whichever of its runtimes ask, and whether or not

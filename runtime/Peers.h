@@ -29,7 +29,7 @@ struct Peer {
   pthread_t Working; ///< The thread that is doing this runtime's own work.
   uint32_t NumMappedShards; ///< When it last took one.
   uint64_t NumUnloads;      ///< When it looked for what libraries have left.
-  StackMap *Stacks;         ///< Null until it has started.
+  StackMap Stacks;          ///< Fibres can be made before it has started.
   void (*Start)();
   /// Once the binaries that were loaded together have all started.
   void (*SaveEarlyCounts)();

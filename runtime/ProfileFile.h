@@ -64,12 +64,13 @@ public:
 
   void complain(int Error);
   /// Runs \p Attempt with no warning, for a caller that will try again.
-  template <typename Action> bool wouldComplainOf(Action Attempt) {
+  /// Returns whether it met no trouble.
+  template <typename Action> bool tryQuietly(Action Attempt) {
     IsTrying = true;
     HasTrouble = false;
     Attempt();
     IsTrying = false;
-    return HasTrouble;
+    return !HasTrouble;
   }
 
   /// Finds the runtime that an earlier load of this library left behind.

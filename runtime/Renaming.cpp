@@ -15,11 +15,11 @@ template <typename Name> void Runtime::changeFile(Name Chosen) {
   giveUpPlaces();
   bool IsOther = File.choose(Chosen);
   protectFromStockRuntimes();
-  bool HadTrouble = File.wouldComplainOf([&] { enterFile(IsOther); });
+  bool HasEntered = File.tryQuietly([&] { enterFile(IsOther); });
   if (IsOther && WritesFile)
     File.deleteFormerIfUnused();
   // The old file may have had the name of a folder, or the disk's last room.
-  if (HadTrouble)
+  if (!HasEntered)
     enterFile(/*IsOther=*/false);
 }
 

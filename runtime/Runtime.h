@@ -168,13 +168,13 @@ private:
   UnloadableKey LibraryKey;
   Shard *SharedShard = nullptr;
   ShardRenewal Renewal;
-  StackMap Stacks;
   Snapshot SectionsBaseline;
   Counts Unsaved;
   /// What this process has put in the file for good since the last reset.
   Counts Saved;
   /// Left by a library's destructor, for the next library.
   Landmark Remains;
+  StackMap LeftStacks;
   const Peer *Identity = &__xpgo_peer;
   bool IsEmulated = isEmulated();
   bool HasSavedEarlyCounts = false;

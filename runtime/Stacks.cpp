@@ -1,8 +1,15 @@
 //===- Stacks.cpp - Read the calling thread's stacks ----------------------===//
 //
-// No call that a signal handler may make tells where a stack is. But the first
-// thread's ends at the kernel's random bytes, and another's at its descriptor.
-// Each begins above a page that cannot be read.
+// A signal's frame can be on:
+//
+// 1. the running stack, among the older frames;
+// 2. the thread's usual stack, if it is running on another;
+// 3. a stack that the program has told of (StackMap.h);
+// 4. a fibre that was running when the signal stack was entered.
+//
+// No call that a signal handler may make tells where the usual stack is. But
+// the first thread's ends at the kernel's random bytes, and another's at its
+// descriptor. Each begins above a page that cannot be read.
 //
 // System calls are made directly, since sanitizers would check libc's.
 //
@@ -39,8 +46,7 @@ static stack_t signalStack() {
 }
 
 extern "C" void __xpgo_note_stack(const ucontext_t *Fibre) {
-  if (StackMap *Own = __xpgo_peer.Stacks)
-    Own->add(Fibre ? Fibre->uc_stack : signalStack());
+  __xpgo_peer.Stacks.add(Fibre ? Fibre->uc_stack : signalStack());
 }
 
 StackReader::StackReader(Visitor Visit, const void *Context)
@@ -55,8 +61,8 @@ StackReader::~StackReader() {
 }
 
 template <typename Question> static bool anyStackMap(Question Ask) {
-  return Ask(*__xpgo_peer.Stacks) ||
-         anyPeer([&](const Peer &Other) { return Ask(*Other.Stacks); });
+  return Ask(__xpgo_peer.Stacks) ||
+         anyPeer([&](const Peer &Other) { return Ask(Other.Stacks); });
 }
 
 static bool isOnKnownStack(uintptr_t Frame) {
@@ -76,29 +82,31 @@ void StackReader::readAll(uintptr_t Frame) {
   stack_t Current = signalStack();
   bool IsOnSignalStack = Current.ss_flags & SS_ONSTACK;
   // Another stack may be a variable on the usual one, or lie below its guard.
-  MayBeSignalStack = false;
+  ReadsUsualCallers = true;
   bool IsOnUsual = !IsOnSignalStack && Used <= MaxStackSize &&
                    !isOnKnownStack(Frame) && readUpward(Frame, Used);
+  ReadsUsualCallers = false;
+  if (IsOnUsual &&
+      !anyStackMap([](const StackMap &Known) { return !Known.isEmpty(); }))
+    return;
 
-  MayBeSignalStack = true;
+  if (IsOnSignalStack)
+    readSignalStack(Frame, Current);
+  else if (!IsOnUsual)
+    readUpward(Frame, FibreDepth);
   if (!IsOnUsual) {
-    if (IsOnSignalStack)
-      readSignalStack(Frame, Current);
-    else
-      readUpward(Frame, FibreDepth);
-    // Another handler may have been left on the usual one.
-    readDownward(Top);
-    if (OtherTop != Top)
-      readDownward(OtherTop);
+    UsualTops[0] = Top;
+    UsualTops[1] = OtherTop == Top ? 0 : OtherTop;
   }
-  if (IsOnSignalStack ||
-      anyStackMap([](const StackMap &Known) { return !Known.isEmpty(); }))
-    forEachPrivateMapping(
-        [](void *Self, uintptr_t Start, uintptr_t End) {
-          static_cast<StackReader *>(Self)->readKnown(Start, End);
-          static_cast<StackReader *>(Self)->readInterruptedFibres(Start, End);
-        },
-        this);
+  auto ReadMapping = [](void *Self, uintptr_t Start, uintptr_t End) {
+    auto &Reader = *static_cast<StackReader *>(Self);
+    Reader.readUsual(Start, End);
+    Reader.readKnown(Start, End);
+    Reader.readInterruptedFibres(Start, End);
+  };
+  if (!forEachMemoryMapping(ReadMapping, this))
+    for (uintptr_t Each : UsualTops)
+      readDownward(Each);
 }
 
 bool StackReader::readBlock(uintptr_t Within) {
@@ -123,14 +131,30 @@ void StackReader::readDownward(uintptr_t Top) {
 
 /// Most of a stack is never used, and reading it would cost page tables.
 void StackReader::readTouched(uintptr_t From, uintptr_t To) {
-  if (isUntouched(reinterpret_cast<char *>(From), To - From))
-    return;
-  size_t Lower = (To - From) / pageSize() / 2 * pageSize();
-  if (Lower) {
-    readTouched(From, From + Lower);
-    readTouched(From + Lower, To);
-  } else {
-    readUpward(From, To - From);
+  size_t Page = pageSize();
+  for (size_t Step = To - From; From < To;) {
+    bool IsTouched = !isUntouched(reinterpret_cast<char *>(From), Step);
+    if (IsTouched && Step > Page) {
+      Step = Step / Page / 2 * Page;
+      continue;
+    }
+    if (IsTouched)
+      readUpward(From, Step);
+    From += Step;
+    Step = Step < To - From ? Step : To - From;
+  }
+}
+
+/// A stack may be several mappings in a row.
+void StackReader::readUsual(uintptr_t Start, uintptr_t End) {
+  RowStart = Start == RowEnd ? RowStart : Start;
+  RowEnd = End;
+  for (uintptr_t Each : UsualTops) {
+    if (Each < Start || Each >= End)
+      continue;
+    uintptr_t Top = alignTo(Each + 1, pageSize());
+    readTouched(Top - RowStart > MaxStackSize ? Top - MaxStackSize : RowStart,
+                Top);
   }
 }
 

@@ -29,7 +29,8 @@ public:
   const char *block() const { return Block; }
   /// False if \p From cannot be read. It must be aligned, and in one block.
   bool copy(uintptr_t From, void *To, size_t Size) const;
-  bool mayBeSignalStack() const { return MayBeSignalStack; }
+  /// Whether the block is the caller's own part of the usual stack.
+  bool readsUsualCallers() const { return ReadsUsualCallers; }
 
 private:
   /// These three end at a block that cannot be read, and two then return false.
@@ -38,7 +39,8 @@ private:
   void readDownward(uintptr_t Top);
   void readTouched(uintptr_t From, uintptr_t To);
   void readSignalStack(uintptr_t Frame, const stack_t &Stack);
-  /// These two are given each mapping.
+  /// These three are given each mapping.
+  void readUsual(uintptr_t Start, uintptr_t End);
   void readKnown(uintptr_t Start, uintptr_t End);
   void readInterruptedFibres(uintptr_t Start, uintptr_t End);
 
@@ -46,11 +48,14 @@ private:
   const void *Context;
   /// The signal stack's oldest words, which hold the kernel's frame.
   const volatile uintptr_t *OldestBegin = nullptr, *OldestEnd = nullptr;
+  /// Where the usual stack may end, if all of it is to be read.
+  uintptr_t UsualTops[2] = {};
+  uintptr_t RowStart = 0, RowEnd = 0;
   uintptr_t Address = 0;
   char *Block = allocate<char>(BlockSize);
   int Pipe[2];
   bool HasPipe;
-  bool MayBeSignalStack = true;
+  bool ReadsUsualCallers = false;
 };
 
 } // namespace xpgo::runtime

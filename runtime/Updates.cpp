@@ -90,7 +90,7 @@ static void restart(const StackReader &Stack, uintptr_t Place,
   uintptr_t Code = Word - Progress;
   if (!startsSequence(Code, Kind, Wanted.Binary) ||
       (savedRegister(Stack, Place, Frame.StackPointer) - Place > MaxFrameSize &&
-       !Stack.mayBeSignalStack()))
+       Stack.readsUsualCallers()))
     return;
   int Base = fetch(Code, Kind.Size) >> Kind.BaseShift & Kind.RegisterMask;
   if (savedRegister(Stack, Place, Base) - Wanted.LeastBase >= Wanted.NumBases)

@@ -47,7 +47,7 @@
 // RUN: %{cross} %{s390x} -DSWITCHING -DUNSEEN -DIN_THREAD && %{play}
 // RUN: %{cross} %{s390x} -DSWITCHING -DOWN_STACK && %{play}
 // REDEFINE: %{run} = %{step} %{run-ppc64}
-// RUN: %{cross} %{ppc64} -DSWITCHING -DON_FIBRE && %{play}
+// RUN: %{cross} %{ppc64} -DSWITCHING -DON_FIBRE -DEARLY && %{play}
 // REDEFINE: %{run} = %{step} %{run-aarch64}
 // RUN: %{cross} %{aarch64} -DSWITCHING && %{play}
 // RUN: %{instrument} %{aarch64} -fPIC -shared %S/Inputs/fibres.c -o fibres.so
@@ -67,6 +67,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/time.h>
 #include <sys/wait.h>
@@ -232,12 +233,23 @@ static void playAndExit(void *Scene) {
   exit(0);
 }
 
+enum { Size = 1 << 18 };
+
+static void makePlayer(int Argc, char **Argv) {
+  int Sharing = strcmp(Argv[1], "fork") ? MAP_SHARED : MAP_PRIVATE;
+  makeFibre(&Stopped, mmap(0, Size, PROT_READ | PROT_WRITE, Sharing | MAP_ANONYMOUS, -1, 0), Size,
+            playAndExit, Argv[1]);
+}
+
+#ifdef EARLY
+__attribute__((used, section(".preinit_array"))) static void *Early = makePlayer;
+#endif
+
 int main(int Argc, char **Argv) {
 #ifdef NO_DESCRIPTORS
   setrlimit(RLIMIT_NOFILE, &(struct rlimit){0, 0});
 #endif
   maskTimer(SIG_BLOCK);
-  enum { Size = 1 << 18 };
 #if defined(SWITCHING) && defined(UNSEEN)
   // Each lies a little below the thread's descriptor, as its usual stack might.
   static char BeforeHeap[Size];
@@ -255,7 +267,9 @@ int main(int Argc, char **Argv) {
   pthread_create(&Player, 0, play, Argv[1]);
   pthread_join(Player, 0);
 #elif defined(ON_FIBRE)
-  makeFibre(&Stopped, malloc(Size), Size, playAndExit, Argv[1]);
+#ifndef EARLY
+  makePlayer(Argc, Argv);
+#endif
   swapcontext(&Scheduler, &Stopped);
   schedule();
 #else
