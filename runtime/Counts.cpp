@@ -27,11 +27,13 @@ Counts Counts::copy() const {
   if (!Copy)
     return Copy;
   pauseEvictions(true);
+  pauseCarries(true);
   const auto *From = at<uint64_t>(0);
   auto *To = Copy.at<uint64_t>(0);
   for (size_t Left = Layout->size() / sizeof(*To); Left; --Left, ++To)
     if (uint64_t Word = loadAfresh(*From++)) // Writing would cost a page.
       *To = Word;
+  pauseCarries(false);
   pauseEvictions(false);
   return Copy;
 }

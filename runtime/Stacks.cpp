@@ -135,7 +135,7 @@ void StackReader::readTouched(uintptr_t From, uintptr_t To) {
   for (size_t Step = To - From; From < To;) {
     bool IsTouched = !isUntouched(reinterpret_cast<char *>(From), Step);
     if (IsTouched && Step > Page) {
-      Step = Step / Page / 2 * Page;
+      Step = alignTo(Step / 2, Page);
       continue;
     }
     if (IsTouched)

@@ -2,33 +2,54 @@
 
 #include "Words.h"
 #include "Updates.h"
+#include <fcntl.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 namespace xpgo::runtime {
 
-#if __SIZEOF_POINTER__ == 4 && defined(__GCC_HAVE_SYNC_COMPARE_AND_SWAP_8)
+#if __SIZEOF_POINTER__ == 8 || defined(__GCC_HAVE_SYNC_COMPARE_AND_SWAP_8)
+
+void pauseCarries(bool) {}
 
 bool replaceWhole(uint64_t &Count, uint64_t Seen, uint64_t New) {
   return __sync_bool_compare_and_swap(&Count, Seen, New);
 }
 
-#elif __SIZEOF_POINTER__ == 4
+#else
+
+void pauseCarries(bool IsToPause) {
+  static pid_t Holder; // A process, so that the child of a fork finds it free.
+  if (!IsToPause)
+    return __atomic_store_n(&Holder, 0, __ATOMIC_RELEASE);
+  auto Process = static_cast<pid_t>(syscall(SYS_getpid));
+  while (__atomic_exchange_n(&Holder, Process, __ATOMIC_ACQUIRE) == Process)
+    letOthersRun();
+}
+
+/// The processor may have no 8-byte store, but no kill cuts the kernel's copy.
+static bool storeThroughPipe(uint64_t &Count, uint64_t New) {
+  int Pipe[2];
+  if (syscall(SYS_pipe2, Pipe, O_CLOEXEC | O_NONBLOCK) != 0)
+    return false;
+  bool IsStored = syscall(SYS_write, Pipe[1], &New, 8) == 8 &&
+                  syscall(SYS_read, Pipe[0], &Count, 8) == 8;
+  for (int End : Pipe)
+    syscall(SYS_close, End);
+  return IsStored;
+}
 
 /// Threads that share a count add one at a time, which none can do to a low
 /// half that is about to wrap. They come here too, and take turns.
 bool replaceWhole(uint64_t &Count, uint64_t Seen, uint64_t New) {
-  static pid_t Holder; // A process, so that the child of a fork finds it free.
   Undisturbed Quiet;
-  auto Process = static_cast<pid_t>(syscall(SYS_getpid));
-  while (__atomic_exchange_n(&Holder, Process, __ATOMIC_ACQUIRE) == Process)
-    letOthersRun();
+  pauseCarries(true);
   bool IsAsSeen = loadAfresh(Count) == Seen;
-  // The only 8-byte store that such a processor has is for floating point.
-  if (IsAsSeen)
+  // If it has such a store, that is for floating point.
+  if (IsAsSeen && !storeThroughPipe(Count, New))
     reinterpret_cast<volatile double &>(Count) =
         __builtin_bit_cast(double, New);
-  __atomic_store_n(&Holder, 0, __ATOMIC_RELEASE);
+  pauseCarries(false);
   if (IsAsSeen)
     restartUpdates(Count);
   return IsAsSeen;

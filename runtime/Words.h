@@ -38,6 +38,11 @@ bool replaceIf(Word &Value, uint64_t Seen, uint64_t New) {
   return IsReplaced;
 }
 
+bool replaceWhole(uint64_t &Count, uint64_t Seen, uint64_t New);
+/// Without 64-bit atomics, another thread could see that half done. It must be
+/// called Undisturbed.
+void pauseCarries(bool IsToPause);
+
 #if __SIZEOF_POINTER__ == 8
 
 inline uint64_t loadAfresh(const volatile uint64_t &Word) { return Word; }
@@ -85,8 +90,6 @@ inline uint64_t loadAfresh(const uint64_t &Word) {
       return Seen;
   }
 }
-
-bool replaceWhole(uint64_t &Count, uint64_t Seen, uint64_t New);
 
 template <Writers Who>
 bool replaceCountIf(uint64_t &Count, uint64_t Seen, uint64_t New) {

@@ -6,7 +6,8 @@
 // DEFINE: %{play} = for scene in %{scenes}; do rm -f profile && %{run} $qemu ./a.out $scene || exit 1; done
 // RUN: qemu="%{run-mips}" && %{instrument} %s %{mips} && %{play}
 // RUN: qemu="%{run-ppc}" && %{instrument} %s %{ppc} && %{play}
-// RUN: %{instrument} %s %{ppc} -DSELECT && %{play}
+// RUN: %{instrument} %s %{ppc} -DSELECT -msoft-float && %{play}
+// RUN: %{instrument} %s %{ppc} -DNO_DESCRIPTORS && %{play}
 
 // REDEFINE: %{scenes} = stops threads
 // RUN: qemu="%{run-mips}" && %{instrument} %s %{mips} %{atomic} && %{play}
@@ -30,6 +31,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -70,6 +72,9 @@ UNCOUNTED static int isNear(uint64_t Count) { return *Counter - Count + Near < 2
 UNCOUNTED static void look(void) { assert(!*IsInPlace || isNear(Carry)); }
 
 UNCOUNTED static void crossOnce(void) {
+#ifdef NO_DESCRIPTORS
+  setrlimit(RLIMIT_NOFILE, &(struct rlimit){0, 0});
+#endif
   *IsInPlace = 0;
   *Counter = Carry - 2;
   *IsInPlace = 1;
