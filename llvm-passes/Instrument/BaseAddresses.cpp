@@ -11,7 +11,7 @@
 
 #include "Instrument/BaseAddresses.h"
 #include "Instrument/CheapestPlaces.h"
-#include "Instrument/CounterUpdate.h"
+#include "Instrument/Emission.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"

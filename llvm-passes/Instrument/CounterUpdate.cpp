@@ -1,8 +1,8 @@
 //===- CounterUpdate.cpp - Emit one update, in the chosen counter mode ----===//
 
 #include "Instrument/CounterUpdate.h"
+#include "Instrument/Emission.h"
 #include "llvm/Analysis/ValueTracking.h"
-#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/KnownBits.h"
@@ -27,46 +27,16 @@ CounterUpdate::CounterUpdate(const Function &F, const RuntimeInterface &Runtime,
   IsSystemZ = Target.isSystemZ();
 }
 
-Value *hideOrigin(IRBuilderBase &Builder, Value *Known) {
-  Type *Number = Known->getType();
-  CallInst *Copy = Builder.CreateCall(
-      InlineAsm::get(FunctionType::get(Number, Number, /*isVarArg=*/false), "",
-                     "=r,0", /*hasSideEffects=*/false),
-      Known);
-  Copy->setDoesNotAccessMemory();
-  Copy->setDoesNotThrow();
-  return Copy;
-}
-
-static void enterIf(IRBuilderBase &Builder, Value *Condition,
-                    MDNode *Weights = nullptr) {
-  Builder.SetInsertPoint(SplitBlockAndInsertIfThen(
-      Condition, Builder.GetInsertPoint(), /*Unreachable=*/false, Weights));
-}
-
-/// It is given as bytes, which mean the same under -masm=intel.
-static CallInst *emitX86(IRBuilderBase &Builder, Type *Result, StringRef Bytes,
-                         StringRef Constraints, ArrayRef<Value *> Operands) {
-  CallInst *Code = Builder.CreateCall(
-      InlineAsm::get(
-          FunctionType::get(
-              Result,
-              to_vector(map_range(Operands, std::mem_fn(&Value::getType))),
-              /*isVarArg=*/false),
-          Bytes, Constraints, /*hasSideEffects=*/true),
-      Operands);
-  Code->setDoesNotThrow();
-  Code->setNoSanitizeMetadata();
-  return Code;
-}
+// x86 assembly is given as bytes, which mean the same under -masm=intel.
 
 void CounterUpdate::addWord(IRBuilderBase &Builder, Value *Counter,
                             Value *Step) const {
   Align Natural(8);
   if (InAssembly) {
     constexpr auto *AddRcxAtRax = ".byte 0x48, 0x01, 0x08";
-    emitX86(Builder, Builder.getVoidTy(), AddRcxAtRax, "{ax},{cx},~{flags}",
-            {Builder.CreatePtrToInt(Counter, Step->getType()), Step});
+    emitAssembly(Builder, Builder.getVoidTy(), AddRcxAtRax,
+                 "{ax},{cx},~{flags}",
+                 {Builder.CreatePtrToInt(Counter, Step->getType()), Step});
     return;
   }
   // In a frame that needs a base pointer, LLVM garbles a symbol in the address
@@ -106,8 +76,9 @@ Value *CounterUpdate::replaceHalfIf(IRBuilderBase &Builder, Value *Half,
     // LLVM would add. A flag as the result can crash the back end at -O0.
     constexpr auto *Swap = ".byte 0x0f, 0xb1, 0x0a, 0x0f, 0x94, 0xc1";
     return Builder.CreateIsNotNull(Builder.CreateExtractValue(
-        emitX86(Builder, StructType::get(Builder.getInt8Ty(), Seen->getType()),
-                Swap, "={cl},={ax},{dx},{cx},1,~{flags}", {Half, New, Seen}),
+        emitAssembly(
+            Builder, StructType::get(Builder.getInt8Ty(), Seen->getType()),
+            Swap, "={cl},={ax},{dx},{cx},1,~{flags}", {Half, New, Seen}),
         0));
   }
   AtomicCmpXchgInst *Swap = Builder.CreateAtomicCmpXchg(
@@ -121,16 +92,13 @@ Value *CounterUpdate::replaceHalfIf(IRBuilderBase &Builder, Value *Half,
 /// \p Step is 0 or 1. Leaves the builder on the path where it was not added.
 void CounterUpdate::tryToAdd(IRBuilderBase &Builder, Value *Half,
                              Value *Step) const {
-  MDNode *Unlikely =
-      MDBuilder(Builder.getContext()).createUnlikelyBranchWeights();
   if (Sequence) {
     if (!isa<ConstantInt>(Step))
       enterIf(Builder, Builder.CreateIsNotNull(Step));
     Value *Outcome = Sequence->emit(Builder, Half, Builder.getInt32(1));
-    return enterIf(
+    return enterRarePath(
         Builder,
-        Builder.CreateICmpEQ(Outcome, Builder.getInt32(Sequence->Refusal)),
-        Unlikely);
+        Builder.CreateICmpEQ(Outcome, Builder.getInt32(Sequence->Refusal)));
   }
 
   LoadInst *Seen =
@@ -138,6 +106,8 @@ void CounterUpdate::tryToAdd(IRBuilderBase &Builder, Value *Half,
   Seen->setAtomic(AtomicOrdering::Monotonic);
   Seen->setNoSanitizeMetadata();
   Value *Sum = Builder.CreateAdd(Seen, Step);
+  MDNode *Unlikely =
+      MDBuilder(Builder.getContext()).createUnlikelyBranchWeights();
   Instruction *Failed = nullptr;
   Instruction *Fits = nullptr;
   SplitBlockAndInsertIfThenElse(Builder.CreateICmpULT(Sum, Step),
@@ -188,8 +158,7 @@ void setBit(IRBuilderBase &Builder, Value *Byte, Value *Mask) {
   LoadInst *Old = Builder.CreateLoad(Builder.getInt8Ty(), Byte);
   Old->setAtomic(AtomicOrdering::Monotonic);
   Old->setNoSanitizeMetadata();
-  enterIf(Builder, Builder.CreateIsNull(Builder.CreateAnd(Old, Mask)),
-          MDBuilder(Builder.getContext()).createUnlikelyBranchWeights());
+  enterRarePath(Builder, Builder.CreateIsNull(Builder.CreateAnd(Old, Mask)));
   Builder
       .CreateAtomicRMW(AtomicRMWInst::Or, Byte, Mask, Align(1),
                        AtomicOrdering::Monotonic)

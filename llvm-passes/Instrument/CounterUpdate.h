@@ -10,10 +10,6 @@
 
 namespace xpgo {
 
-/// A copy of the integer \p Known, which the back end cannot fold into its
-/// uses.
-llvm::Value *hideOrigin(llvm::IRBuilderBase &Builder, llvm::Value *Known);
-
 /// Sets the one bit of \p Mask at \p Byte. It splits the builder's block.
 void setBit(llvm::IRBuilderBase &Builder, llvm::Value *Byte, llvm::Value *Mask);
 

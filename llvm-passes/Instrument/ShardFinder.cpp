@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Instrument/ShardFinder.h"
+#include "Instrument/Emission.h"
 #include "Instrument/LingeringPlaces.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/MDBuilder.h"
@@ -107,12 +108,6 @@ Value *ShardFinder::attach(IRBuilderBase &Builder, Value *ThreadLocalCopy,
   Value *Arguments[] = {ThreadLocalCopy ? ThreadLocalCopy : Null,
                         ThreadPointer ? ThreadPointer : Null};
   return Runtime.callRarely(Builder, AttachThread, Arguments);
-}
-
-static void enterRarePath(IRBuilderBase &Builder, Value *Condition) {
-  Builder.SetInsertPoint(SplitBlockAndInsertIfThen(
-      Condition, Builder.GetInsertPoint(), /*Unreachable=*/false,
-      MDBuilder(Builder.getContext()).createUnlikelyBranchWeights()));
 }
 
 /// Leaves \p Builder where the rare path, which it is on, joins the usual one.

@@ -8,8 +8,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "Instrument/UpdateSequence.h"
+#include "Instrument/Emission.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/TargetParser/ARMTargetParser.h"
@@ -107,14 +107,6 @@ const UpdateSequence *UpdateSequence::of(const Function &F) {
   }
 }
 
-std::pair<Value *, int64_t> splitAddress(Value *Address,
-                                         const DataLayout &Layout) {
-  APInt Offset(Layout.getIndexSizeInBits(0), 0);
-  Value *Base = Address->stripAndAccumulateConstantOffsets(
-      Layout, Offset, /*AllowNonInbounds=*/true);
-  return {Base, Offset.getSExtValue()};
-}
-
 Value *UpdateSequence::emit(IRBuilderBase &Builder, Value *Address,
                             Value *Step) const {
   const DataLayout &Layout = Builder.GetInsertBlock()->getDataLayout();
@@ -133,19 +125,9 @@ Value *UpdateSequence::emit(IRBuilderBase &Builder, Value *Address,
     Operands.push_back(Step);
     Constraints += {',', Register};
   }
-  CallInst *Update = Builder.CreateCall(
-      InlineAsm::get(
-          FunctionType::get(
-              Step->getType(),
-              to_vector(map_range(Operands, std::mem_fn(&Value::getType))),
-              /*isVarArg=*/false),
-          join_items("\n\t", Load, IsOne ? AddOne : Add, Store),
-          Constraints + Clobbers,
-          /*hasSideEffects=*/true),
-      Operands);
-  Update->setDoesNotThrow();
-  Update->setNoSanitizeMetadata();
-  return Update;
+  return emitAssembly(Builder, Step->getType(),
+                      join_items("\n\t", Load, IsOne ? AddOne : Add, Store),
+                      Constraints + Clobbers, Operands);
 }
 
 } // namespace xpgo

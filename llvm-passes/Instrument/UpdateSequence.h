@@ -7,10 +7,6 @@
 
 namespace xpgo {
 
-/// Into a base and a constant offset.
-std::pair<llvm::Value *, int64_t> splitAddress(llvm::Value *Address,
-                                               const llvm::DataLayout &Layout);
-
 /// Instructions in a row that load a counter, add to it, and store it in one
 /// step. runtime/UpdateEncodings.h has them as machine code.
 struct UpdateSequence {
