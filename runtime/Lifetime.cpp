@@ -56,7 +56,8 @@ void Runtime::start() {
   }
   if (!New->Layout.records().all().size())
     return New->destroy();
-  noteWhetherFirstThread();
+  if (!UpdatesInOneStep)
+    noteWhetherFirstThread();
   joinPeers();
   New->open();
   New->watchForForks();
