@@ -19,7 +19,6 @@
 #include "Mappings.h"
 #include "Peers.h"
 #include <errno.h>
-#include <fcntl.h>
 #include <sys/auxv.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -50,15 +49,9 @@ extern "C" void __xpgo_note_stack(const ucontext_t *Fibre) {
 }
 
 StackReader::StackReader(Visitor Visit, const void *Context)
-    : Visit(Visit), Context(Context),
-      HasPipe(syscall(SYS_pipe2, Pipe, O_CLOEXEC | O_NONBLOCK) == 0) {}
+    : Visit(Visit), Context(Context) {}
 
-StackReader::~StackReader() {
-  release(Block, BlockSize);
-  if (HasPipe)
-    for (int End : Pipe)
-      syscall(SYS_close, End);
-}
+StackReader::~StackReader() { release(Block, BlockSize); }
 
 template <typename Question> static bool anyStackMap(Question Ask) {
   return Ask(__xpgo_peer.Stacks) ||
@@ -208,13 +201,11 @@ static bool canRead(uintptr_t Address) {
          errorOfReading(Unmapped) == EFAULT;
 }
 
-/// A pipe is safe even from a thread that unmaps what lies beside a stack, but
-/// the program may have no descriptors left.
+/// The kernel is safe even from a thread that unmaps what lies beside a stack,
+/// but the program may have no descriptors left.
 bool StackReader::copy(uintptr_t From, void *To, size_t Size) const {
-  auto Whole = static_cast<long>(Size);
-  if (HasPipe)
-    return syscall(SYS_write, Pipe[1], From, Size) == Whole &&
-           syscall(SYS_read, Pipe[0], To, Size) == Whole;
+  if (Kernel.isOpen())
+    return Kernel.copy(From, To, Size);
   if (!canRead(From))
     return false;
   for (size_t Byte = 0; Byte < Size; ++Byte)

@@ -53,8 +53,7 @@ private:
   uintptr_t RowStart = 0, RowEnd = 0;
   uintptr_t Address = 0;
   char *Block = allocate<char>(BlockSize);
-  int Pipe[2];
-  bool HasPipe;
+  KernelCopier Kernel;
   bool ReadsUsualCallers = false;
 };
 

@@ -2,6 +2,7 @@
 
 #include "System.h"
 #include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/auxv.h>
@@ -187,6 +188,23 @@ Undisturbed::~Undisturbed() {
   pthread_setcancelstate(CancelState, nullptr);
   maskSignals(SIG_SETMASK, &Signals, nullptr);
   errno = Errno;
+}
+
+// Not through libc's wrappers, which sanitizers would check.
+
+KernelCopier::KernelCopier()
+    : IsOpen(syscall(SYS_pipe2, Pipe, O_CLOEXEC | O_NONBLOCK) == 0) {}
+
+KernelCopier::~KernelCopier() {
+  if (IsOpen)
+    for (int End : Pipe)
+      syscall(SYS_close, End);
+}
+
+bool KernelCopier::copy(uintptr_t From, void *To, size_t Size) const {
+  auto Whole = static_cast<long>(Size);
+  return IsOpen && syscall(SYS_write, Pipe[1], From, Size) == Whole &&
+         syscall(SYS_read, Pipe[0], To, Size) == Whole;
 }
 
 bool isCaller(const pthread_t &Thread) {

@@ -77,6 +77,24 @@ private:
   int Errno;
 };
 
+/// Copies by way of the kernel, which reports a bad address where the program
+/// would fault, and which no kill stops half way. It must be used Undisturbed.
+class KernelCopier {
+public:
+  KernelCopier();
+  ~KernelCopier();
+  KernelCopier(const KernelCopier &) = delete;
+
+  /// False if the program has no descriptors left.
+  bool isOpen() const { return IsOpen; }
+  /// Of at most a page.
+  bool copy(uintptr_t From, void *To, size_t Size) const;
+
+private:
+  int Pipe[2];
+  bool IsOpen;
+};
+
 bool isPosted(sem_t &Semaphore);
 
 /// Recursive. It is no pthread mutex, because programs replace those with

@@ -2,7 +2,6 @@
 
 #include "Words.h"
 #include "Updates.h"
-#include <fcntl.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -27,26 +26,15 @@ void pauseCarries(bool IsToPause) {
     letOthersRun();
 }
 
-/// The processor may have no 8-byte store, but no kill cuts the kernel's copy.
-static bool storeThroughPipe(uint64_t &Count, uint64_t New) {
-  int Pipe[2];
-  if (syscall(SYS_pipe2, Pipe, O_CLOEXEC | O_NONBLOCK) != 0)
-    return false;
-  bool IsStored = syscall(SYS_write, Pipe[1], &New, 8) == 8 &&
-                  syscall(SYS_read, Pipe[0], &Count, 8) == 8;
-  for (int End : Pipe)
-    syscall(SYS_close, End);
-  return IsStored;
-}
-
 /// Threads that share a count add one at a time, which none can do to a low
 /// half that is about to wrap. They come here too, and take turns.
 bool replaceWhole(uint64_t &Count, uint64_t Seen, uint64_t New) {
   Undisturbed Quiet;
   pauseCarries(true);
   bool IsAsSeen = loadAfresh(Count) == Seen;
-  // If it has such a store, that is for floating point.
-  if (IsAsSeen && !storeThroughPipe(Count, New))
+  // The processor's only 8-byte store is for floating point, if it has that.
+  if (IsAsSeen && !KernelCopier().copy(reinterpret_cast<uintptr_t>(&New),
+                                       &Count, sizeof(New)))
     reinterpret_cast<volatile double &>(Count) =
         __builtin_bit_cast(double, New);
   pauseCarries(false);
