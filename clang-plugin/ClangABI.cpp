@@ -49,6 +49,7 @@ TargetABI askClangForABI(CompilerInstance &Compiler, ASTContext &Context) {
   }
 
   const TargetInfo &Target = Context.getTargetInfo();
+  ABI.HasAtomics = Target.getMaxAtomicInlineWidth() >= 32;
   ABI.HasAtomic64 = Target.getMaxAtomicInlineWidth() >= 64;
   ABI.HasPreserveMost =
       Target.checkCallingConvention(CC_PreserveMost) == TargetInfo::CCCR_OK;

@@ -16,6 +16,7 @@ using namespace llvm;
 namespace xpgo {
 
 static constexpr StringLiteral RecordName = "xpgo.abi";
+static constexpr StringLiteral NoAtomics = "no-atomics";
 static constexpr StringLiteral Atomic64 = "atomic64";
 static constexpr StringLiteral PreserveMost = "preserve_most";
 
@@ -53,6 +54,8 @@ void TargetABI::record(Module &M) const {
   LLVMContext &Context = M.getContext();
   SmallVector<Metadata *> Fields{MDString::get(Context, spell(Arguments)),
                                  MDString::get(Context, spell(Results))};
+  if (!HasAtomics)
+    Fields.push_back(MDString::get(Context, NoAtomics));
   if (HasAtomic64)
     Fields.push_back(MDString::get(Context, Atomic64));
   if (HasPreserveMost)
@@ -75,7 +78,11 @@ static TargetABI fromTargetLibraryInfo(const Module &M) {
     ABI.Results[Index] = TargetLibraryInfo::getExtAttrForI32Return(
         M.getTargetTriple(), isSigned(Type));
   }
-  ABI.HasAtomic64 = M.getDataLayout().getPointerSizeInBits() >= 64;
+  // Linux provides them where the processor does not.
+  ABI.HasAtomics =
+      M.getTargetTriple().empty() || !M.getTargetTriple().isOSUnknown();
+  ABI.HasAtomic64 =
+      ABI.HasAtomics && M.getDataLayout().getPointerSizeInBits() >= 64;
   return ABI;
 }
 
@@ -92,6 +99,7 @@ TargetABI TargetABI::of(const Module &M) {
   TargetABI ABI;
   ABI.Arguments = parse(Fields[0]);
   ABI.Results = parse(Fields[1]);
+  ABI.HasAtomics = !is_contained(Fields, NoAtomics);
   ABI.HasAtomic64 = is_contained(Fields, Atomic64);
   ABI.HasPreserveMost = is_contained(Fields, PreserveMost);
   return ABI;

@@ -39,6 +39,7 @@ struct TargetABI {
   using Extensions = std::array<llvm::Attribute::AttrKind, NumIntegerCTypes>;
   Extensions Arguments{};
   Extensions Results{};
+  bool HasAtomics = true; ///< Instructions, for 32 bits and fewer.
   bool HasAtomic64 = false;
   bool HasPreserveMost = false;
 

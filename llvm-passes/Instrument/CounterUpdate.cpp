@@ -1,139 +1,91 @@
 //===- CounterUpdate.cpp - Emit one update, in the chosen counter mode ----===//
+//
+// Updates are volatile, so that each reaches the profile file when it is made,
+// even if LTO optimises the code again.
+//
+//===----------------------------------------------------------------------===//
 
 #include "Instrument/CounterUpdate.h"
 #include "Instrument/Emission.h"
-#include "llvm/Analysis/ValueTracking.h"
-#include "llvm/IR/MDBuilder.h"
+#include "Instrument/RuntimeInterface.h"
 #include "llvm/IR/Module.h"
-#include "llvm/Support/KnownBits.h"
-#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;
 
 namespace xpgo {
 
-CounterUpdate::CounterUpdate(const Function &F, const RuntimeInterface &Runtime,
+CounterUpdate::CounterUpdate(const Module &M, const TargetABI &ABI,
                              const Options &Config)
-    : Runtime(Runtime), Mode(Config.Counters.value_or(CounterMode::Thread)) {
-  const Triple &Target = F.getParent()->getTargetTriple();
-  bool IsOwn = Mode == CounterMode::Thread;
-  InPlace = IsOwn && Target.isX86();
-  Sequence = IsOwn ? UpdateSequence::of(F) : nullptr;
-  // Only an optimising back end folds the load and the store into the add.
-  InAssembly = InPlace && (!Config.Optimizes || F.hasOptNone());
-  InLowHalf = InPlace    ? Target.isArch32Bit()
-              : Sequence ? Sequence->isOfLowHalf()
-                         : !Runtime.abi().HasAtomic64;
-  IsSystemZ = Target.isSystemZ();
+    : IsSystemZ(M.getTargetTriple().isSystemZ()) {
+  if (isBareMetal(M)) {
+    // There may be no library to stand in for missing instructions.
+    if (Config.Counters == CounterMode::Atomic && ABI.HasAtomics)
+      How = Access::AtomicAdd;
+  } else if (Config.Counters == CounterMode::Relaxed && ABI.HasAtomic64) {
+    How = Access::AtomicLoadAndStore;
+  } else if (Config.sharesCounters()) {
+    // Even if relaxed: threads that race on two halves could both carry.
+    How = Access::AtomicAdd;
+  }
+  InHalves = How == Access::Plain
+                 ? M.getDataLayout().getLargestLegalIntTypeSizeInBits() == 32
+                 : !ABI.HasAtomic64;
+  SetsBitsAtomically = ABI.HasAtomics || How == Access::AtomicAdd;
 }
 
-// x86 assembly is given as bytes, which mean the same under -masm=intel.
-
-void CounterUpdate::addWord(IRBuilderBase &Builder, Value *Counter,
-                            Value *Step) const {
-  Align Natural(8);
-  if (InAssembly) {
-    constexpr auto *AddRcxAtRax = ".byte 0x48, 0x01, 0x08";
-    emitAssembly(Builder, Builder.getVoidTy(), AddRcxAtRax,
-                 "{ax},{cx},~{flags}",
-                 {Builder.CreatePtrToInt(Counter, Step->getType()), Step});
-    return;
-  }
+Value *CounterUpdate::addWord(IRBuilderBase &Builder, Value *Word,
+                              Value *Step) const {
+  Type *Number = Step->getType();
+  Align Natural(Number->getIntegerBitWidth() / 8);
   // In a frame that needs a base pointer, LLVM garbles a symbol in the address
   // of cmpxchg8b.
-  if (Builder.GetInsertBlock()->getModule()->getTargetTriple().isX86_32())
-    Counter = Builder.CreateIntToPtr(
-        hideOrigin(Builder,
-                   Builder.CreatePtrToInt(Counter, Builder.getInt32Ty())),
+  if (How != Access::Plain &&
+      Builder.GetInsertBlock()->getModule()->getTargetTriple().isX86_32())
+    Word = Builder.CreateIntToPtr(
+        hideOrigin(Builder, Builder.CreatePtrToInt(Word, Builder.getInt32Ty())),
         Builder.getPtrTy());
-  if (!InPlace && Mode != CounterMode::Relaxed) {
-    Builder
-        .CreateAtomicRMW(AtomicRMWInst::Add, Counter, Step, Natural,
-                         AtomicOrdering::Monotonic)
-        ->setNoSanitizeMetadata();
-    return;
+  if (How == Access::AtomicAdd) {
+    AtomicRMWInst *Old = Builder.CreateAtomicRMW(
+        AtomicRMWInst::Add, Word, Step, Natural, AtomicOrdering::Monotonic);
+    Old->setNoSanitizeMetadata();
+    return InHalves ? Builder.CreateAdd(Old, Step) : nullptr;
   }
 
-  // Volatile, so that each update reaches the file even if LTO sees the loop.
   LoadInst *Load =
-      Builder.CreateAlignedLoad(Step->getType(), Counter, Natural, InPlace);
+      Builder.CreateAlignedLoad(Number, Word, Natural, /*isVolatile=*/true);
   // Folded, it would be `agsi`, which is interlocked and so slow.
   Value *Sum =
       Builder.CreateAdd(IsSystemZ ? hideOrigin(Builder, Load) : Load, Step);
-  StoreInst *Store = Builder.CreateAlignedStore(Sum, Counter, Natural, InPlace);
-  if (Mode == CounterMode::Relaxed) {
+  StoreInst *Store =
+      Builder.CreateAlignedStore(Sum, Word, Natural, /*isVolatile=*/true);
+  if (How == Access::AtomicLoadAndStore) {
     Load->setAtomic(AtomicOrdering::Monotonic);
     Store->setAtomic(AtomicOrdering::Monotonic);
   }
   Load->setNoSanitizeMetadata();
   Store->setNoSanitizeMetadata();
+  return Sum;
 }
 
-Value *CounterUpdate::replaceHalfIf(IRBuilderBase &Builder, Value *Half,
-                                    Value *Seen, Value *New) const {
-  if (InPlace) {
-    // cmpxchg %ecx, (%edx); setz %cl. For one thread it needs no lock, which
-    // LLVM would add. A flag as the result can crash the back end at -O0.
-    constexpr auto *Swap = ".byte 0x0f, 0xb1, 0x0a, 0x0f, 0x94, 0xc1";
-    return Builder.CreateIsNotNull(Builder.CreateExtractValue(
-        emitAssembly(
-            Builder, StructType::get(Builder.getInt8Ty(), Seen->getType()),
-            Swap, "={cl},={ax},{dx},{cx},1,~{flags}", {Half, New, Seen}),
-        0));
-  }
-  AtomicCmpXchgInst *Swap = Builder.CreateAtomicCmpXchg(
-      Half, Seen, New, Align(4), AtomicOrdering::Monotonic,
-      AtomicOrdering::Monotonic);
-  Swap->setWeak(true);
-  Swap->setNoSanitizeMetadata();
-  return Builder.CreateExtractValue(Swap, 1);
-}
-
-/// \p Step is 0 or 1. Leaves the builder on the path where it was not added.
-void CounterUpdate::tryToAdd(IRBuilderBase &Builder, Value *Half,
-                             Value *Step) const {
-  if (Sequence) {
-    if (!isa<ConstantInt>(Step))
-      enterIf(Builder, Builder.CreateIsNotNull(Step));
-    Value *Outcome = Sequence->emit(Builder, Half, Builder.getInt32(1));
-    return enterRarePath(
-        Builder,
-        Builder.CreateICmpEQ(Outcome, Builder.getInt32(Sequence->Refusal)));
-  }
-
-  LoadInst *Seen =
-      Builder.CreateAlignedLoad(Builder.getInt32Ty(), Half, Align(4));
-  Seen->setAtomic(AtomicOrdering::Monotonic);
-  Seen->setNoSanitizeMetadata();
-  Value *Sum = Builder.CreateAdd(Seen, Step);
-  MDNode *Unlikely =
-      MDBuilder(Builder.getContext()).createUnlikelyBranchWeights();
-  Instruction *Failed = nullptr;
-  Instruction *Fits = nullptr;
-  SplitBlockAndInsertIfThenElse(Builder.CreateICmpULT(Sum, Step),
-                                Builder.GetInsertPoint(), &Failed, &Fits,
-                                Unlikely);
-  Builder.SetInsertPoint(Fits);
-  Builder.CreateCondBr(
-      Builder.CreateNot(replaceHalfIf(Builder, Half, Seen, Sum)),
-      Failed->getParent(), Fits->getSuccessor(0), Unlikely);
-  Fits->eraseFromParent();
-  Builder.SetInsertPoint(Failed);
-}
-
-/// A carry would be a second store, and anything may come between the two. So
-/// the low half never wraps here: the runtime makes that update in one step.
-void CounterUpdate::addToLowHalf(IRBuilderBase &Builder, Value *Counter,
-                                 Value *Step) const {
-  const DataLayout &Layout = Builder.GetInsertBlock()->getDataLayout();
+/// The low half goes first, so a kill between the two never leaves too much.
+void CounterUpdate::addHalves(IRBuilderBase &Builder, Value *Counter,
+                              Value *Step) const {
+  bool IsBigEndian = Builder.GetInsertBlock()->getDataLayout().isBigEndian();
   Type *Half = Builder.getInt32Ty();
-  if (computeKnownBits(Step, Layout).getMaxValue().isOne())
-    tryToAdd(Builder,
-             Builder.CreateConstGEP1_32(Half, Counter, Layout.isBigEndian()),
-             Builder.CreateTrunc(Step, Half));
-  // Their sum would be computed before a loop, and take a register.
-  auto [Base, Offset] = splitAddress(Counter, Layout);
-  Runtime.call(Builder, AddToCount, {Base, Builder.getInt32(Offset), Step});
+  Value *LowStep = Builder.CreateTrunc(Step, Half);
+  Value *Low = addWord(
+      Builder, Builder.CreateConstGEP1_32(Half, Counter, IsBigEndian), LowStep);
+  Value *HighStep = Builder.getInt32(1);
+  if (Step == Builder.getInt64(1)) {
+    enterRarePath(Builder, Builder.CreateIsNull(Low));
+  } else {
+    HighStep = Builder.CreateAdd(
+        Builder.CreateTrunc(Builder.CreateLShr(Step, 32), Half),
+        Builder.CreateZExt(Builder.CreateICmpULT(Low, LowStep), Half));
+    enterRarePath(Builder, Builder.CreateIsNotNull(HighStep));
+  }
+  addWord(Builder, Builder.CreateConstGEP1_32(Half, Counter, !IsBigEndian),
+          HighStep);
 }
 
 void CounterUpdate::add(IRBuilderBase &Builder, Value *Counter,
@@ -144,20 +96,24 @@ void CounterUpdate::add(IRBuilderBase &Builder, Value *Counter,
     Step = Builder.CreateSelect(Flag->getOperand(0),
                                 hideOrigin(Builder, Builder.getInt64(1)),
                                 Builder.getInt64(0));
-  if (InLowHalf)
-    addToLowHalf(Builder, Counter, Step);
-  else if (Sequence)
-    Sequence->emit(Builder, Counter, Step);
+  if (InHalves)
+    addHalves(Builder, Counter, Step);
   else
     addWord(Builder, Counter, Step);
 }
 
 /// A bit is set only once, so every mode can afford to do it atomically. A
-/// plain store could bring back the neighbours that a reset has just cleared.
-void setBit(IRBuilderBase &Builder, Value *Byte, Value *Mask) {
-  LoadInst *Old = Builder.CreateLoad(Builder.getInt8Ty(), Byte);
-  Old->setAtomic(AtomicOrdering::Monotonic);
+/// plain store could lose a neighbouring bit that a signal handler has set.
+void CounterUpdate::setBit(IRBuilderBase &Builder, Value *Byte,
+                           Value *Mask) const {
+  LoadInst *Old =
+      Builder.CreateLoad(Builder.getInt8Ty(), Byte, /*isVolatile=*/true);
   Old->setNoSanitizeMetadata();
+  if (!SetsBitsAtomically) {
+    Builder.CreateStore(Builder.CreateOr(Old, Mask), Byte, /*isVolatile=*/true)
+        ->setNoSanitizeMetadata();
+    return;
+  }
   enterRarePath(Builder, Builder.CreateIsNull(Builder.CreateAnd(Old, Mask)));
   Builder
       .CreateAtomicRMW(AtomicRMWInst::Or, Byte, Mask, Align(1),

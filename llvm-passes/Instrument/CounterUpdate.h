@@ -3,44 +3,37 @@
 #ifndef XPGO_INSTRUMENT_COUNTERUPDATE_H
 #define XPGO_INSTRUMENT_COUNTERUPDATE_H
 
-#include "Instrument/RuntimeInterface.h"
-#include "Instrument/UpdateSequence.h"
 #include "Options.h"
+#include "TargetABI.h"
 #include "llvm/IR/IRBuilder.h"
 
 namespace xpgo {
 
-/// Sets the one bit of \p Mask at \p Byte. It splits the builder's block.
-void setBit(llvm::IRBuilderBase &Builder, llvm::Value *Byte, llvm::Value *Mask);
-
+/// Both updates may split the builder's block.
 class CounterUpdate {
 public:
-  CounterUpdate(const llvm::Function &F, const RuntimeInterface &Runtime,
+  CounterUpdate(const llvm::Module &M, const TargetABI &ABI,
                 const Options &Config);
 
-  /// Adds \p Step to the 64-bit \p Counter. It may split the builder's block.
+  /// Adds \p Step to the 64-bit \p Counter.
   void add(llvm::IRBuilderBase &Builder, llvm::Value *Counter,
            llvm::Value *Step) const;
+  /// Sets the one bit of \p Mask at \p Byte.
+  void setBit(llvm::IRBuilderBase &Builder, llvm::Value *Byte,
+              llvm::Value *Mask) const;
 
 private:
-  void addWord(llvm::IRBuilderBase &Builder, llvm::Value *Counter,
-               llvm::Value *Step) const;
-  void addToLowHalf(llvm::IRBuilderBase &Builder, llvm::Value *Counter,
-                    llvm::Value *Step) const;
-  void tryToAdd(llvm::IRBuilderBase &Builder, llvm::Value *Half,
-                llvm::Value *Step) const;
-  /// Returns whether it did.
-  llvm::Value *replaceHalfIf(llvm::IRBuilderBase &Builder, llvm::Value *Half,
-                             llvm::Value *Seen, llvm::Value *New) const;
+  enum class Access : uint8_t { Plain, AtomicLoadAndStore, AtomicAdd };
 
-  const RuntimeInterface &Runtime;
-  CounterMode Mode;
-  /// How a thread's update is kept from a signal handler's reset or fork: x86
-  /// adds in memory, others have a sequence, and the rest are atomic.
-  bool InPlace;
-  const UpdateSequence *Sequence;
-  bool InAssembly;
-  bool InLowHalf;
+  /// Adds at the width of \p Step, and returns the sum if that is a half.
+  llvm::Value *addWord(llvm::IRBuilderBase &Builder, llvm::Value *Word,
+                       llvm::Value *Step) const;
+  void addHalves(llvm::IRBuilderBase &Builder, llvm::Value *Counter,
+                 llvm::Value *Step) const;
+
+  Access How = Access::Plain;
+  bool InHalves;
+  bool SetsBitsAtomically;
   bool IsSystemZ;
 };
 

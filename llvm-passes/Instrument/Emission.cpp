@@ -9,26 +9,10 @@ using namespace llvm;
 
 namespace xpgo {
 
-void enterIf(IRBuilderBase &Builder, Value *Condition, MDNode *Weights) {
-  Builder.SetInsertPoint(SplitBlockAndInsertIfThen(
-      Condition, Builder.GetInsertPoint(), /*Unreachable=*/false, Weights));
-}
-
 void enterRarePath(IRBuilderBase &Builder, Value *Condition) {
-  enterIf(Builder, Condition,
-          MDBuilder(Builder.getContext()).createUnlikelyBranchWeights());
-}
-
-Value *emitAssembly(IRBuilderBase &Builder, Type *Result, StringRef Text,
-                    StringRef Constraints, ArrayRef<Value *> Operands) {
-  auto Types = to_vector(map_range(Operands, std::mem_fn(&Value::getType)));
-  CallInst *Code = Builder.CreateCall(
-      InlineAsm::get(FunctionType::get(Result, Types, /*isVarArg=*/false), Text,
-                     Constraints, /*hasSideEffects=*/true),
-      Operands);
-  Code->setDoesNotThrow();
-  Code->setNoSanitizeMetadata();
-  return Code;
+  Builder.SetInsertPoint(SplitBlockAndInsertIfThen(
+      Condition, Builder.GetInsertPoint(), /*Unreachable=*/false,
+      MDBuilder(Builder.getContext()).createUnlikelyBranchWeights()));
 }
 
 Value *hideOrigin(IRBuilderBase &Builder, Value *Known) {
@@ -40,14 +24,6 @@ Value *hideOrigin(IRBuilderBase &Builder, Value *Known) {
   Copy->setDoesNotAccessMemory();
   Copy->setDoesNotThrow();
   return Copy;
-}
-
-std::pair<Value *, int64_t> splitAddress(Value *Address,
-                                         const DataLayout &Layout) {
-  APInt Offset(Layout.getIndexSizeInBits(0), 0);
-  Value *Base = Address->stripAndAccumulateConstantOffsets(
-      Layout, Offset, /*AllowNonInbounds=*/true);
-  return {Base, Offset.getSExtValue()};
 }
 
 } // namespace xpgo

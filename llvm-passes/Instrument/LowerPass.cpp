@@ -5,7 +5,6 @@
 #include "Instrument/MarkerLowering.h"
 #include "Instrument/Markers.h"
 #include "Instrument/Resolvers.h"
-#include "Instrument/StackNotes.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
@@ -34,12 +33,18 @@ PreservedAnalyses LowerPass::run(Module &M, ModuleAnalysisManager &MAM) {
   SetVector<GlobalVariable *> NameVariables;
   for (Function &F : M) {
     SmallVector<CallInst *> Markers = findMarkers(F);
-    if (!Markers.empty())
-      Counting.push_back(&F);
     for (const CallInst *Marker : Markers)
       NameVariables.insert(nameVariableOf(*Marker));
+    // Clang's front end marks naked functions, which have no register to spare.
+    if (F.hasFnAttribute(Attribute::Naked))
+      for (CallInst *Marker : Markers)
+        Marker->eraseFromParent();
+    else if (!Markers.empty())
+      Counting.push_back(&F);
   }
 
+  if (isBareMetal(M) && !Config.Counters)
+    Config.Counters = CounterMode::Relaxed;
   RuntimeInterface Runtime(M);
   EmittedRecords Records = emitRecords(M, Shapes, Config);
   ShardFinder Finder(M, Runtime, Config, Counting);
@@ -48,8 +53,8 @@ PreservedAnalyses LowerPass::run(Module &M, ModuleAnalysisManager &MAM) {
   for (Function *F : Counting)
     lowerMarkers(*F, {Config, Records, Runtime, Finder,
                       FAM.getResult<TargetIRAnalysis>(*F)});
-  prepareResolvers(M, Runtime);
-  noteStacks(M, Runtime);
+  if (!isBareMetal(M))
+    prepareResolvers(M, Runtime);
 
   for (GlobalVariable *Name : NameVariables)
     if (Name->use_empty())

@@ -3,7 +3,6 @@
 #include "Instrument/MarkerLowering.h"
 #include "Instrument/BaseAddresses.h"
 #include "Instrument/CounterUpdate.h"
-#include "Instrument/LingeringPlaces.h"
 #include "Instrument/Markers.h"
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
@@ -17,8 +16,9 @@ namespace {
 class MarkerLowering : LoweringContext {
 public:
   MarkerLowering(Function &F, const LoweringContext &Context)
-      : LoweringContext(Context), F(F), Update(F, Runtime, Config),
-        Builder(F.getContext()) {}
+      : LoweringContext(Context), F(F),
+        Update(*F.getParent(), Runtime.abi(), Config), Builder(F.getContext()) {
+  }
 
   void run() {
     SmallVector<CallInst *> Markers = findMarkers(F);
@@ -32,10 +32,7 @@ public:
     BasicBlock &Entry = F.getEntryBlock();
     Instruction *Start =
         &*PrepareToSplitEntryBlock(Entry, Entry.getFirstNonPHIOrDbgOrAlloca());
-    SmallVector<Instruction *> Lingering = findLingeringPlaces(F);
     lowerTogether(Markers, Start);
-    for (Instruction *Place : Lingering)
-      Finder.listen(Place);
   }
 
 private:
@@ -62,14 +59,21 @@ private:
                                   Builder.getIntPtrTy(F.getDataLayout())));
   }
 
-  Value *loadOwn(Type *Loaded, Value *Address) {
-    LoadInst *Load = Builder.CreateLoad(Loaded, Address);
+  Value *loadOwn(Type *Loaded, Value *Address, bool IsVolatile = false) {
+    LoadInst *Load = Builder.CreateLoad(Loaded, Address, IsVolatile);
     Load->setNoSanitizeMetadata();
     return Load;
   }
 
   static Location countOf(Location Pair) {
     return Pair + offsetof(format::Pair, Count);
+  }
+
+  static Location callSiteOf(const EmittedRecord &Record, uint32_t Site) {
+    const RecordShape &Shape = *Record.Shape;
+    format::ValueLayout Layout(Shape.NumCallSites, Shape.NumSizeSites, 0);
+    return Record.Start[format::Values] + Layout.CallSites +
+           Site * sizeof(format::CallSite);
   }
 
   void lower(CallInst &Marker, const EmittedRecord &Record) {
@@ -127,14 +131,16 @@ private:
     // Past this many, the checks' branches make code generation slow.
     constexpr uint32_t MaxCachedSites = 500;
     if (!Config.sharesCounters() && Site < MaxCachedSites)
-      countIfCached(Callee, Record.Start[format::Caches] +
-                                Site * callCacheSize(*F.getParent()));
+      countIfCached(Callee,
+                    Record.Start[format::Caches] +
+                        Site * callCacheSize(*F.getParent()),
+                    callSiteOf(Record, Site));
     Runtime.call(Builder, CountCall,
                  {Callee, Record.Descriptor, Builder.getInt32(Site)});
   }
 
   /// Leaves the builder on the path where \p Callee is not in \p Cache.
-  void countIfCached(Value *Callee, Location Cache) {
+  void countIfCached(Value *Callee, Location Cache, Location Site) {
     using format::CallCache;
     Type *Word = Builder.getIntPtrTy(F.getDataLayout());
     uint32_t WordSize = F.getDataLayout().getPointerSize();
@@ -144,7 +150,14 @@ private:
                 addressOf(Cache + offsetof(CallCache, Multiplier)));
     Value *Entry = Builder.CreateZExt(
         hashAddress(Builder, Callee, CallCache::IndexBits, Multiplier), Word);
-    Value *Cached = loadOwn(Word, element(Targets, WordSize, Entry));
+    // In this order, a signal handler that gives the entry to another target
+    // between the two loads causes a miss.
+    Value *Offset =
+        loadOwn(Builder.getInt8Ty(),
+                element(Cache + offsetof(CallCache, CountOffsets), 1, Entry),
+                /*IsVolatile=*/true);
+    Value *Cached =
+        loadOwn(Word, element(Targets, WordSize, Entry), /*IsVolatile=*/true);
     Instruction *Hit = nullptr;
     Instruction *Miss = nullptr;
     SplitBlockAndInsertIfThenElse(
@@ -153,15 +166,7 @@ private:
         MDBuilder(F.getContext()).createLikelyBranchWeights());
 
     Builder.SetInsertPoint(Hit);
-    Value *Offset = Builder.CreateZExt(
-        loadOwn(Builder.getInt8Ty(),
-                element(Cache + offsetof(CallCache, CountOffsets), 1, Entry)),
-        Word);
-    Value *Site =
-        loadOwn(Builder.getPtrTy(),
-                addressOf(Targets + CallCache::NumEntries * WordSize));
-    Update.add(Builder, Builder.CreatePtrAdd(Site, Offset),
-               Builder.getInt64(1));
+    Update.add(Builder, element(Site, 1, Offset), Builder.getInt64(1));
     Builder.SetInsertPoint(Miss);
   }
 
@@ -170,7 +175,7 @@ private:
         Builder.CreateTrunc(Builder.CreateAnd(Bit, 7), Builder.getInt8Ty());
     Value *Byte =
         element(Record.Start[format::Bitmaps], 1, Builder.CreateLShr(Bit, 3));
-    setBit(Builder, Byte, Builder.CreateShl(Builder.getInt8(1), InByte));
+    Update.setBit(Builder, Byte, Builder.CreateShl(Builder.getInt8(1), InByte));
   }
 
   Function &F;

@@ -10,13 +10,20 @@ using namespace llvm;
 
 namespace xpgo {
 
+bool isBareMetal(const Module &M) {
+  const Triple &Target = M.getTargetTriple();
+  return !Target.empty() && Target.isOSUnknown() && Target.isOSBinFormatELF();
+}
+
 bool checkTargetHasRuntime(const Module &M) {
   const Triple &Target = M.getTargetTriple();
-  if (Target.isOSLinux() || Target.empty())
+  if (Target.isOSLinux() || Target.empty() || isBareMetal(M))
     return true;
-  reportError(M, "cannot instrument for '" + Target.str() +
-                     "': the runtime needs Linux; train a Linux build, and "
-                     "give its profile to -fprofile-use for this target");
+  reportError(
+      M,
+      "cannot instrument for '" + Target.str() +
+          "': the runtime needs Linux or bare metal; train a Linux build, and "
+          "give its profile to -fprofile-use for this target");
   return false;
 }
 
@@ -50,11 +57,11 @@ void defineProfileName(Module &M, StringRef Pattern) {
 }
 
 static bool isControlled(const Module &M) {
-  return any_of(ArrayRef<StringRef>{"reset_counters", "set_dumped",
-                                    "set_filename", "set_file_object"},
-                [&](StringRef Name) {
-                  return M.getFunction(("__llvm_profile_" + Name).str());
-                });
+  return any_of(M, [](const Function &F) {
+    StringRef Name = F.getName();
+    return F.isDeclaration() && Name.consume_front("__llvm_profile_") &&
+           !Name.starts_with("instrument_");
+  });
 }
 
 void defineWhetherControlled(Module &M) {
@@ -117,12 +124,11 @@ CallInst *RuntimeInterface::callRarely(IRBuilderBase &Builder,
   std::string Name = (Callee.Name + "_preserving").str();
   Function *Thunk = M.getFunction(Name);
   if (!Thunk) {
+    // Not a COMDAT, which would break when objcopy makes hidden symbols local.
     Thunk = Function::createWithDefaultAttr(
-        typeOf(Callee), GlobalValue::LinkOnceODRLinkage, 0, Name, &M);
+        typeOf(Callee), GlobalValue::InternalLinkage, 0, Name, &M);
     Thunk->setAttributes(AttributeList::get(
         M.getContext(), {Thunk->getAttributes(), attributesOf(Callee)}));
-    Thunk->setVisibility(GlobalValue::HiddenVisibility);
-    Thunk->setComdat(M.getOrInsertComdat(Name));
     Thunk->setCallingConv(CallingConv::PreserveMost);
     for (auto Kind : {Attribute::NoInline, Attribute::Cold,
                       Attribute::NoProfile, Attribute::NoSanitizeCoverage,
@@ -164,10 +170,6 @@ GlobalVariable *RuntimeInterface::threadShard() const {
 
 GlobalVariable *RuntimeInterface::threadSlots() const {
   return hiddenVariable("__xpgo_thread_slots");
-}
-
-GlobalVariable *RuntimeInterface::recallFlag() const {
-  return hiddenVariable("__xpgo_is_any_recalled");
 }
 
 GlobalVariable *RuntimeInterface::sharedDistances() const {

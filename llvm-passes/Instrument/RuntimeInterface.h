@@ -19,36 +19,26 @@ struct Prototype {
 constexpr Prototype AttachThread{"__xpgo_attach_thread",
                                  CType::Pointer,
                                  {CType::Pointer, CType::Pointer, CType::Void}};
-/// void ()
-constexpr Prototype AnswerRecall{"__xpgo_answer_recall",
-                                 CType::Void,
-                                 {CType::Void, CType::Void, CType::Void}};
 /// void (uint64_t Target, FunctionRecord *Caller, unsigned Site)
 constexpr Prototype CountCall{"__llvm_profile_instrument_target",
                               CType::Void,
                               {CType::UInt64, CType::Pointer, CType::UInt32}};
-/// void (char *Base, int32_t Offset, uint64_t Step)
-constexpr Prototype AddToCount{"__xpgo_add_to_count",
-                               CType::Void,
-                               {CType::Pointer, CType::Int32, CType::UInt64}};
-/// void (const ucontext_t *Fibre), or null for the thread's signal stack
-constexpr Prototype NoteStack{"__xpgo_note_stack",
-                              CType::Void,
-                              {CType::Pointer, CType::Void, CType::Void}};
 /// void ()
 constexpr Prototype ProvideThreadPointer{
     "__xpgo_provide_thread_pointer",
     CType::Void,
     {CType::Void, CType::Void, CType::Void}};
 
-/// Reports an error and returns false if \p M is not for Linux.
+/// Whether \p M is for an ELF target with no operating system.
+bool isBareMetal(const llvm::Module &M);
+/// Reports an error and returns false unless \p M is for Linux or bare metal.
 bool checkTargetHasRuntime(const llvm::Module &M);
 
 /// Tell the runtime what kind of profile to write, and where by default. These
 /// two variables are stock's too, and programs may define the second.
 void defineProfileKind(llvm::Module &M, bool ContextSensitive);
 void defineProfileName(llvm::Module &M, llvm::StringRef Pattern);
-/// Warns the runtime if \p M may call for counts to be taken back.
+/// Tells the runtime if \p M calls the functions that control profiling.
 void defineWhetherControlled(llvm::Module &M);
 
 /// Makes both the declarations and the calls, so that neither can lack one of
@@ -70,8 +60,6 @@ public:
   llvm::GlobalVariable *threadShard() const;
   /// ThreadSlot[]
   llvm::GlobalVariable *threadSlots() const;
-  /// uint32_t: not zero while some thread has yet to answer a recall.
-  llvm::GlobalVariable *recallFlag() const;
   /// The Distances of the shard that atomic and relaxed counters share.
   llvm::GlobalVariable *sharedDistances() const;
   /// uint8_t[]: for each size, its count's place in a SizeSite, in words.

@@ -5,13 +5,10 @@
 // storage can make dlopen fail, and the dynamic kind costs a call, which may
 // call malloc. It looks its thread pointer up in a table instead.
 //
-// The runtime can make either check fail, to recall the thread.
-//
 //===----------------------------------------------------------------------===//
 
 #include "Instrument/ShardFinder.h"
 #include "Instrument/Emission.h"
-#include "Instrument/LingeringPlaces.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/Module.h"
@@ -65,8 +62,6 @@ ShardFinder::ShardFinder(Module &M, const RuntimeInterface &Runtime,
     Usual = Method::ThreadSlot;
   else
     Usual = Method::AskRuntime;
-  if (Usual == Method::ThreadLocal)
-    Recursive = findRecursiveFunctions(M);
 }
 
 ShardFinder::Method ShardFinder::methodFor(const Function &F) const {
@@ -81,8 +76,7 @@ ShardFinder::Method ShardFinder::methodFor(const Function &F) const {
            !RunByResolvers.contains(Caller);
   };
   if (Usual == Method::ThreadLocal && F.hasLocalLinkage() &&
-      !F.isPresplitCoroutine() && !Recursive.contains(&F) &&
-      all_of(F.uses(), HasChecked))
+      !F.isPresplitCoroutine() && all_of(F.uses(), HasChecked))
     return Method::ThreadLocalUnchecked;
   return Usual;
 }
@@ -93,13 +87,6 @@ LoadInst *ShardFinder::load(IRBuilderBase &Builder, Value *Words,
       Builder.CreateLoad(Word, Builder.CreateConstGEP1_32(Word, Words, Index));
   Load->setNoSanitizeMetadata();
   return Load;
-}
-
-/// Volatile, since another thread changes it to recall this one.
-Value *ShardFinder::check(IRBuilderBase &Builder, Value *Distances) const {
-  LoadInst *Following = load(Builder, Distances, format::NumRegions);
-  Following->setVolatile(true);
-  return Following;
 }
 
 Value *ShardFinder::attach(IRBuilderBase &Builder, Value *ThreadLocalCopy,
@@ -134,7 +121,8 @@ FoundShard ShardFinder::at(IRBuilderBase &Builder, Value *Distances) const {
 
 FoundShard ShardFinder::findInThreadLocal(IRBuilderBase &Builder) const {
   Value *Known =
-      check(Builder, Builder.CreateThreadLocalAddress(Runtime.threadShard()));
+      load(Builder, Builder.CreateThreadLocalAddress(Runtime.threadShard()),
+           format::Counters);
   enterRarePath(Builder, Builder.CreateIsNull(Known));
   Value *Attached =
       attach(Builder, Builder.CreateThreadLocalAddress(Runtime.threadShard()),
@@ -151,7 +139,7 @@ Value *ShardFinder::slotAt(IRBuilderBase &Builder, Value *Index) const {
 FoundShard ShardFinder::trySlot(IRBuilderBase &Builder, Value *Index,
                                 Value *Thread) const {
   Value *Slot = slotAt(Builder, Index);
-  Value *Holder = check(Builder, Slot);
+  Value *Holder = load(Builder, Slot, format::NumRegions);
   FoundShard IfHeld = at(Builder, Slot);
   enterRarePath(Builder, Builder.CreateICmpNE(Holder, Thread));
   return IfHeld;
@@ -192,31 +180,6 @@ FoundShard ShardFinder::find(Instruction *Before) const {
     return {attach(Builder, nullptr, nullptr)};
   }
   llvm_unreachable("every method is handled");
-}
-
-void ShardFinder::listen(Instruction *Before) const {
-  IRBuilder<> Builder(Before);
-  Method Chosen = methodFor(*Before->getFunction());
-  if (Chosen == Method::Shared)
-    return;
-  // This flag is quicker to reach than anything that is the thread's own.
-  LoadInst *IsAnyRecalled = Builder.CreateLoad(
-      Builder.getInt32Ty(), Runtime.recallFlag(), /*isVolatile=*/true);
-  IsAnyRecalled->setNoSanitizeMetadata();
-  enterRarePath(Builder, Builder.CreateIsNotNull(IsAnyRecalled));
-  if (Chosen == Method::ThreadSlot) {
-    Value *Key = Builder.CreatePtrToInt(threadPointer(Builder), Word);
-    auto Miss = [&](Value *Index) {
-      Value *Holder = check(Builder, slotAt(Builder, Index));
-      enterRarePath(Builder, Builder.CreateICmpNE(Holder, Key));
-    };
-    Miss(Builder.getInt32(format::FirstThreadSlot));
-    Miss(hashThread(Builder, Key));
-  } else if (Chosen != Method::AskRuntime) {
-    Value *Own = Builder.CreateThreadLocalAddress(Runtime.threadShard());
-    enterRarePath(Builder, Builder.CreateIsNull(check(Builder, Own)));
-  }
-  Runtime.callRarely(Builder, AnswerRecall, {});
 }
 
 Value *ShardFinder::distance(IRBuilderBase &Builder, const FoundShard &Shard,

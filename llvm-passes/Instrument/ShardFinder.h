@@ -29,8 +29,6 @@ public:
 
   /// The results are available at \p Before, whose block may be split.
   FoundShard find(llvm::Instruction *Before) const;
-  /// The same check, with no result, so that a recall is heard there.
-  void listen(llvm::Instruction *Before) const;
   llvm::Value *distance(llvm::IRBuilderBase &Builder, const FoundShard &Shard,
                         format::Region Region) const;
 
@@ -46,9 +44,6 @@ private:
   Method methodFor(const llvm::Function &F) const;
   llvm::LoadInst *load(llvm::IRBuilderBase &Builder, llvm::Value *Words,
                        unsigned Index) const;
-  /// Loads the word that follows \p Distances, in a ThreadShard or ThreadSlot.
-  llvm::Value *check(llvm::IRBuilderBase &Builder,
-                     llvm::Value *Distances) const;
   llvm::Value *attach(llvm::IRBuilderBase &Builder,
                       llvm::Value *ThreadLocalCopy,
                       llvm::Value *ThreadPointer) const;
@@ -63,7 +58,6 @@ private:
   const RuntimeInterface &Runtime;
   llvm::DenseSet<const llvm::Function *> Counting;
   llvm::DenseSet<const llvm::Function *> RunByResolvers;
-  llvm::DenseSet<const llvm::Function *> Recursive;
   llvm::IntegerType *Word;
   Method Usual;
 };

@@ -21,8 +21,8 @@
 // ATOMIC: atomicrmw add ptr {{.*}}, i64 1 monotonic
 
 // RUN: %{ir} -fplugin-arg-xpgo-counters=relaxed | FileCheck %s --check-prefix=RELAXED --implicit-check-not=atomicrmw
-// RELAXED: load atomic i64, ptr {{.*}} monotonic
-// RELAXED: store atomic i64 {{.*}} monotonic
+// RELAXED: load atomic volatile i64, ptr {{.*}} monotonic
+// RELAXED: store atomic volatile i64 {{.*}} monotonic
 
 // `agsi` is interlocked, and slow. So is `ipm`, which would count a select.
 // RUN: %{clang-plugin} %{s390x} -O2 -fprofile-generate -S %s -o - | FileCheck %s --check-prefix=S390X --implicit-check-not=agsi \

@@ -9,7 +9,7 @@
 // RUN:   | FileCheck %s --check-prefix=VALUE
 // VALUE: error: xpgo: bad value in option 'counters=fast'; write counters=thread|atomic|relaxed
 
-// RUN: for target in i686-w64-mingw32 arm64-apple-macos x86_64-freebsd armv7m-none-eabi; do \
+// RUN: for target in i686-w64-mingw32 arm64-apple-macos x86_64-freebsd wasm32-unknown-unknown; do \
 // RUN:   not %{clang-plugin} --target=$target -fprofile-generate -c %s 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=SYSTEM --implicit-check-not=error: || exit; done
 // SYSTEM: error: xpgo: cannot instrument for '{{.*}}': the runtime needs Linux
