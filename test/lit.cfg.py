@@ -35,6 +35,8 @@ config.substitutions += [
     ("%{scratch}", "rm -rf %t && mkdir -p %t && cd %t"),
     ("%{clang-plugin}", f"clang-22 -Xclang -load -Xclang {build}/lib/xpgo.so"),
     ("%{opt}", f"opt -load-pass-plugin={build}/lib/xpgo-passes.so"),
+    ("%{play-cases}",
+     f"%{{python}} {tests}/kernels/Inputs/play.py --work %t --cache {build}/debian"),
     ("%{python}", sys.executable),
     ("%{inputs}", f"{tests}/Inputs"),
     ("%{build}", build),
