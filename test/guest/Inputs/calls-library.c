@@ -1,0 +1,3 @@
+void work(int Count);
+
+int main(void) { work(1000); }
