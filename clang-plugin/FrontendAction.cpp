@@ -11,6 +11,7 @@
 #include "Samples/SampledFunctions.h"
 #include "UniqueStems.h"
 #include "clang/AST/ASTConsumer.h"
+#include "clang/Basic/TargetInfo.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendPluginRegistry.h"
 #include "llvm/Support/FileUtilities.h"
@@ -71,11 +72,18 @@ public:
   void HandleTranslationUnit(ASTContext &Context) override {
     CodeGenOptions &CodeGen = Compiler.getCodeGenOpts();
     std::vector<std::string> Lasting;
-    if (CodeGen.AtomicProfileUpdate)
+    // A kernel has no thread-local storage, and may have many processors.
+    if (CodeGen.AtomicProfileUpdate ||
+        (Compiler.getLangOpts().Freestanding &&
+         Compiler.getTarget().getTriple().isOSLinux()))
       Lasting.emplace_back("counters=atomic");
     if (!CodeGen.FunctionSections && !CodeGen.PrepareForLTO)
       Lasting.emplace_back("function-sections=false");
-    if (CodeGen.hasProfileClangInstr() && !CodeGen.InstrProfileOutput.empty())
+    if (CodeGen.hasProfileClangInstr() && CodeGen.ContinuousProfileSync)
+      Lasting.push_back("output=" +
+                        continuousPattern(CodeGen.InstrProfileOutput));
+    else if (CodeGen.hasProfileClangInstr() &&
+             !CodeGen.InstrProfileOutput.empty())
       Lasting.push_back("output=" + CodeGen.InstrProfileOutput);
     llvm::append_range(Lasting, Arguments);
     if (CodeGen.CoverageMapping)

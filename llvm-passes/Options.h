@@ -37,6 +37,11 @@ struct Options {
   }
 };
 
+/// What -fprofile-continuous makes of -fprofile-instr-generate's file.
+inline std::string continuousPattern(llvm::StringRef Given) {
+  return ("%c" + (Given.empty() ? "default.profraw" : Given)).str();
+}
+
 /// Leaves options in \p M, where LTO back ends find them too.
 void recordOptions(llvm::Module &M, llvm::ArrayRef<std::string> Arguments);
 std::vector<std::string> recordedOptions(const llvm::Module &M);

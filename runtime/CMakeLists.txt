@@ -8,5 +8,5 @@ endforeach()
 # Built here only for the compiler's and the linter's checks.
 add_library(xpgo-runtime-check OBJECT ${Sources})
 set_target_properties(xpgo-runtime-check PROPERTIES CXX_STANDARD 20)
-target_compile_options(xpgo-runtime-check PRIVATE -fno-rtti -nostdinc++)
+target_compile_options(xpgo-runtime-check PRIVATE -fno-rtti -nostdinc++ -fno-builtin)
 target_compile_definitions(xpgo-runtime-check PRIVATE _FILE_OFFSET_BITS=64)

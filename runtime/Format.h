@@ -18,73 +18,77 @@
 namespace xpgo::format {
 
 /// Changes with the meaning of a FunctionRecord.
-constexpr uint64_t RecordMagic = 0x7870676f'66756e02;
-/// Of records whose places are addresses, as on targets that cannot subtract
-/// two.
-constexpr uint64_t AbsoluteRecordMagic = 0x7870676f'66756e01;
-constexpr uint32_t TargetMagic = 0x78746701;
+constexpr uint32_t RecordMagic = 0x78666e03;
+constexpr uint32_t TargetMagic = 0x78746702;
 
 /// A shard's Caches are in memory; its other regions are in the profile.
 enum Region : uint8_t { Counters, Values, Bitmaps, Caches, NumRegions };
 constexpr Region ProfileRegions[] = {Counters, Values, Bitmaps};
 
+/// Code that is not -fPIC keeps its thread's in thread-local storage, and asks
+/// the runtime while the distance to the counters is zero.
 struct Distances {
   uintptr_t To[NumRegions];
-};
-
-/// What a thread keeps in thread-local storage, for code that is not -fPIC.
-struct ThreadShard {
-  Distances Shard;
-  /// The distance to its counters again, for functions that check. Zero sends
-  /// them to the runtime: the thread is new, or has been recalled.
-  uintptr_t Checked;
 };
 
 /// One record of the profile, in the section `xpgo_records`: a function's main
 /// record, or its leak record, whose size sites hold leak counters.
 struct alignas(8) FunctionRecord {
-  uint64_t Magic;
+  enum Flag : uint8_t {
+    SharedByThreads = 1, ///< It has atomic or relaxed counters.
+    HasAddresses = 2,    ///< As places, on targets that cannot subtract two.
+  };
+
+  uint32_t Magic;
+  uint32_t NumCounters;
   uint64_t NameHash;
   uint64_t Hash;
-  uint64_t FingerprintHash;
   uint32_t FingerprintSize;
   uint32_t NameSize; ///< 0 if another record brings the name.
-  uint32_t NumCounters;
   uint32_t NumBitmapBytes;
   uint32_t NumLeakCounters;
   uint16_t NumCallSites;
   uint16_t NumSizeSites;
-  uint32_t SharedByThreads;
-  uint32_t Unused;
+  uint16_t Flags;
+  /// The top bits of the raw profile's version, which say what kind it is.
+  uint16_t Kind;
   // Places are relative to the record, so that the loader need not touch it.
-  uintptr_t NamePlace;
-  uintptr_t LeakKeysPlace;
+  uintptr_t TextPlace;
   uintptr_t Places[NumRegions]; ///< 0 for a region that it does not use.
 
-  bool isCompiledByXpgo() const {
-    return Magic == RecordMagic || Magic == AbsoluteRecordMagic;
-  }
   uintptr_t locate(uintptr_t Place) const {
     return Place +
-           (Magic == RecordMagic ? reinterpret_cast<uintptr_t>(this) : 0);
+           (Flags & HasAddresses ? 0 : reinterpret_cast<uintptr_t>(this));
   }
-  /// The fingerprint follows it.
   const char *name() const {
-    return reinterpret_cast<const char *>(locate(NamePlace));
+    return reinterpret_cast<const char *>(locate(TextPlace));
   }
-  /// Ascending, one for each leak counter.
+  const char *fingerprint() const { return name() + NameSize; }
+  /// That of the fingerprint's first record, which follows its bytes.
+  uint64_t fingerprintHash() const {
+    uint64_t Word = 0;
+    __builtin_memcpy(&Word, fingerprint() + FingerprintSize, sizeof(Word));
+    return Word;
+  }
+  /// A leak record has these in place of a name. They ascend.
   const uint32_t *leakKeys() const {
-    return reinterpret_cast<const uint32_t *>(locate(LeakKeysPlace));
+    return reinterpret_cast<const uint32_t *>(locate(TextPlace));
   }
   bool uses(Region Part) const { return Places[Part] != 0; }
   uintptr_t start(Region Part) const { return locate(Places[Part]); }
 };
+constexpr unsigned KindShift = 48;
 
 /// A function that an indirect call may reach, in the section `xpgo_targets`.
 struct TargetRecord {
-  uintptr_t Magic;
+  uint32_t Magic;
+  int32_t RecordPlace; ///< Relative to this.
   uintptr_t Address;
-  const FunctionRecord *Function;
+
+  const FunctionRecord &function() const {
+    return *reinterpret_cast<const FunctionRecord *>(
+        reinterpret_cast<uintptr_t>(this) + RecordPlace);
+  }
 };
 
 //===----------------------------------------------------------------------===//
@@ -124,7 +128,37 @@ struct CallSite {
   /// Stock Clang promotes no target that is lighter than such a pair, so they
   /// are spread over two.
   Pair Others[2];
+
+  uint64_t total() const {
+    uint64_t Total = Others[0].Count + Others[1].Count;
+    for (const Pair &Target : Targets)
+      Total += Target.Count;
+    return Total;
+  }
 };
+
+constexpr uint64_t growth(uint64_t Now, uint64_t Before) {
+  return Now > Before ? Now - Before : 0;
+}
+
+/// Gives \p Visit each target's id and the calls that it has gained. Returns
+/// the site's other new calls, which have no name.
+template <typename Visitor>
+uint64_t forEachNewCall(const CallSite &Now, const CallSite &Before,
+                        Visitor Visit) {
+  uint64_t Left = growth(Now.total(), Before.total());
+  for (const Pair &Target : Now.Targets) {
+    uint64_t Calls = Target.Count;
+    for (const Pair &Earlier : Before.Targets)
+      if (Earlier.Value == Target.Value)
+        Calls = growth(Calls, Earlier.Count);
+    if (Target.Value && Calls && Calls <= Left) {
+      Visit(Target.Value, Calls);
+      Left -= Calls;
+    }
+  }
+  return Left;
+}
 
 /// The value of one of a site's Others: zero, or a mark, a shift and the high
 /// bits of what four of its slots weigh beyond their counts.
@@ -146,15 +180,23 @@ struct PackedWeights {
   }
 };
 
+/// What each slot of a site weighs beyond its count. Only the runtime uses it.
+struct alignas(8) InheritedWeights {
+  uint64_t Of[CallSite::NumTargets];
+  uint32_t IsLoaded; ///< From the site's PackedWeights.
+  uint32_t IsInUse;  ///< By one of the threads that share the site.
+};
+
 /// Where the calls of one site's recent targets are counted, by hashAddress.
 struct alignas(8) CallCache {
   static constexpr uint32_t IndexBits = 3;
   static constexpr uint32_t NumEntries = 1 << IndexBits;
   uint32_t Multiplier;    ///< Of the hash. It changes while targets collide.
   uint32_t NumCollisions; ///< Since it last changed.
-  uint8_t CountOffsets[NumEntries]; ///< In bytes, from Site.
+  /// In bytes, from the site's first count.
+  uint8_t CountOffsets[NumEntries];
   uintptr_t Targets[NumEntries];
-  CallSite *Site;
+  InheritedWeights Inherited;
 };
 
 /// A memory-operation site: a histogram over LLVM's size ranges.
@@ -190,14 +232,39 @@ constexpr uint32_t FingerprintPartBits = 20;
 
 /// Set in the id of a function of another binary.
 constexpr uint32_t ForeignIdBit = uint32_t{1} << 30;
-/// Stands in a call site's slot while its target is being replaced.
-constexpr uint32_t EvictedId = UINT32_MAX;
 
-/// The tag that ends at the counters of each of xpgo's raw profiles.
-constexpr uint64_t TagMagic = 0x7870676f'74616701;
-constexpr uint32_t TagSize = 48;
-/// The one function of a profile that covers another while it is written.
-constexpr char PlaceholderName[] = "__xpgo_unfinished";
+/// Ends at the counters of each of xpgo's raw profiles, where readers take it
+/// for padding. docs/profile-format.md describes the fields.
+struct Tag {
+  static constexpr uint64_t CurrentMagic = 0x7870676f'74616702;
+  /// It has only the first three fields in common with this one.
+  static constexpr uint64_t Version1Magic = 0x7870676f'74616701;
+  enum RoleKind : uint8_t { Shard = 1, Fingerprints, Sum, Baseline, Muted };
+  /// Unclaimed is for good: no lock would tell when its process has ended.
+  enum UseKind : uint8_t { Unused, Used, Unclaimed };
+
+  uint64_t Magic;
+  uint64_t Signature;
+  uint64_t Size;
+  uint64_t BaselineDistance;
+  uint32_t Role;
+  uint32_t IsFollowed;
+  uint32_t HasRecords;
+  uint32_t IsUsed; ///< A UseKind.
+};
+
+/// Where a mapping of the profile keeps no lock, a process claims a shard by
+/// locking a byte of this device. Each file has a range of them.
+struct ClaimDevice {
+  static constexpr char Path[] = "/dev/zero";
+  static constexpr uint64_t RangeSize = uint64_t{1} << 32;
+
+  static constexpr uint64_t rangeOf(uint32_t Major, uint32_t Minor,
+                                    uint64_t Inode) {
+    uint64_t Key = Inode + (uint64_t{Major} << 52) + (uint64_t{Minor} << 32);
+    return (Key * 0x9e3779b97f4a7c15 >> 34) * RangeSize;
+  }
+};
 
 /// The hash of a record that is only there to name a call's target.
 constexpr uint64_t ForeignRecordHash = 0x0e616d65'6f6e6c79;

@@ -166,7 +166,7 @@ private:
         MDBuilder(F.getContext()).createLikelyBranchWeights());
 
     Builder.SetInsertPoint(Hit);
-    Update.add(Builder, element(Site, 1, Offset), Builder.getInt64(1));
+    Update.add(Builder, element(countOf(Site), 1, Offset), Builder.getInt64(1));
     Builder.SetInsertPoint(Miss);
   }
 

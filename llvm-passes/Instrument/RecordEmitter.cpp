@@ -13,12 +13,12 @@
 //===----------------------------------------------------------------------===//
 
 #include "Instrument/RecordEmitter.h"
-#include "Instrument/RuntimeInterface.h"
 #include "Profile/Fingerprint.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
 #include "llvm/ProfileData/InstrProf.h"
+#include "llvm/Support/EndianStream.h"
 #include "llvm/Support/MD5.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
 
@@ -37,10 +37,9 @@ Location EmittedRecord::counter(uint32_t Index) const {
 
 uint64_t callCacheSize(const Module &M) {
   using format::CallCache;
-  return alignTo(offsetof(CallCache, Targets) +
-                     (CallCache::NumEntries + 1) *
-                         M.getDataLayout().getPointerSize(),
-                 alignof(CallCache));
+  return offsetof(CallCache, Targets) +
+         CallCache::NumEntries * M.getDataLayout().getPointerSize() +
+         sizeof(format::InheritedWeights);
 }
 
 Location EmittedRecord::sizeSite(uint32_t Site) const {
@@ -65,8 +64,7 @@ struct Group {
 class RecordEmitter {
 public:
   RecordEmitter(Module &M, const Options &Config)
-      : M(M), Builder(M.getContext()), Config(Config),
-        VersionCheck(RuntimeInterface(M).versionCheck()) {}
+      : M(M), Builder(M.getContext()), Config(Config) {}
 
   EmittedRecords emit(ArrayRef<RecordShape> Shapes) {
     for (Group &Together : formGroups(Shapes)) {
@@ -133,7 +131,11 @@ private:
   GlobalVariable *defineInSection(const Group &Together, StringRef Role,
                                   Constant *Contents) {
     GlobalVariable *Variable = define(Together, Role, Contents);
-    Variable->setSection(("xpgo_" + Role).str());
+    // Only this attribute gives zeros a section that takes no room in the file.
+    if (Contents->isNullValue())
+      Variable->addAttribute("bss-section", ("xpgo_" + Role).str());
+    else
+      Variable->setSection(("xpgo_" + Role).str());
     Variable->setAlignment(Align(8));
     return Variable;
   }
@@ -186,57 +188,80 @@ private:
 
   /// A format::FunctionRecord.
   StructType *descriptorType() {
-    SmallVector<Type *, 19> Fields(4, Builder.getInt64Ty());
-    Fields.append(5, Builder.getInt32Ty());
-    Fields.append(2, Builder.getInt16Ty());
-    Fields.append(2, Builder.getInt32Ty());
-    Fields.append(2 + format::NumRegions,
-                  Builder.getIntPtrTy(M.getDataLayout()));
+    SmallVector<Type *, 17> Fields(2, Builder.getInt32Ty());
+    Fields.append(2, Builder.getInt64Ty());
+    Fields.append(4, Builder.getInt32Ty());
+    Fields.append(4, Builder.getInt16Ty());
+    Type *Word = Builder.getIntPtrTy(M.getDataLayout());
+    // With 32-bit pointers, one more pads it to a multiple of 8 bytes.
+    Fields.append(1 + format::NumRegions + Word->isIntegerTy(32), Word);
     return StructType::get(M.getContext(), Fields);
   }
 
+  uint16_t profileKind() const {
+    GlobalVariable *Version =
+        M.getNamedGlobal(INSTR_PROF_QUOTE(INSTR_PROF_RAW_VERSION_VAR));
+    auto *Word = Version && Version->hasInitializer()
+                     ? dyn_cast<ConstantInt>(Version->getInitializer())
+                     : nullptr;
+    return Word ? Word->getZExtValue() >> format::KindShift : 0;
+  }
+
+  /// A leak record's keys, or a function's name and fingerprint.
+  Constant *defineText(const Group &Together, const RecordShape &Shape) {
+    if (Shape.holdsLeaks())
+      return defineConstant(
+          Together, "keys",
+          ConstantDataArray::get(M.getContext(), Shape.LeakKeys));
+    std::string Text = (Shape.Name + Shape.Fingerprint).str();
+    raw_string_ostream Out(Text);
+    if (!Shape.Fingerprint.empty())
+      support::endian::write(Out, fingerprintRecordHash(Shape.Fingerprint),
+                             M.getDataLayout().isBigEndian()
+                                 ? endianness::big
+                                 : endianness::little);
+    return defineConstant(
+        Together, "name",
+        ConstantDataArray::getString(M.getContext(), Text, /*AddNull=*/false));
+  }
+
+  Constant *distance(Constant *From, Constant *To) {
+    Type *Word = Builder.getIntPtrTy(M.getDataLayout());
+    return ConstantExpr::getSub(ConstantExpr::getPtrToInt(To, Word),
+                                ConstantExpr::getPtrToInt(From, Word));
+  }
+
   Constant *descriptorOf(const Group &Together, const RecordShape &Shape) {
-    LLVMContext &Context = M.getContext();
+    using format::FunctionRecord;
     const EmittedRecord &Record = Records[Shape.key()];
     Type *Word = Builder.getIntPtrTy(M.getDataLayout());
     bool IsRelative = canBeRelative(M.getTargetTriple());
     auto PlaceOf = [&](Constant *Address) {
-      Constant *Place = ConstantExpr::getPtrToInt(Address, Word);
-      Constant *Base = ConstantExpr::getPtrToInt(Record.Descriptor, Word);
-      return IsRelative ? ConstantExpr::getSub(Place, Base) : Place;
+      return IsRelative ? distance(Record.Descriptor, Address)
+                        : ConstantExpr::getPtrToInt(Address, Word);
     };
-    Constant *Keys = nullptr;
-    if (Shape.holdsLeaks())
-      Keys = defineConstant(Together, "keys",
-                            ConstantDataArray::get(Context, Shape.LeakKeys));
-    else
-      Names[Shape.Name] =
-          defineConstant(Together, "name",
-                         ConstantDataArray::getString(
-                             Context, (Shape.Name + Shape.Fingerprint).str(),
-                             /*AddNull=*/false));
-
-    SmallVector<Constant *, 19> Fields{
-        Builder.getInt64(IsRelative ? format::RecordMagic
-                                    : format::AbsoluteRecordMagic),
+    SmallVector<Constant *, 18> Fields{
+        Builder.getInt32(format::RecordMagic),
+        Builder.getInt32(Shape.NumCounters),
         Builder.getInt64(IndexedInstrProf::ComputeHash(Shape.Name)),
         Builder.getInt64(Shape.Hash),
-        Builder.getInt64(fingerprintRecordHash(Shape.Fingerprint)),
         Builder.getInt32(Shape.Fingerprint.size()),
-        Builder.getInt32(Keys ? 0 : Shape.Name.size()),
-        Builder.getInt32(Shape.NumCounters),
+        Builder.getInt32(Shape.holdsLeaks() ? 0 : Shape.Name.size()),
         Builder.getInt32(Shape.NumBitmapBytes),
         Builder.getInt32(Shape.LeakKeys.size()),
         Builder.getInt16(Shape.NumCallSites),
         Builder.getInt16(Shape.NumSizeSites),
-        Builder.getInt32(Config.sharesCounters()),
-        Builder.getInt32(0),
-        PlaceOf(Names[Shape.Name]),
-        PlaceOf(Keys ? Keys : VersionCheck)};
+        Builder.getInt16(
+            (Config.sharesCounters() ? FunctionRecord::SharedByThreads : 0) |
+            (IsRelative ? 0 : FunctionRecord::HasAddresses)),
+        Builder.getInt16(profileKind()),
+        PlaceOf(defineText(Together, Shape))};
     for (const Location &Start : Record.Start)
       Fields.push_back(Start.Block
                            ? PlaceOf(addressOf(Start.Block, Start.Offset))
                            : Constant::getNullValue(Word));
+    Fields.resize(descriptorType()->getNumElements(),
+                  Constant::getNullValue(Word));
     return ConstantStruct::get(descriptorType(), Fields);
   }
 
@@ -265,10 +290,14 @@ private:
         (F->hasLocalLinkage() && !F->hasAddressTaken()))
       return;
     const DataLayout &Layout = M.getDataLayout();
-    Constant *Contents = ConstantStruct::getAnon(
-        {ConstantInt::get(Builder.getIntPtrTy(Layout), format::TargetMagic), F,
-         Records[Shape.key()].Descriptor});
-    GlobalVariable *Target = defineInSection(Together, "targets", Contents);
+    Type *Half = Builder.getInt32Ty();
+    auto *Fields = StructType::get(Half, Half, F->getType());
+    GlobalVariable *Target =
+        defineInSection(Together, "targets", PoisonValue::get(Fields));
+    Constant *Place = distance(Target, Records[Shape.key()].Descriptor);
+    Target->setInitializer(ConstantStruct::get(
+        Fields, {Builder.getInt32(format::TargetMagic),
+                 ConstantExpr::getTruncOrBitCast(Place, Half), F}));
     Target->setLinkage(GlobalValue::PrivateLinkage);
     Target->setAlignment(Layout.getPointerABIAlignment(0));
     if (F->hasComdat())
@@ -279,9 +308,7 @@ private:
   Module &M;
   IRBuilder<> Builder;
   const Options &Config;
-  Constant *VersionCheck;
   EmittedRecords Records;
-  StringMap<Constant *> Names;
   SmallVector<GlobalValue *> Unreferenced;
 };
 

@@ -184,8 +184,4 @@ GlobalVariable *RuntimeInterface::fileHook() const {
   return hiddenVariable("__llvm_profile_runtime");
 }
 
-GlobalVariable *RuntimeInterface::versionCheck() const {
-  return hiddenVariable("__xpgo_reads_relative_records");
-}
-
 } // namespace xpgo

@@ -66,8 +66,6 @@ public:
   llvm::GlobalVariable *sizeRanges() const;
   /// Referring to it links the part that writes the profile file.
   llvm::GlobalVariable *fileHook() const;
-  /// Referring to it fails the link with a runtime that cannot read records.
-  llvm::GlobalVariable *versionCheck() const;
 
 private:
   llvm::FunctionType *typeOf(const Prototype &Callee) const;

@@ -61,16 +61,21 @@ static Error addRuntime(const Installation &Install, const Invocation &Asked,
                                                : Error::success());
   if (!isProbe(Asked))
     append_range(Added, Command{"-u", "__llvm_profile_runtime"});
+  bool HasLibC =
+      Asked.For.Triple.isOSLinux() && (Asked.LinksLibC || Asked.NamesLibC);
+  // Even a program that wants no file then counts in a shard for each thread.
+  if (HasLibC && !isProbe(Asked))
+    append_range(Added, Command{"-u", "__xpgo_runtime"});
   if (Inputs.empty())
     append_range(Added, Command{"-Xlinker", *Library});
   else
     Inputs.push_back(*Library);
-  // See runtime/StaticStart.cpp.
-  if (Asked.LinksLibC && Asked.LinksStatically)
+  // See runtime/Api/StaticStart.cpp.
+  if (HasLibC && Asked.LinksLibC && Asked.LinksStatically)
     Added.emplace_back("-Wl,--wrap=__libc_start_main");
-  // Before version 2.34, glibc kept its thread functions apart.
-  if (Asked.LinksLibC && Asked.For.Triple.isGNUEnvironment())
-    Added.emplace_back("-lpthread");
+  // The link's own -lc came before the runtime.
+  if (HasLibC && !Asked.LinksLibC && Inputs.empty())
+    Added.emplace_back("-lc");
   return Error::success();
 }
 

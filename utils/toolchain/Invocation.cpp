@@ -1,6 +1,7 @@
 //===- Invocation.cpp - What a Clang command line asks for ----------------===//
 
 #include "Invocation.h"
+#include "Options.h"
 #include "clang/Driver/Driver.h"
 #include "clang/Driver/Types.h"
 #include "clang/Options/Options.h"
@@ -55,6 +56,10 @@ static Target targetOf(const ArgList &Args) {
                      OPT_femulated_tls, OPT_fno_emulated_tls))
     if (!Flag->getOption().matches(OPT_masm_EQ)) // The runtime has assembly.
       render(Args, *Flag, For.Flags);
+  StringRef Model = Args.getLastArgValue(OPT_mcmodel_EQ);
+  For.RefusesPIC = (For.Triple.isAArch64() && Model == "large") ||
+                   (For.Triple.isX86() && Model == "kernel") ||
+                   Args.hasFlag(OPT_mno_abicalls, OPT_mabicalls, false);
   // Then the include paths are what stands for a sysroot.
   if (Args.hasArg(OPT_nostdinc, OPT_nostdlibinc) && Args.hasArg(OPT_isystem))
     for (const Arg *Flag : Args.filtered(OPT_nostdlibinc, OPT_isystem))
@@ -76,8 +81,11 @@ static void readProfileFlags(const ArgList &Args, Invocation &Asked) {
   Asked.FrontEndOutput = valueOf(enabled(Args, OPT_fno_profile_instr_generate,
                                          OPT_fprofile_instr_generate,
                                          OPT_fprofile_instr_generate_EQ));
+  if (Asked.FrontEndOutput && Args.hasArg(OPT_fprofile_continuous))
+    Asked.FrontEndOutput = continuousPattern(*Asked.FrontEndOutput);
   Asked.UpdatesAtomically =
-      Args.getLastArgValue(OPT_fprofile_update_EQ).ends_with("atomic");
+      Args.getLastArgValue(OPT_fprofile_update_EQ).ends_with("atomic") ||
+      (Args.hasArg(OPT_ffreestanding) && Asked.For.Triple.isOSLinux());
   Asked.Instruments =
       Asked.SecondRound || Asked.FrontEndOutput ||
       enabled(Args, OPT_fno_profile_generate, OPT_fprofile_generate,
@@ -161,6 +169,7 @@ static void readPhases(const ArgList &Args, Invocation &Asked) {
   Asked.LinksRuntime =
       Asked.Links && Asked.Instruments && !Args.hasArg(OPT_noprofilelib);
   Asked.LinksLibC = !Args.hasArg(OPT_nostdlib, OPT_nodefaultlibs, OPT_nolibc);
+  Asked.NamesLibC = is_contained(Args.getAllArgValues(OPT_l), "c");
   Asked.LinksStatically = Args.hasArg(OPT_static, OPT_static_pie);
   Asked.UsesLTO = enabled(Args, OPT_fno_lto, OPT_flto_EQ);
   Asked.IsLTOBackEnd = Args.hasArg(OPT_fthinlto_index_EQ);

@@ -33,7 +33,7 @@ struct Invocation {
   std::optional<std::string> SecondRound;
   std::optional<std::string> FrontEndOutput;
   std::vector<std::string> ProfileLists;  ///< -fprofile-list
-  bool UpdatesAtomically = false;         ///< -fprofile-update
+  bool UpdatesAtomically = false;         ///< Or -ffreestanding does.
   bool PassesProfileFlag = false;         ///< -Xclang -fprofile-instrument...
   bool ChecksABI = false;                 ///< -fplugin-arg-xpgo-check-abi
   bool UsesGcov = false;                  ///< --coverage, -fprofile-arcs
@@ -52,6 +52,7 @@ struct Invocation {
   bool Links = false;             ///< A program or a shared library.
   bool LinksRuntime = false;
   bool LinksLibC = false;
+  bool NamesLibC = false; ///< -lc, as libtool gives with -nostdlib.
   bool LinksStatically = false;
   bool UsesLTO = false;
   bool IsLTOBackEnd = false; ///< -fthinlto-index

@@ -26,9 +26,45 @@ static Expected<std::vector<std::string>> listFiles(const std::string &Folder) {
   return Files;
 }
 
+static bool needsLinux(StringRef Source) {
+  StringRef Folder = sys::path::filename(sys::path::parent_path(Source));
+  return Folder != "Counts" && Folder != "Bare" &&
+         sys::path::filename(Source) != "Bytes.cpp";
+}
+
+static Command runtimeFlags(const Target &For) {
+  // No stack protector: it reads thread-local storage, which may not exist yet.
+  // No builtins, and on Arm no EABI: they would become calls of the C library.
+  Command Flags{"-std=c++20",
+                "-O2",
+                "-fvisibility=hidden",
+                "-ffunction-sections",
+                "-fdata-sections",
+                "-fno-exceptions",
+                "-fno-rtti",
+                "-nostdinc++",
+                "-fno-builtin",
+                "-fno-stack-protector",
+                "-fno-strict-aliasing",
+                "-D_FILE_OFFSET_BITS=64",
+                "-w",
+                "-Qunused-arguments"};
+  if (For.Triple.isARM() || For.Triple.isThumb())
+    append_range(Flags, Command{"-meabi", "gnu"});
+  if (For.isBareMetal())
+    append_range(Flags, Command{"-ffreestanding", "-fno-unwind-tables"});
+  else if (For.RefusesPIC)
+    Flags.emplace_back("-fno-pic");
+  else
+    append_range(Flags, Command{"-fPIC", "-fno-plt"});
+  return Flags;
+}
+
 static Error build(const Command &Compile, std::vector<std::string> Sources,
                    const Target &For, const std::string &Library) {
-  erase_if(Sources, [](StringRef File) { return !File.ends_with(".cpp"); });
+  erase_if(Sources, [&](StringRef File) {
+    return !File.ends_with(".cpp") || (For.isBareMetal() && needsLinux(File));
+  });
   SmallString<128> Scratch;
   if (std::error_code Problem =
           sys::fs::createUniqueDirectory(Library, Scratch))
@@ -51,7 +87,8 @@ static Error build(const Command &Compile, std::vector<std::string> Sources,
   std::vector<NewArchiveMember> Members;
   for (auto [Object, Result] : zip(Objects, Outcomes)) {
     if (!Result.succeeded()) {
-      if (Error Missing = For.checkSysroot())
+      if (Error Missing =
+              For.isBareMetal() ? Error::success() : For.checkSysroot())
         return Missing;
       return createStringError("cannot build the runtime for " +
                                For.Triple.str() + ":\n" + Result.Output);
@@ -82,13 +119,7 @@ Expected<std::string> runtimeLibrary(const Installation &Install,
     return Problem;
 
   append_range(Compile, For.Flags);
-  // No stack protector: it reads thread-local storage, which may not exist yet.
-  append_range(Compile,
-               Command{"-std=c++20", "-O2", "-fPIC", "-fvisibility=hidden",
-                       "-fno-exceptions", "-fno-rtti", "-nostdinc++",
-                       "-fno-plt", "-fno-stack-protector",
-                       "-fno-strict-aliasing", "-D_FILE_OFFSET_BITS=64", "-w",
-                       "-Qunused-arguments"});
+  append_range(Compile, runtimeFlags(For));
   CacheKey Key;
   Key.addStatusOf(Compile.front());
   for (StringRef Argument : Compile)

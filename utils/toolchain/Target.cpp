@@ -2,6 +2,7 @@
 
 #include "Target.h"
 #include "Installation.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
@@ -74,15 +75,23 @@ bool Target::isHost() const {
   return Triple.getArch() == llvm::Triple(sys::getProcessTriple()).getArch();
 }
 
+bool Target::isBareMetal() const {
+  return Triple.isOSUnknown() && Triple.isOSBinFormatELF() &&
+         any_of(split(Triple.str(), '-'), [](StringRef Part) {
+           return is_contained({"none", "elf", "eabi", "eabihf"}, Part);
+         });
+}
+
 Error Target::checkTrainable() const {
-  if (Triple.isOSLinux())
+  if (Triple.isOSLinux() || isBareMetal())
     return Error::success();
   if (std::optional<std::string> Fix = betterSpelling(*this))
     return createStringError("the target '" + Triple.str() +
                              "' names no system; " + *Fix);
-  return createStringError("there is no runtime for '" + Triple.str() +
-                           "': it needs Linux; train a Linux build, and give "
-                           "its profile to -fprofile-use for this target");
+  return createStringError(
+      "there is no runtime for '" + Triple.str() +
+      "': it needs Linux or bare metal; train a Linux "
+      "build, and give its profile to -fprofile-use for this target");
 }
 
 static Outcome askClang(const Target &For, const Command &Question) {

@@ -17,7 +17,12 @@ struct Target {
   std::vector<std::string> LinkerFlags;
   std::string Sysroot; ///< Empty unless the user named one.
 
+  /// Its flags choose a kind of code that cannot be position-independent.
+  bool RefusesPIC = false;
+
   bool isHost() const;
+  /// Its triple says "none" or "elf", and so is no misspelling of a Linux one.
+  bool isBareMetal() const;
 
   /// Fails unless there can be a runtime for it.
   llvm::Error checkTrainable() const;

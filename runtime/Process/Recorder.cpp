@@ -1,0 +1,340 @@
+//===- Recorder.cpp - Keep, drop and move this process's counts -----------===//
+
+#include "Recorder.h"
+#include "../Platform/Mappings.h"
+#include <errno.h>
+
+namespace xpgo::runtime {
+
+static bool hasCounts(const Shard &Each) {
+  return Each.Use != Shard::Vacant && Each.Use != Shard::Inherited;
+}
+
+/// In the file that the name leads to.
+static bool isAtHome(const Shard &Each) {
+  return hasCounts(Each) && Each.isInFile() && !Each.IsAway;
+}
+
+static bool isWholeAtHome(const Shard &Each) {
+  return isAtHome(Each) && !Each.isCovered();
+}
+
+//===----------------------------------------------------------------------===//
+// Starting, threads and forks
+//===----------------------------------------------------------------------===//
+
+Shard *Recorder::start() {
+  Shard *First = takeShard();
+  if (!First)
+    return nullptr;
+  First->Use = Shard::Idle;
+  if (isWholeAtHome(*First) && File.recycle(First->live()))
+    Supply.mark(*First);
+  gather();
+  deposit();
+  return First;
+}
+
+Shard *Recorder::takeShard() {
+  Shard *Taken = RecordsInFile ? Supply.inFile(/*MayMove=*/false) : nullptr;
+  if (!Taken || !IsStopped)
+    return Taken ? Taken : Supply.inMemory();
+  // It is for after the next reset.
+  bool IsMuted = false;
+  File.addToSum([&](Counts Sum) {
+    IsMuted = Taken->cover();
+    if (IsMuted) {
+      Taken->drain(Sum);
+      Taken->mute(true);
+    }
+  });
+  return IsMuted ? Taken : Supply.inMemory();
+}
+
+void Recorder::leaveToParent() {
+  Unsaved.clear();
+  Written.clear();
+  Loose.dropRecent();
+  File.IsQuiet = false;
+  if (Shard *Shared = Shards.find(
+          [](const Shard &Each) { return Each.Use == Shard::Shared; }))
+    renewInChild(*Shared);
+}
+
+void Recorder::renewInChild(Shard &Own) {
+  Supply.renewInChild(Own, isRecording());
+}
+
+//===----------------------------------------------------------------------===//
+// Dropping counts
+//===----------------------------------------------------------------------===//
+
+void Recorder::isolateRunning() {
+  auto Needs = [](const Shard &Each) {
+    return isAtHome(Each) && Each.IsRunning && !Each.isIsolated();
+  };
+  // Under %c, llvm-profdata must see every shard at all times.
+  if (File.isContinuous() || !Shards.find(Needs) || !File.canOpen())
+    return;
+  File.addToSum([&](Counts Sum) {
+    for (Shard &Each : Shards)
+      if (Needs(Each) && Each.cover())
+        Each.drain(Sum);
+  });
+}
+
+void Recorder::dropNewCounts() {
+  Unsaved.clear();
+  Loose.moveTo({});
+  isolateRunning();
+  for (Shard &Each : Shards) {
+    // After a dump, a file that no thread counts in may have been truncated.
+    if (!hasCounts(Each) || (IsStopped && Each.Use == Shard::Spare))
+      continue;
+    if (Each.isIsolated() || (Each.IsRunning && !Each.isInFile()))
+      Each.collectNew({});
+    else // If it is running, the one count that it is updating may survive.
+      Each.rewind();
+    if (Each.isIsolated())
+      Each.drain({});
+  }
+}
+
+void Recorder::stop() {
+  dropNewCounts();
+  IsStopped = true;
+  for (Shard &Each : Shards) {
+    if (!hasCounts(Each) || !Each.isInFile())
+      continue;
+    if (Each.IsRunning) {
+      if (Each.isIsolated())
+        Each.mute(true);
+    } else if (Each.Use == Shard::Idle) {
+      Each.vacate();
+    } else if (Each.Use != Shard::Spare) {
+      // Its place is kept, in case the file is out of reach by the next reset.
+      Shard *Keeper =
+          Each.IsAway ? nullptr : Shards.findOrMakeVacant(/*MayMove=*/true);
+      if (!Keeper || !Each.handOver(*Keeper))
+        Each.moveTo({});
+    }
+  }
+  File.searchAfresh();
+}
+
+void Recorder::reset() {
+  Written.clear();
+  dropNewCounts();
+  for (Shard &Each : Shards) {
+    if (IsStopped && Each.Use == Shard::Spare && File.canOpen())
+      Each.vacate();
+    if (IsStopped && hasCounts(Each) && Each.isIsolated())
+      Each.mute(false);
+  }
+  IsStopped = false;
+  followName(/*OnlyIfDeleted=*/false);
+  enterFile();
+}
+
+//===----------------------------------------------------------------------===//
+// Moving counts to the file
+//===----------------------------------------------------------------------===//
+
+bool Recorder::addToUnsaved(FunctionRef<bool(Counts)> Add) {
+  bool Done = Unsaved.add(Add);
+  if (!Done)
+    File.complain(ENOMEM);
+  return Done;
+}
+
+/// Puts in Unsaved what is not in the named file. What is in another stays
+/// there too for now, in case of a kill.
+bool Recorder::gather() {
+  bool Done = !Loose.mayExist() ||
+              addToUnsaved([&](Counts Sum) { return Loose.moveTo(Sum); });
+  for (Shard &Each : Shards) {
+    if (!hasCounts(Each) || isAtHome(Each) ||
+        (IsStopped && Each.Use == Shard::Spare))
+      continue;
+    bool IsRewoundLater = Each.IsAway && !Each.IsRunning && !Each.isIsolated();
+    Done &= addToUnsaved([&](Counts Sum) {
+      return IsRewoundLater ? Each.copyNew(Sum) : Each.collectNew(Sum);
+    });
+  }
+  return Done;
+}
+
+/// What gather() has taken. Only a running thread's shard stays in that file.
+void Recorder::withdrawFromFormerFile() {
+  for (Shard &Each : Shards) {
+    if (!hasCounts(Each) || !Each.IsAway)
+      continue;
+    if (Each.isIsolated())
+      Each.drain({});
+    else if (!Each.IsRunning && !(IsStopped && Each.Use == Shard::Spare))
+      Each.rewind();
+    if (Each.Use == Shard::Idle || Each.Use == Shard::Spare)
+      Each.vacate();
+    else if (!Each.IsRunning)
+      Each.moveTo({});
+  }
+}
+
+/// Moves Unsaved to a shard of the file, where a reset can still drop it.
+bool Recorder::deposit() {
+  if (Unsaved.isEmpty() || !isRecording())
+    return true;
+  Shard *Still = Shards.find(
+      [](const Shard &Each) { return isAtHome(Each) && !Each.IsRunning; });
+  Still = Still ? Still : Supply.inFile(/*MayMove=*/true);
+  if (!Still)
+    return false;
+  Unsaved.addTo(Still->live());
+  Unsaved.clear();
+  Still->clearCaches();
+  return true;
+}
+
+void Recorder::enterFile() {
+  gather();
+  // The former file may have the name of a folder, or the disk's last room.
+  File.IsQuiet = true;
+  bool IsDeposited = deposit();
+  File.IsQuiet = false;
+  withdrawFromFormerFile();
+  if (RecordsInFile)
+    File.deleteFormerIfUnused();
+  if (!isRecording() || (!IsDeposited && !deposit()))
+    return;
+  for (Shard &Each : Shards) {
+    if (!hasCounts(Each) || Each.isInFile() || Each.IsRunning)
+      continue;
+    if (Each.Use == Shard::Idle)
+      Each.vacate();
+    else if (Shard *Spare = Supply.inFile(/*MayMove=*/true))
+      Each.takeOver(*Spare);
+  }
+}
+
+void Recorder::rename(const char *Pattern, const PathText &Folder,
+                      NameKind Kind) {
+  if (File.propose(Pattern, Folder)) {
+    isolateRunning();
+    for (Shard &Each : Shards)
+      Each.IsAway = Each.isInFile();
+    Unsaved.absorb(Written);
+  }
+  File.accept(/*IsDescriptor=*/Kind == Descriptor);
+  if (Kind == Fresh)
+    File.startAfresh();
+  else
+    File.keepEarlierRuns();
+  enterFile();
+}
+
+void Recorder::leaveParentsFile() {
+  const FileName &Parents = File.name();
+  if (Parents.process() && Parents.process() != processId())
+    rename(Parents.pattern().text(), Parents.folder(), Fresh);
+}
+
+/// A program that moves its profile away and goes on expects a new one.
+void Recorder::followName(bool OnlyIfDeleted) {
+  Shard *Sample = Shards.find(isAtHome);
+  if (!Sample || !File.hasLost(Sample->place()) ||
+      (OnlyIfDeleted && !mapsDeletedFile(Sample->live().bytes())))
+    return;
+  for (Shard &Each : Shards)
+    Each.IsAway = Each.isInFile();
+  Unsaved.absorb(Written);
+  File.searchAfresh();
+  enterFile();
+}
+
+//===----------------------------------------------------------------------===//
+// Writing
+//===----------------------------------------------------------------------===//
+
+/// Brings into a whole shard all that llvm-profdata would not see.
+void Recorder::addUp(Counts Sum) {
+  Unsaved.addTo(Sum);
+  for (Shard &Each : Shards) {
+    if (!isAtHome(Each) || !Each.isCovered())
+      continue;
+    if (!Each.IsRunning || Each.cover())
+      Each.drain(Sum);
+  }
+  File.recycle(Sum);
+}
+
+bool Recorder::save(bool IsLast) {
+  bool Done = gather();
+  bool HasCovered = false;
+  for (Shard &Each : Shards) {
+    if (!isAtHome(Each))
+      continue;
+    HasCovered |= Each.isCovered();
+    if (!IsLast)
+      Done &= Written.add([&](Counts Sum) { return Supply.mark(Each, Sum); });
+    else if (Each.isCovered())
+      Each.collectNew({});
+  }
+
+  Shard *Own = Shards.find(
+      [](const Shard &Each) { return isWholeAtHome(Each) && !Each.IsRunning; });
+  bool IsAdded =
+      !Own && !HasCovered && Unsaved.isEmpty() && Shards.find(isAtHome);
+  if (!Own && !IsAdded)
+    IsAdded = File.addToSum([&](Counts Sum) { addUp(Sum); });
+  // The program may have lost the right to open files. Racing with a thread is
+  // then better than losing the counts.
+  if (!Own && !IsAdded)
+    Own = Shards.find(isWholeAtHome);
+  if (Own) {
+    addUp(Own->live());
+    Own->clearCaches();
+    if (!IsLast)
+      Supply.mark(*Own);
+  }
+  if (Own || IsAdded)
+    Written.absorb(Unsaved);
+  withdrawFromFormerFile();
+  return Done && (Own || IsAdded);
+}
+
+bool Recorder::write() {
+  if (IsStopped)
+    return true;
+  leaveParentsFile();
+  followName(/*OnlyIfDeleted=*/false);
+  return save(/*IsLast=*/false);
+}
+
+void Recorder::finish() {
+  if (IsStopped) {
+    dropNewCounts();
+  } else if (RecordsInFile) {
+    leaveParentsFile();
+    followName(/*OnlyIfDeleted=*/true);
+    save(/*IsLast=*/true);
+  }
+}
+
+bool Recorder::addTo(Counts Sum) {
+  bool Done = !Loose.mayExist() ||
+              addToUnsaved([&](Counts To) { return Loose.moveTo(To); });
+  Unsaved.addTo(Sum);
+  Written.addTo(Sum);
+  for (Shard &Each : Shards)
+    if (hasCounts(Each) && !(IsStopped && Each.Use == Shard::Spare))
+      Each.copyNew(Sum);
+  return Done;
+}
+
+bool Recorder::add(FunctionRef<bool(Counts)> Add) {
+  bool Done = addToUnsaved(Add);
+  deposit();
+  return Done;
+}
+
+} // namespace xpgo::runtime

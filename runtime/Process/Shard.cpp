@@ -1,0 +1,169 @@
+//===- Shard.cpp - One set of counters, in the file or in memory ----------===//
+
+#include "Shard.h"
+#include "../Counts/ForeignNames.h"
+#include "../Counts/Words.h"
+#include "../Platform/Memory.h"
+#include "ForeignCache.h"
+#include <errno.h>
+
+using namespace xpgo::format;
+
+namespace xpgo::runtime {
+
+size_t Shard::cachesSize(const Layout &Shape) {
+  size_t ForSites = Shape.records().Extents[format::Caches].Size;
+  return ForSites ? alignTo(ForSites + sizeof(ForeignCache), pageSize()) : 0;
+}
+
+void *Shard::foreignCache() const {
+  return Caches + Shape.records().Extents[format::Caches].Size;
+}
+
+void Shard::clearCaches() const { replaceWithZeros(Caches, cachesSize(Shape)); }
+
+/// Its bytes must have been replaced, or given away.
+void Shard::forgetPlace() {
+  Place.Bytes = nullptr;
+  Place.release(Shape);
+  release(__atomic_exchange_n(&Mark, nullptr, __ATOMIC_RELAXED), Shape.size());
+  IsMarked = true;
+  IsIsolated = IsAway = false;
+}
+
+void Shard::destroy() {
+  release(Bytes, Shape.size());
+  Bytes = nullptr;
+  forgetPlace();
+}
+
+bool Shard::moveTo(MappedShard Claimed) {
+  if (!Bytes) {
+    Bytes = Claimed.Bytes ? Claimed.Bytes : allocateAligned(Shape.size());
+  } else {
+    if (Claimed.Bytes && !moveMapping(Claimed.Bytes, Shape.size(), Bytes)) {
+      File.complain(errno);
+      Claimed.release(Shape);
+    }
+    if (!Claimed.Bytes)
+      replaceWithZeros(Bytes, Shape.size());
+    clearCaches();
+  }
+  forgetPlace();
+  Place = Claimed;
+  Place.Bytes = Claimed.Bytes ? Bytes : nullptr;
+  IsMarked = !Place.HasEarlierCounts;
+  Distances = live().distances();
+  Distances.To[format::Caches] = reinterpret_cast<uintptr_t>(Caches) -
+                                 Shape.records().Extents[format::Caches].Begin;
+  return Bytes != nullptr;
+}
+
+void Shard::takeOver(Shard &Donor) {
+  MappedShard Given = Donor.Place;
+  char *GivenMark = Donor.Mark;
+  bool WasMarked = Donor.IsMarked, WasIsolated = Donor.IsIsolated;
+  Donor.Bytes = Donor.Mark = nullptr;
+  Donor.Place = {};
+  Donor.Use = Vacant;
+  moveTo(Given);
+  if (!isInFile())
+    return release(GivenMark, Shape.size());
+  Mark = GivenMark;
+  IsMarked = WasMarked;
+  IsIsolated = WasIsolated;
+}
+
+bool Shard::handOver(Shard &Keeper) {
+  char *Second = duplicateMapping(Bytes, Shape.size());
+  if (!Second)
+    return false;
+  Shard Copy = *this;
+  Copy.Place.Bytes = Second;
+  Place = {};
+  Mark = nullptr;
+  Keeper.takeOver(Copy);
+  Keeper.Use = Spare;
+  moveTo({});
+  return true;
+}
+
+void Shard::vacate() {
+  if (Use == Spare)
+    destroy();
+  else
+    moveTo({});
+  Use = Vacant;
+}
+
+bool Shard::run(Counts Now, Counts Before, Counts Sum,
+                Transfer::Settling How) const {
+  if (Sum)
+    copyForeignNames(Sum, live());
+  return File.transfer(Place, {Now, Before, Sum, How});
+}
+
+void Shard::ensureMark() {
+  if (!IsMarked)
+    collectNew({});
+}
+
+bool Shard::copyNew(Counts Sum) const {
+  return run(live(), mark(), Sum, Transfer::Keep);
+}
+
+bool Shard::collectNew(Counts Sum) {
+  Mark = Mark ? Mark : allocate(Shape.size());
+  if (!Mark) {
+    File.complain(ENOMEM);
+    return false;
+  }
+  IsMarked = true;
+  bool HasGained = run(live(), mark(), Sum, Transfer::Advance);
+  if (!isInFile())
+    moveMarkedBits({});
+  return HasGained;
+}
+
+void Shard::rewind() {
+  if (IsMarked && run(live(), mark(), {}, Transfer::Rewind))
+    clearCaches();
+}
+
+void Shard::drain(Counts Sum) {
+  if (!Place.Baseline) {
+    run(live(), {}, Sum, Transfer::Rewind);
+    replaceWithZeros(Mark, Shape.size());
+    return clearCaches();
+  }
+  if (Mark)
+    run(mark(), baseline(), Sum, Transfer::Advance);
+  moveMarkedBits({});
+  IsIsolated = true;
+}
+
+void Shard::mute(bool IsToMute) const {
+  __atomic_store_n(&live().tag().Role, IsToMute ? Tag::Muted : Tag::Shard,
+                   __ATOMIC_SEQ_CST);
+}
+
+bool Shard::hasMarkedBits() const {
+  return Mark && Transfer(mark(), {}, {}, Transfer::Keep).bitmaps();
+}
+
+void Shard::moveMarkedBits(Counts Sum) {
+  if (!Mark)
+    return;
+  Transfer(mark(), baseline(), Sum, Transfer::Keep).bitmaps();
+  size_t First = Shape.offsetOf(Bitmaps);
+  for (size_t At = First; At < First + Shape.header().NumBitmapBytes; ++At) {
+    if (!Mark[At])
+      continue;
+    clearBitsAtomically(reinterpret_cast<uint8_t &>(Bytes[At]), Mark[At]);
+    Mark[At] = 0;
+    if (Place.Baseline)
+      Place.Baseline[At] = 0;
+  }
+}
+
+} // namespace xpgo::runtime

@@ -1,0 +1,277 @@
+//===- ProfileFile.cpp - The profile that a name leads to -----------------===//
+
+#include "ProfileFile.h"
+#include "../Counts/Buffers.h"
+#include "../Platform/Environment.h"
+#include "../Platform/Memory.h"
+#include "RunMark.h"
+#include <errno.h>
+
+namespace xpgo::runtime {
+
+static FileIdentity identityOf(const FileName &Named) {
+  return FileStatus::of(Named.path().text()).Identity;
+}
+
+bool ProfileFile::propose(const char *Pattern, const PathText &Folder) {
+  FileName &Next = otherName();
+  Next.choose(Pattern, Folder, Shape, Said);
+  // A descriptor's number may have been used again.
+  FileIdentity Before = Opened.Inode ? Opened : identityOf(*Name);
+  MayDeleteFormer = !Before.Inode || identityOf(Next) != Before;
+  return MayDeleteFormer;
+}
+
+void ProfileFile::accept(bool IsDescriptor) {
+  MayDeleteFormer &= !Opened.Inode && Name->path().size();
+  __atomic_store_n(&Name, &otherName(), __ATOMIC_RELEASE);
+  Opened = IsDescriptor ? identityOf(*Name) : FileIdentity();
+  Root = FileStatus::of("/").Identity;
+  CanMap = true;
+  Pool = ShardPool(Shape);
+  setContinuous(IsContinuous || Name->isContinuous());
+}
+
+void ProfileFile::setContinuous(bool IsTo) {
+  IsContinuous = IsTo;
+  chooseBudget();
+}
+
+void ProfileFile::chooseBudget() {
+  // No later run uses the shards of a name with %p.
+  uint64_t MiB = Name->process() ? 128 : 2048;
+  Pool.SparesDisk = true;
+  if (const char *Given = environment("XPGO_DISK_BUDGET_MB")) {
+    const char *End = Given;
+    uint64_t Number = readNumber(End);
+    Pool.SparesDisk = *End || End - Given > 9;
+    MiB = Pool.SparesDisk ? MiB : Number;
+    if (Pool.SparesDisk)
+      Said.say(Warnings::Budget, "ignoring XPGO_DISK_BUDGET_MB=", Given,
+               "; give a number of MiB");
+  }
+  Pool.Budget = IsContinuous ? UINT64_MAX : MiB << 20;
+  Pool.SparesDisk &= !IsContinuous;
+}
+
+void ProfileFile::complain(int Error) {
+  if (!IsQuiet)
+    Said.say(Warnings::CannotWrite, "cannot write the profile ",
+             Name->spelling(), ": ", describeError(Error),
+             "; set LLVM_PROFILE_FILE to a file that can be written");
+}
+
+bool ProfileFile::exists() const {
+  return FileStatus::of(Name->path().text()).Exists;
+}
+
+PieceFile::State ProfileFile::tryFile(Tag::RoleKind Draft,
+                                      FunctionRef<void(PieceFile &)> Act) {
+  char *Path = Name->path().text();
+  uint64_t Version = Shape.header().Version;
+  for (;;) {
+    FileStatus Found = FileStatus::of(Path);
+    bool IsNew = !Found.Exists;
+    if (Name->path().isTooLong() ||
+        (Opened.Inode && identityOf(*Name) != Opened)) {
+      errno = Opened.Inode ? EBADF : ENAMETOOLONG;
+      return PieceFile::Failed;
+    }
+    // Opening a pipe now would end it for its reader.
+    if (!IsNew && !Found.IsRegular)
+      return PieceFile::AppendOnly;
+    // If a file's first piece grew in place, a reader could find it cut short.
+    if (IsNew) {
+      searchAfresh();
+      if (PieceFile Whole(Path, File::Draft, Version);
+          Whole.state() == PieceFile::Ready && Pool.fill(Whole, Draft))
+        Whole.publish(Path);
+      else
+        File Empty(Path, File::Update);
+    }
+    Pool.Holders.probe(Path);
+
+    PieceFile Open(Path, File::Update, Version);
+    // It was replaced while we waited for the lock.
+    if (Open.state() == PieceFile::Ready && !Open.about().NumLinks &&
+        identityOf(*Name) != Open.about().Identity)
+      continue;
+    if (Open.state() == PieceFile::Ready)
+      Act(Open);
+    // If a new file is forbidden, the next would be too.
+    return IsNew && Open.state() == PieceFile::Forbidden ? PieceFile::Failed
+                                                         : Open.state();
+  }
+}
+
+/// How the warning ends if the counts go to another file. Null if they do not.
+static const char *reasonToMove(PieceFile::State State) {
+  switch (State) {
+  case PieceFile::Alien:
+    return ", since the file that was named is damaged or of another kind; "
+           "delete that file to use its name";
+  case PieceFile::Forbidden:
+    return ", since this user may not write to the file that was named; merge "
+           "both";
+  case PieceFile::Stuck:
+    return ", since a stopped process holds the file that was named; merge "
+           "both";
+  default:
+    return nullptr;
+  }
+}
+
+PieceFile::State ProfileFile::withFile(Tag::RoleKind Draft,
+                                       FunctionRef<void(PieceFile &)> Act) {
+  unsigned FirstSibling = Name->sibling();
+  PieceFile::State Cause = tryFile(Draft, Act), State = Cause;
+  while (reasonToMove(State) && Name->chooseSibling(Name->sibling() + 1))
+    State = tryFile(Draft, Act);
+
+  if (State == PieceFile::Failed || reasonToMove(State)) {
+    int Error = errno;
+    if (Cause == PieceFile::Forbidden)
+      Name->chooseSibling(FirstSibling);
+    complain(Error);
+    return PieceFile::Failed;
+  }
+  // No one can expect a name with %m, so all files get merged.
+  if (Cause == PieceFile::Alien ||
+      (reasonToMove(Cause) && !Name->hasSignature()))
+    Said.say(Warnings::OtherFile, "writing the profile to ", Name->spelling(),
+             reasonToMove(Cause));
+  return State;
+}
+
+bool ProfileFile::withExisting(const FileName &Named,
+                               FunctionRef<bool(PieceFile &)> Act) {
+  const char *Path = Named.path().text();
+  if (!FileStatus::of(Path).IsRegular)
+    return false;
+  PieceFile Open(Path, File::Existing, Shape.header().Version);
+  return Open.state() == PieceFile::Ready && Act(Open);
+}
+
+static bool startsWithProfile(const File &Open) {
+  uint64_t Magic = 0;
+  return Open.read(0, &Magic, sizeof(Magic)) && raw::isAnyMagic(Magic);
+}
+
+void ProfileFile::startAfresh() {
+  if (Name->hasSignature() || !markAsStarted(Name->path().text()))
+    return;
+  // Another kind of file is passed by, and then its sibling is this run's.
+  const char *Path = Name->path().text();
+  for (bool IsPassedBy = true; IsPassedBy && FileStatus::of(Path).IsRegular;) {
+    Pool.Holders.probe(Path);
+    PieceFile Open(Path, File::Existing, Shape.header().Version);
+    bool CanLook = Open.state() == PieceFile::Ready ||
+                   Open.state() == PieceFile::Unlockable;
+    bool IsProfile = CanLook && startsWithProfile(Open);
+    // A truncation would be a SIGBUS for any reader that has it mapped.
+    if (IsProfile && Open.about().NumLinks && !Pool.Holders.isAnyHeld(Open) &&
+        !Open.unlink(Path))
+      Open.punch(0, alignTo(Open.about().Size, pageSize()));
+    IsPassedBy = (Open.state() == PieceFile::Forbidden ||
+                  (CanLook && !IsProfile && Open.about().Size)) &&
+                 Name->chooseSibling(Name->sibling() + 1);
+  }
+  Name->chooseSibling(0);
+}
+
+void ProfileFile::keepEarlierRuns() const {
+  if (!Name->hasSignature() && !isAnyMarked())
+    markAsStarted(Name->path().text());
+}
+
+MappedShard ProfileFile::claim(bool Checks) {
+  MappedShard Taken;
+  if (!CanMap)
+    return Taken;
+  int Error = ENOLCK;
+  PieceFile::State State = withFile(Tag::Shard, [&](PieceFile &Open) {
+    Taken = Pool.claim(Open, Checks);
+    Error = errno;
+  });
+  if (Taken.Bytes || State == PieceFile::Failed)
+    return Taken;
+  CanMap = State == PieceFile::Ready && Error != ENODEV && Error != EINVAL;
+  if (CanMap)
+    complain(Error);
+  else if (State != PieceFile::AppendOnly)
+    Said.say(Warnings::InMemory, "the counts for ", Name->spelling(),
+             " stay in memory until exit: ",
+             describeError(State == PieceFile::Ready ? ENODEV : ENOLCK),
+             "; set LLVM_PROFILE_FILE to a file on a local disk");
+  return Taken;
+}
+
+bool ProfileFile::cover(MappedShard &Shard) {
+  return Shard.Baseline && Shard.IsCovered
+             ? true
+             : withExisting(*Name, [&](PieceFile &Open) {
+                 return Pool.cover(Open, Shard);
+               });
+}
+
+bool ProfileFile::recycle(Counts Sum) {
+  return withExisting(*Name,
+                      [&](PieceFile &Open) { return Pool.recycle(Open, Sum); });
+}
+
+bool ProfileFile::transfer(const MappedShard &Shard, Transfer Step) const {
+  if (!Shard.IsCovered)
+    return Step.all();
+  return Shard.transfer(Step, Shape, File(Name->path().text(), File::Read));
+}
+
+/// With no locks, one appending write is all that processes can share.
+bool ProfileFile::append(FunctionRef<void(Counts)> Add) {
+  File Open(Name->path().text(), File::Append);
+  size_t Size = bufferSize(Shape);
+  char *Bytes = Open.isOpen() ? allocate(Size) : nullptr;
+  FileStatus Before = Bytes ? Open.status() : FileStatus();
+  bool Done =
+      Bytes &&
+      writeBuffer(Shape, Bytes, [&](Counts Sum) { return Add(Sum), true; }) &&
+      Open.append(Bytes, Size);
+  if (!Done)
+    complain(errno);
+  if (!Done && Before.IsRegular && Open.status().Size < Before.Size + Size)
+    Open.resize(Before.Size);
+  release(Bytes, Size);
+  return Done;
+}
+
+bool ProfileFile::addToSum(FunctionRef<void(Counts)> Add) {
+  PieceFile::State State =
+      withFile(Tag::Sum, [&](PieceFile &Open) { Pool.addToSum(Open, Add); });
+  return State == PieceFile::Ready ||
+         (State != PieceFile::Failed && append(Add));
+}
+
+bool ProfileFile::canOpen() const {
+  return File(Name->path().text(), File::Existing).isOpen();
+}
+
+bool ProfileFile::hasLost(const MappedShard &Shard) const {
+  errno = ENOENT;
+  FileStatus Now = FileStatus::of(Name->path().text());
+  return (Now.Exists ? Now.Identity != Shard.In : errno == ENOENT) &&
+         !Name->sibling() && !Opened.Inode &&
+         FileStatus::of("/").Identity == Root;
+}
+
+void ProfileFile::deleteFormerIfUnused() {
+  const FileName &Former = otherName();
+  if (MayDeleteFormer && FileStatus::of(Former.path().text()).IsRegular) {
+    ShardPool Earlier(Shape);
+    Earlier.Holders.probe(Former.path().text());
+    withExisting(Former, [&](PieceFile &Open) {
+      return Earlier.isUnused(Open) && Open.unlink(Former.path().text());
+    });
+  }
+  MayDeleteFormer = false;
+}
+
+} // namespace xpgo::runtime
