@@ -2,11 +2,10 @@
 
 #include "Profile/Fingerprint.h"
 #include "Profile/ByteReader.h"
+#include "Profile/FingerprintRecords.h"
 #include "runtime/Format.h"
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/EndianStream.h"
 #include "llvm/Support/xxhash.h"
-#include <map>
 
 using namespace llvm;
 
@@ -73,13 +72,9 @@ private:
 
 } // namespace
 
-static uint64_t withoutPart(uint64_t Hash) {
-  return Hash & maskTrailingZeros<uint64_t>(format::FingerprintPartBits);
-}
-
 uint64_t fingerprintRecordHash(StringRef Encoded) {
-  return withoutPart(xxh3_64bits(Encoded) &
-                     NamedInstrProfRecord::FUNC_HASH_MASK);
+  return xxh3_64bits(Encoded) & NamedInstrProfRecord::FUNC_HASH_MASK &
+         maskTrailingZeros<uint64_t>(format::FingerprintPartBits);
 }
 
 static Ending endingOf(ArrayRef<FlowEdge> Edges, const FlowGraph &Graph) {
@@ -240,20 +235,10 @@ Expected<Fingerprint> Fingerprint::decode(StringRef Bytes) {
 
 std::vector<Expected<Fingerprint>>
 Fingerprint::allIn(ArrayRef<NamedInstrProfRecord> Records) {
-  std::map<uint64_t, StringRef> Parts;
-  for (const NamedInstrProfRecord &Record : Records)
-    if (!Record.BitmapBytes.empty())
-      Parts[Record.Hash] = toStringRef(Record.BitmapBytes);
-  std::map<uint64_t, std::string> Wholes;
-  for (auto [Hash, Bytes] : Parts)
-    Wholes[withoutPart(Hash)] += Bytes;
-
   std::vector<Expected<Fingerprint>> Prints;
-  Prints.reserve(Wholes.size());
-  for (const auto &[Hash, Bytes] : Wholes)
-    Prints.push_back(fingerprintRecordHash(Bytes) == Hash
-                         ? decode(Bytes)
-                         : createStringError("it is damaged"));
+  for (const StoredFingerprint &Stored : storedFingerprints(Records))
+    Prints.push_back(Stored.isIntact() ? decode(Stored.Bytes)
+                                       : createStringError("it is damaged"));
   return Prints;
 }
 

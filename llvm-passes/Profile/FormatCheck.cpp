@@ -38,6 +38,33 @@ Error checkVersion(uint64_t Word, uint64_t Oldest, uint64_t Newest) {
   return Word % LowestFlag == Version ? Error::success() : corrupt("header");
 }
 
+static constexpr std::pair<uint64_t, InstrProfKind> KindFlags[] = {
+    {VARIANT_MASK_IR_PROF, InstrProfKind::IRInstrumentation},
+    {VARIANT_MASK_CSIR_PROF, InstrProfKind::ContextSensitive},
+    {VARIANT_MASK_INSTR_ENTRY, InstrProfKind::FunctionEntryInstrumentation},
+    {VARIANT_MASK_INSTR_LOOP_ENTRIES,
+     InstrProfKind::LoopEntriesInstrumentation},
+    {VARIANT_MASK_BYTE_COVERAGE, InstrProfKind::SingleByteCoverage},
+    {VARIANT_MASK_FUNCTION_ENTRY_ONLY, InstrProfKind::FunctionEntryOnly}};
+
+InstrProfKind kindOf(uint64_t Flags) {
+  InstrProfKind Kind = Flags & VARIANT_MASK_IR_PROF
+                           ? InstrProfKind::Unknown
+                           : InstrProfKind::FrontendInstrumentation;
+  for (auto [Flag, Meaning] : KindFlags)
+    if (Flags & Flag)
+      Kind |= Meaning;
+  return Kind;
+}
+
+uint64_t flagsOf(InstrProfKind Kind) {
+  uint64_t Flags = 0;
+  for (auto [Flag, Meaning] : KindFlags)
+    if (static_cast<bool>(Kind & Meaning))
+      Flags |= Flag;
+  return Flags;
+}
+
 bool buildIdsAreSound(ByteReader Ids) {
   while (Ids.remaining() && !Ids.failed()) {
     if (Ids.take(Ids.read()).empty())
@@ -63,8 +90,7 @@ bool namesAreSound(ByteReader Names) {
   return !Names.failed();
 }
 
-std::optional<SiteCounts> skipValueData(ByteReader &In, SiteCheck IsSound,
-                                        bool MayCoverBytes) {
+std::optional<SiteCounts> skipValueData(ByteReader &In, SiteVisitor Visit) {
   auto Size = In.read<uint32_t>();
   auto NumKinds = In.read<uint32_t>();
   if (Size < 8 || Size % 8 || NumKinds > IPVK_Last + 1)
@@ -79,13 +105,15 @@ std::optional<SiteCounts> skipValueData(ByteReader &In, SiteCheck IsSound,
     StringRef Lengths = Data.take(Sites[Kind]);
     Data.alignTo8();
     for (uint8_t Length : Lengths.bytes()) {
-      ByteReader Pairs = Data.nested(Length * sizeof(InstrProfValueData));
-      if (IsSound && !IsSound(Kind, Pairs))
+      StringRef Pairs = Data.take(Length, sizeof(InstrProfValueData));
+      if (Data.failed())
         return std::nullopt;
+      if (Visit)
+        Visit(Kind, Pairs);
     }
   }
   StringRef Rest = Data.take(Data.remaining());
-  if (Data.failed() || (!MayCoverBytes && !Rest.ltrim('\0').empty()))
+  if (Data.failed() || !Rest.ltrim('\0').empty())
     return std::nullopt;
   return Sites;
 }

@@ -45,7 +45,8 @@ static bool recordsAreSound(ByteReader In, uint64_t Version) {
 }
 
 /// The entries, in chains, come first. \p In is at the first of them.
-static Error checkHashTable(ByteReader In, ByteReader Table, uint64_t Version) {
+static Error checkHashTable(ByteReader In, ByteReader Table, uint64_t Version,
+                            BadEntryHandler OnBadEntry) {
   uint64_t NumBuckets = Table.read();
   uint64_t NumEntries = Table.read();
   StringRef Buckets = Table.take(NumBuckets, 8);
@@ -67,11 +68,16 @@ static Error checkHashTable(ByteReader In, ByteReader Table, uint64_t Version) {
       uint64_t NameSize = In.read();
       uint64_t DataSize = In.read();
       StringRef Name = In.take(NameSize);
-      if (In.failed() || Hash != IndexedInstrProf::ComputeHash(Name) ||
+      ByteReader Records = In.nested(DataSize);
+      if (In.failed() ||
           ByteReader(Buckets.substr(Hash % NumBuckets * 8)).read() != Chain)
         return corrupt("index");
-      if (!recordsAreSound(In.nested(DataSize), Version))
+      if (Hash == IndexedInstrProf::ComputeHash(Name) &&
+          recordsAreSound(Records, Version))
+        continue;
+      if (!OnBadEntry)
         return corrupt("record for '" + Name + "'");
+      OnBadEntry(Name);
     }
   }
   return NumEntries ? corrupt("index") : Error::success();
@@ -87,7 +93,7 @@ static bool tracesAreSound(ByteReader In) {
   return !In.failed();
 }
 
-Error checkIndexedProfile(StringRef Bytes) {
+Error checkIndexedProfile(StringRef Bytes, BadEntryHandler OnBadEntry) {
   using namespace IndexedInstrProf;
   ByteReader In = readerAt(Bytes, sizeof(Magic));
   uint64_t Flags = In.read();
@@ -133,7 +139,7 @@ Error checkIndexedProfile(StringRef Bytes) {
 
   if (!skipSummary(In) || (Flags & VARIANT_MASK_CSIR_PROF && !skipSummary(In)))
     return In.failed() ? cutShort() : corrupt("summary");
-  return checkHashTable(In, readerAt(Bytes, TableOffset), Version);
+  return checkHashTable(In, readerAt(Bytes, TableOffset), Version, OnBadEntry);
 }
 
 } // namespace xpgo

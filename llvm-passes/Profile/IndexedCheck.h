@@ -8,7 +8,12 @@
 
 namespace xpgo {
 
-llvm::Error checkIndexedProfile(llvm::StringRef Bytes);
+using BadEntryHandler = llvm::function_ref<void(llvm::StringRef Name)>;
+
+/// With \p OnBadEntry, a function whose name or records are corrupt is no
+/// error. The caller must then not look it up.
+llvm::Error checkIndexedProfile(llvm::StringRef Bytes,
+                                BadEntryHandler OnBadEntry = nullptr);
 
 } // namespace xpgo
 

@@ -31,9 +31,10 @@ public:
       llvm::function_ref<void(llvm::StringRef, llvm::ArrayRef<uint64_t>)> Visit)
       const;
 
-private:
+  /// The part of the checks that needs a file of sound structure.
   llvm::Error checkContents() const;
 
+private:
   std::unique_ptr<llvm::IndexedInstrProfReader> Reader;
   std::unique_ptr<llvm::OnDiskHashTableImplV3> Table;
 };

@@ -2,7 +2,6 @@
 
 #include "Profile/ProfileFiles.h"
 #include "Profile/FormatCheck.h"
-#include "Profile/ProfileCopy.h"
 #include "Profile/ProfileSum.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Parallel.h"
@@ -21,12 +20,17 @@ static Error unusable(StringRef Path, const Twine &Reason) {
                            "; to make one, " + HowToTrain);
 }
 
+static ProfileFormat formatOfFile(StringRef Path) {
+  // What is read from a pipe is gone.
+  if (!sys::fs::is_regular_file(Path))
+    return ProfileFormat::Other;
+  return formatOf(SparseFile(Path).read(0, sizeof(uint64_t)));
+}
+
 bool looksLikeProfile(StringRef Path) {
-  if (is_contained({".profraw", ".profdata", ".proftext"},
-                   sys::path::extension(Path)))
-    return true;
-  auto Magic = MemoryBuffer::getFileSlice(Path, sizeof(uint64_t), 0);
-  return Magic && formatOf((*Magic)->getBuffer()) != ProfileFormat::Other;
+  return is_contained({".profraw", ".profdata", ".proftext"},
+                      sys::path::extension(Path)) ||
+         formatOfFile(Path) != ProfileFormat::Other;
 }
 
 static sys::TimePoint<> modified(StringRef Path) {
@@ -36,8 +40,11 @@ static sys::TimePoint<> modified(StringRef Path) {
 }
 
 bool isUsableProfile(StringRef Path) {
-  return !errorToBool(
-      mergeProfileFiles(Path.str(), [](const Twine &) {}).takeError());
+  bool IsSound = true;
+  return !errorToBool(mergeProfileFiles(Path.str(),
+                                        [&](const Twine &) { IsSound = false; })
+                          .takeError()) &&
+         IsSound;
 }
 
 /// A search would pass over such a folder or profile in silence.
@@ -107,42 +114,37 @@ findProfileFiles(StringRef Path, WarningHandler Warn, StringRef Except,
 
 Expected<std::unique_ptr<MemoryBuffer>>
 mergeProfileFiles(ArrayRef<std::string> Files, WarningHandler Warn) {
-  if (auto First = MemoryBuffer::getFile(Files[0]);
-      Files.size() == 1 && First &&
-      formatOf((*First)->getBuffer()) == ProfileFormat::Indexed) {
-    if (Error Problem =
-            IndexedProfile::open(MemoryBuffer::getMemBuffer(**First))
-                .takeError())
-      return unusable(Files[0], toString(std::move(Problem)));
-    return std::move(*First);
-  }
+  if (Files.size() == 1 && formatOfFile(Files[0]) == ProfileFormat::Indexed)
+    if (auto Only = MemoryBuffer::getFile(Files[0]);
+        Only &&
+        !errorToBool(IndexedProfile::open(MemoryBuffer::getMemBuffer(**Only))
+                         .takeError()))
+      return std::move(*Only);
 
   // A fixed split, so that the result does not depend on the machine.
   constexpr size_t NumParts = 4;
   std::array<ProfileSum, NumParts> Parts;
-  std::vector<Omission> Omissions(Files.size());
+  std::vector<Damage> Damages(Files.size());
+  std::vector<uint64_t> Sizes(Files.size());
   parallelFor(0, NumParts, [&](size_t Part) {
     for (size_t Index = Part; Index < Files.size(); Index += NumParts) {
-      if (auto Bytes = readCopy(Files[Index])) {
-        Omissions[Index] = Parts[Part].addFile((*Bytes)->getBuffer());
-      } else {
-        uint64_t Size = 0;
-        std::ignore = sys::fs::file_size(Files[Index], Size);
-        Omissions[Index] = {toString(Bytes.takeError()), Size, Size};
-      }
+      SparseFile File(Files[Index]);
+      Damages[Index] = Parts[Part].addFile(File);
+      Sizes[Index] = File.size();
     }
   });
   ProfileSum &Sum = Parts.front();
   for (ProfileSum &Part : drop_begin(Parts))
     Sum.add(std::move(Part));
 
+  if (!Sum.hasCounts())
+    for (auto [File, Found] : zip(Files, Damages))
+      if (!Found.empty())
+        return unusable(File, Found.firstReason());
   if (Sum.empty())
-    return unusable(Files[0], Omissions[0].Reason);
-  for (auto [File, Left] : zip(Files, Omissions))
-    if (!Left.Reason.empty())
-      Warn("left out " + Twine(Left.Bytes) + " of the " + Twine(Left.FileSize) +
-           " bytes of '" + File + "': " + Left.Reason +
-           "; delete it or train again");
+    return unusable(Files[0], "it holds no functions");
+  for (auto [File, Size, Found] : zip(Files, Sizes, Damages))
+    Found.report(File, Size, Warn);
   return Sum.write(Warn);
 }
 

@@ -3,16 +3,15 @@
 #ifndef XPGO_PROFILE_PROFILEFILES_H
 #define XPGO_PROFILE_PROFILEFILES_H
 
+#include "Profile/Damage.h"
 #include "Profile/IndexedProfile.h"
 
 namespace xpgo {
 
-using WarningHandler = llvm::function_ref<void(const llvm::Twine &)>;
-
 /// By its name or its first bytes, so a damaged profile counts too.
 bool looksLikeProfile(llvm::StringRef Path);
 
-/// Whether mergeProfileFiles would take it alone.
+/// Whether mergeProfileFiles would take it alone, with no warning.
 bool isUsableProfile(llvm::StringRef Path);
 
 /// The file at \p Path, or the profiles in that folder but \p Except, by name.
@@ -22,8 +21,8 @@ llvm::Expected<std::vector<std::string>> findProfileFiles(
     llvm::function_ref<bool(llvm::StringRef)> IsUsable = isUsableProfile);
 
 /// Adds \p Files up into a checked, indexed profile. What is damaged is left
-/// out with a warning, unless that leaves nothing. One indexed file comes back
-/// as it is, under its own name.
+/// out with a warning, unless that leaves no counts. One sound indexed file
+/// comes back as it is, under its own name.
 llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>>
 mergeProfileFiles(llvm::ArrayRef<std::string> Files, WarningHandler Warn);
 

@@ -1,10 +1,13 @@
 //===- ProfileSum.cpp - Add profiles together -----------------------------===//
 
 #include "Profile/ProfileSum.h"
-#include "Profile/FormatCheck.h"
+#include "Profile/Compaction.h"
+#include "Profile/FunctionProfile.h"
+#include "Profile/IndexedCheck.h"
 #include "Profile/IndexedProfile.h"
-#include "Profile/RawCheck.h"
+#include "Profile/IndexedWriter.h"
 #include "Profile/RecordCheck.h"
+#include "llvm/ADT/MapVector.h"
 
 using namespace llvm;
 
@@ -15,164 +18,134 @@ static std::unique_ptr<MemoryBuffer> view(StringRef Bytes) {
                                     /*RequiresNullTerminator=*/false);
 }
 
-/// Shards list every slot of a site. Keeps the used ones, each value once.
-static void compactSites(InstrProfRecord &Record) {
-  if (!Record.getNumValueKinds())
-    return;
-  InstrProfRecord Compact(std::move(Record.Counts),
-                          std::move(Record.BitmapBytes));
-  SmallVector<InstrProfValueData, 32> Values;
-  for (uint32_t Kind = IPVK_First; Kind <= IPVK_Last; ++Kind) {
-    Compact.reserveSites(Kind, Record.getNumValueSites(Kind));
-    for (uint32_t Site = 0; Site < Record.getNumValueSites(Kind); ++Site) {
-      Values.clear();
-      for (InstrProfValueData Slot : Record.getValueArrayForSite(Kind, Site)) {
-        if (!Slot.Count)
-          continue;
-        // Unnamed calls stay apart: as one big entry they would end stock
-        // Clang's search for targets to promote.
-        auto *Same = find_if(Values, [&](InstrProfValueData Kept) {
-          return Kept.Value == Slot.Value;
-        });
-        if (Same == Values.end() || (!Slot.Value && Kind != IPVK_MemOPSize))
-          Values.push_back(Slot);
-        else
-          Same->Count += Slot.Count;
-      }
-      Compact.addValueData(Kind, Site, Values, nullptr);
-    }
-  }
-  Record = std::move(Compact);
+void ProfileSum::leaveOut(StringRef Name, Error Reason, Damage &Found) {
+  Table.insert(Name).IsDamaged = true;
+  Found.leaveOutFunction(Name, std::move(Reason));
 }
 
-void ProfileSum::addKind(InstrProfKind Kind) {
-  if (Kind != InstrProfKind::Unknown)
-    MixesKinds |= errorToBool(Writer.mergeProfileKind(Kind));
+void ProfileSum::addFunction(std::vector<NamedInstrProfRecord> Records,
+                             InstrProfKind Kind, Damage &Found) {
+  StringRef Name = Records.front().Name;
+  if (Error Problem = checkRecords(Records, Kind))
+    return leaveOut(Name, std::move(Problem), Found);
+  // Memory and temporal profiles are not carried over.
+  Table.addKind(kindOf(flagsOf(Kind)));
+  FunctionSum &Function = Table.insert(Name);
+  for (NamedInstrProfRecord &Record : Records)
+    Table.add(Function, withoutUnusedSlots(std::move(Record)));
 }
 
-void ProfileSum::noteClash(Error Problem) {
-  NumClashes += errorToBool(std::move(Problem));
+static bool hasImpossibleRecord(const IndexedProfile &Profile) {
+  for (StringRef Name : Profile.names())
+    if (errorToBool(checkRecords(Profile.records(Name), Profile.kind())))
+      return true;
+  return false;
 }
 
-Error ProfileSum::add(ParsedProfile Profile) {
-  if (Profile.Records.empty())
-    return createStringError("it holds no functions");
-  if (Error Problem = checkRecords(Profile.Records, Profile.Kind))
+Error ProfileSum::addIndexed(StringRef Bytes, Damage &Found) {
+  DenseSet<const char *> Unreadable;
+  if (Error Problem = checkIndexedProfile(
+          Bytes, [&](StringRef Name) { Unreadable.insert(Name.data()); }))
     return Problem;
-  addKind(Profile.Kind);
-  for (NamedInstrProfRecord &Record : Profile.Records) {
-    compactSites(Record);
-    Writer.addRecord(std::move(Record),
-                     [&](Error Problem) { noteClash(std::move(Problem)); });
+  auto Profile =
+      IndexedProfile::open(view(Bytes), IndexedProfile::AlreadyChecked);
+  if (!Profile)
+    return Profile.takeError();
+
+  // A summary that is wrong condemns the file, unless a function that is left
+  // out explains it.
+  if (Unreadable.empty() && errorToBool(Profile->checkContents()) &&
+      !hasImpossibleRecord(*Profile))
+    return Profile->checkContents();
+
+  for (StringRef Name : Profile->names()) {
+    std::vector<NamedInstrProfRecord> Records;
+    if (!Unreadable.contains(Name.data()))
+      Records = Profile->records(Name);
+    if (Records.empty())
+      leaveOut(Name, corrupt("record for '" + Name + "'"), Found);
+    else
+      addFunction(std::move(Records), Profile->kind(), Found);
   }
   return Error::success();
 }
 
-void ProfileSum::add(ProfileSum &&Other) {
-  addKind(Other.Writer.getProfileKind());
-  MixesKinds |= Other.MixesKinds;
-  NumClashes += Other.NumClashes;
-  Writer.mergeRecordsFromWriter(std::move(Other.Writer), [&](Error Problem) {
-    noteClash(std::move(Problem));
+Error ProfileSum::addText(StringRef Bytes, Damage &Found) {
+  if (Bytes.empty())
+    return createStringError("it is empty");
+  ParsedProfile Profile = parseTextProfile(Bytes);
+  if (Profile.Records.empty())
+    return createStringError(Profile.Problems.empty()
+                                 ? "it holds no functions"
+                                 : "it is not a profile, or " +
+                                       Profile.Problems.front().Reason);
+
+  MapVector<StringRef, std::vector<NamedInstrProfRecord>> ByName;
+  for (NamedInstrProfRecord &Record : Profile.Records)
+    ByName[Record.Name].push_back(std::move(Record));
+  for (const TextProblem &Problem : Profile.Problems) {
+    leaveOut(Problem.Function, createStringError(Problem.Reason), Found);
+    ByName[Problem.Function].clear();
+  }
+  for (auto &[Name, Records] : ByName)
+    if (!Records.empty())
+      addFunction(std::move(Records), Profile.Kind, Found);
+  return Error::success();
+}
+
+Error ProfileSum::addAnyFormat(SparseFile &File, Damage &Found) {
+  constexpr uint64_t StartSize = 4096;
+  StringRef Start = File.read(0, StartSize);
+  ProfileFormat Format = formatOf(Start);
+  bool IsBinary = Start.contains('\0');
+  if (File.failure())
+    return errorCodeToError(File.failure());
+  if (Format == ProfileFormat::Indexed)
+    return addIndexed(File.read(0, File.size()), Found);
+
+  // A raw file's first piece may have lost its magic.
+  RawFile Contents = findRawPieces(File);
+  if (Format != ProfileFormat::Raw && Contents.Pieces.empty())
+    return IsBinary ? createStringError("it is not a profile")
+                    : addText(File.read(0, File.size()), Found);
+  Found = std::move(Contents.Found);
+  Raw.add(File, Contents.Pieces, Found);
+  return Error::success();
+}
+
+Damage ProfileSum::addFile(SparseFile &File) {
+  Damage Found;
+  if (Error Problem = addAnyFormat(File, Found))
+    Found.leaveOutBytes(File.size(), std::move(Problem));
+  else if (File.failure())
+    Found.note(errorCodeToError(File.failure()));
+  return Found;
+}
+
+bool ProfileSum::empty() {
+  return all_of(Table.functions(), [](const FunctionSum &Function) {
+    return Function.Records.empty();
   });
 }
 
-Error ProfileSum::addRaw(StringRef Bytes) {
-  auto Reader = InstrProfReader::create(view(Bytes));
-  if (!Reader)
-    return Reader.takeError();
-  ParsedProfile Profile{(*Reader)->getProfileKind(), {}};
-  for (NamedInstrProfRecord &Record : **Reader) {
-    // Only llvm-profdata marks a function as hot or warm by such a count.
-    if (!Record.Counts.empty() &&
-        Record.getCountPseudoKind() != InstrProfRecord::NotPseudo)
-      return impossibleCount(Record.Name, Record.Counts[0]);
-    Profile.Records.push_back(std::move(Record));
-  }
-  if (Error Problem = (*Reader)->getError())
-    return Problem;
-  return add(std::move(Profile));
+bool ProfileSum::hasCounts() {
+  return any_of(Table.functions(), [](const FunctionSum &Function) {
+    return any_of(Function.Records, weightOf);
+  });
 }
 
-/// A raw file holds profiles end to end, with zeros between them.
-void ProfileSum::addRawFile(StringRef Bytes, Omission &Left) {
-  while (!Bytes.empty()) {
-    uint64_t Size = 0;
-    Error Problem = checkRawProfile(Bytes).moveInto(Size);
-    if (!Problem)
-      Problem = addRaw(Bytes.take_front(Size));
-    if (Problem) {
-      Left.Reason = toString(std::move(Problem));
-      Size = findNextRawProfile(Bytes);
-      Left.Bytes += Size;
-    }
-    Bytes = Bytes.substr(Size);
-    size_t Zeros = Bytes.find_first_not_of('\0');
-    Bytes = Bytes.substr(alignDown(Zeros, 8));
-  }
-}
-
-Error ProfileSum::addIndexed(StringRef Bytes) {
-  auto Indexed = IndexedProfile::open(view(Bytes));
-  if (!Indexed)
-    return Indexed.takeError();
-  ParsedProfile Profile{Indexed->kind(), {}};
-  // Only the records are carried over.
-  Profile.Kind &= ~(InstrProfKind::MemProf | InstrProfKind::TemporalProfile);
-  for (StringRef Name : Indexed->names())
-    append_range(Profile.Records, Indexed->records(Name));
-  return add(std::move(Profile));
-}
-
-Error ProfileSum::addText(StringRef Bytes) {
-  if (Bytes.empty())
-    return createStringError("it is empty");
-  auto Profile = parseTextProfile(Bytes);
-  if (Profile)
-    return add(std::move(*Profile));
-  std::string Reason = toString(Profile.takeError());
-  return createStringError(Bytes.contains('\0')
-                               ? "it is not a profile"
-                               : "it is not a profile, or " + Reason);
-}
-
-/// As a raw file does whose first profile has lost its magic.
-static bool holdsRawProfile(StringRef Bytes) {
-  while (!Bytes.empty()) {
-    Bytes = Bytes.substr(findNextRawProfile(Bytes));
-    if (!errorToBool(checkRawProfile(Bytes).takeError()))
-      return true;
-  }
-  return false;
-}
-
-Omission ProfileSum::addFile(StringRef Bytes) {
-  Omission Left{"", 0, Bytes.size()};
-  ProfileFormat Format = formatOf(Bytes);
-  if (Format == ProfileFormat::Raw ||
-      (Format == ProfileFormat::Other && holdsRawProfile(Bytes)))
-    addRawFile(Bytes, Left);
-  else if (Error Problem = Format == ProfileFormat::Indexed ? addIndexed(Bytes)
-                                                            : addText(Bytes))
-    Left = {toString(std::move(Problem)), Bytes.size(), Bytes.size()};
-  return Left;
-}
-
-Expected<std::unique_ptr<MemoryBuffer>>
-ProfileSum::write(function_ref<void(const Twine &)> Warn) {
-  if (MixesKinds)
+Expected<std::unique_ptr<MemoryBuffer>> ProfileSum::write(WarningHandler Warn) {
+  if (Table.mixesKinds())
     return createStringError(
         "cannot add up profiles from -fprofile-generate and "
         "-fprofile-instr-generate; keep each kind in a folder of its own");
-  if (NumClashes)
-    Warn("left out " + Twine(NumClashes) +
+  if (Table.numClashes())
+    Warn("left out " + Twine(Table.numClashes()) +
          " records whose sizes differ from others of the same function; "
          "delete the profiles of older builds");
-  std::string Bytes;
-  raw_string_ostream Stream(Bytes);
-  if (Error Problem = Writer.write(Stream))
-    return Problem;
-  return MemoryBuffer::getMemBufferCopy(Bytes);
+  for (FunctionSum &Function : Table.functions())
+    compact(Function);
+  return writeIndexedProfile(Table);
 }
 
 } // namespace xpgo

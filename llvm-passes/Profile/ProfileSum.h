@@ -3,41 +3,33 @@
 #ifndef XPGO_PROFILE_PROFILESUM_H
 #define XPGO_PROFILE_PROFILESUM_H
 
+#include "Profile/RawReader.h"
 #include "Profile/TextProfile.h"
-#include "llvm/ProfileData/InstrProfWriter.h"
 
 namespace xpgo {
 
-/// What could not be used of a file. No reason means that all of it was.
-struct Omission {
-  std::string Reason;
-  uint64_t Bytes = 0;
-  uint64_t FileSize = 0;
-};
-
 class ProfileSum {
 public:
-  /// Adds every intact profile in a file of any format.
-  Omission addFile(llvm::StringRef Bytes);
-  void add(ProfileSum &&Other);
+  /// Adds all that is intact in a file of any format.
+  Damage addFile(SparseFile &File);
+  void add(ProfileSum &&Other) { Table.add(std::move(Other.Table)); }
 
-  bool empty() { return Writer.getProfileData().empty(); }
+  bool empty();
+  /// Whether any function in it ran.
+  bool hasCounts();
   llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>>
-  write(llvm::function_ref<void(const llvm::Twine &)> Warn);
+  write(WarningHandler Warn);
 
 private:
-  void addRawFile(llvm::StringRef Bytes, Omission &Left);
-  llvm::Error addRaw(llvm::StringRef Bytes);
-  llvm::Error addIndexed(llvm::StringRef Bytes);
-  llvm::Error addText(llvm::StringRef Bytes);
-  /// Adds all of \p Profile, or nothing.
-  llvm::Error add(ParsedProfile Profile);
-  void addKind(llvm::InstrProfKind Kind);
-  void noteClash(llvm::Error Problem);
+  llvm::Error addAnyFormat(SparseFile &File, Damage &Found);
+  llvm::Error addIndexed(llvm::StringRef Bytes, Damage &Found);
+  llvm::Error addText(llvm::StringRef Bytes, Damage &Found);
+  void addFunction(std::vector<llvm::NamedInstrProfRecord> Records,
+                   llvm::InstrProfKind Kind, Damage &Found);
+  void leaveOut(llvm::StringRef Name, llvm::Error Reason, Damage &Found);
 
-  llvm::InstrProfWriter Writer;
-  bool MixesKinds = false;
-  uint64_t NumClashes = 0;
+  FunctionTable Table;
+  RawReader Raw{Table};
 };
 
 } // namespace xpgo

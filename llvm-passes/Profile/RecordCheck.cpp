@@ -2,23 +2,20 @@
 
 #include "Profile/RecordCheck.h"
 #include "Profile/CountSolver.h"
+#include "Profile/FingerprintRecords.h"
 #include "Profile/FormatCheck.h"
 #include "runtime/Format.h"
 #include "llvm/ADT/Sequence.h"
 #include <bitset>
-#include <map>
 
 using namespace llvm;
 
 namespace xpgo {
 
-/// LLVM's hash tables keep the two highest keys for their own use.
-static bool isReserved(uint64_t Hash) { return Hash >= UINT64_MAX - 1; }
-
-static bool isPossibleHash(uint64_t Hash, InstrProfKind Kind) {
+bool isPossibleHash(uint64_t Hash, InstrProfKind Kind) {
   // A front end's hash may use all of its bits.
   if (!static_cast<bool>(Kind & InstrProfKind::IRInstrumentation))
-    return !isReserved(Hash);
+    return !isReservedKey(Hash);
   return Hash >> NamedInstrProfRecord::CS_FLAG_IN_FUNC_HASH <= 1;
 }
 
@@ -36,7 +33,9 @@ static Error checkNumbers(const NamedInstrProfRecord &Record) {
   for (uint32_t Kind = IPVK_First; Kind <= IPVK_Last; ++Kind) {
     for (uint32_t Site : seq(Record.getNumValueSites(Kind))) {
       for (auto [Value, Count] : Record.getValueArrayForSite(Kind, Site)) {
-        if (Kind == IPVK_MemOPSize ? Value > MaxCount : isReserved(Value))
+        if (Kind == IPVK_MemOPSize
+                ? Value > MaxCount && !isPackedFingerprint(Record)
+                : isReservedKey(Value))
           return corrupt("value profile for '" + Record.Name + "'");
         Largest = std::max(Largest, Count);
       }
@@ -46,25 +45,33 @@ static Error checkNumbers(const NamedInstrProfRecord &Record) {
                              : impossibleCount(Record.Name, Largest);
 }
 
-static bool isSoundLeakRecord(const InstrProfRecord &Record) {
+bool areLeakKeys(ArrayRef<uint64_t> Keys, uint32_t Site) {
   using format::LeakKeysPerSite;
+  std::bitset<LeakKeysPerSite> Seen;
+  for (uint64_t Key : Keys) {
+    if (Key / LeakKeysPerSite != Site || Seen[Key % LeakKeysPerSite])
+      return false;
+    Seen.set(Key % LeakKeysPerSite);
+  }
+  return true;
+}
+
+static bool isSoundLeakRecord(const InstrProfRecord &Record) {
   if (Record.Counts.size() != 1 ||
       Record.getNumValueSites(IPVK_IndirectCallTarget))
     return false;
   for (uint32_t Site : seq(Record.getNumValueSites(IPVK_MemOPSize))) {
-    std::bitset<LeakKeysPerSite> Seen;
-    for (auto [Key, Count] :
-         Record.getValueArrayForSite(IPVK_MemOPSize, Site)) {
-      if (Key / LeakKeysPerSite != Site || Seen[Key % LeakKeysPerSite])
-        return false;
-      Seen.set(Key % LeakKeysPerSite);
-    }
+    SmallVector<uint64_t> Keys;
+    for (auto [Key, Count] : Record.getValueArrayForSite(IPVK_MemOPSize, Site))
+      Keys.push_back(Key);
+    if (!areLeakKeys(Keys, Site))
+      return false;
   }
   return true;
 }
 
 Error checkRecords(ArrayRef<NamedInstrProfRecord> Records, InstrProfKind Kind) {
-  std::map<std::pair<uint64_t, StringRef>, const InstrProfRecord *> ByHash;
+  SmallDenseMap<uint64_t, const InstrProfRecord *, 8> ByHash;
   for (const NamedInstrProfRecord &Record : Records) {
     if (Record.Name.empty() || Record.Counts.empty())
       return corrupt("record");
@@ -73,12 +80,12 @@ Error checkRecords(ArrayRef<NamedInstrProfRecord> Records, InstrProfKind Kind) {
     if (Error Problem = checkNumbers(Record))
       return Problem;
     // The hashes do not tell which of a pair is the leak record.
-    auto Partner =
-        ByHash.find({format::leakRecordHash(Record.Hash), Record.Name});
+    uint64_t Other = format::leakRecordHash(Record.Hash);
+    auto Partner = isReservedKey(Other) ? ByHash.end() : ByHash.find(Other);
     if (Partner != ByHash.end() && !isSoundLeakRecord(Record) &&
         !isSoundLeakRecord(*Partner->second))
       return corrupt("leak record for '" + Record.Name + "'");
-    ByHash[{Record.Hash, Record.Name}] = &Record;
+    ByHash[Record.Hash] = &Record;
   }
   return Error::success();
 }

@@ -7,8 +7,15 @@
 
 namespace xpgo {
 
-/// \p Records may come from any format. With a record, they must include the
-/// others of its name.
+/// LLVM's hash tables keep the two highest keys for their own use.
+inline bool isReservedKey(uint64_t Key) { return Key >= UINT64_MAX - 1; }
+
+bool isPossibleHash(uint64_t Hash, llvm::InstrProfKind Kind);
+
+/// Whether a leak record's site with the number \p Site can have these keys.
+bool areLeakKeys(llvm::ArrayRef<uint64_t> Keys, uint32_t Site);
+
+/// \p Records are all those of one name.
 llvm::Error checkRecords(llvm::ArrayRef<llvm::NamedInstrProfRecord> Records,
                          llvm::InstrProfKind Kind);
 

@@ -16,16 +16,25 @@ public:
     advance();
   }
 
-  Expected<ParsedProfile> parse() {
+  ParsedProfile parse() {
     ParsedProfile Profile;
     while (ok() && Line.starts_with(":"))
       Profile.Kind |= parseFlag();
     if (!static_cast<bool>(Profile.Kind & InstrProfKind::IRInstrumentation))
       Profile.Kind |= InstrProfKind::FrontendInstrumentation;
-    while (ok() && !Line.empty())
-      Profile.Records.push_back(parseRecord());
     if (!ok())
-      return createStringError(Problem);
+      return {Profile.Kind, {}, {{"", Problem}}};
+    while (!Line.empty()) {
+      Parser Start = *this;
+      NamedInstrProfRecord Record = parseRecord();
+      if (ok()) {
+        Profile.Records.push_back(std::move(Record));
+        continue;
+      }
+      Profile.Problems.push_back({Record.Name, Problem});
+      *this = Start;
+      skipRecord();
+    }
     return Profile;
   }
 
@@ -51,6 +60,13 @@ private:
       ++LineNumber;
     }
     return Current;
+  }
+
+  /// llvm-profdata writes this comment after the name that starts a record.
+  void skipRecord() {
+    do
+      advance();
+    while (!Line.empty() && !Rest.ltrim().starts_with("# Func Hash:"));
   }
 
   uint64_t toNumber(StringRef Digits, const Twine &What, uint64_t Limit) {
@@ -136,8 +152,6 @@ private:
 
 } // namespace
 
-Expected<ParsedProfile> parseTextProfile(StringRef Text) {
-  return Parser(Text).parse();
-}
+ParsedProfile parseTextProfile(StringRef Text) { return Parser(Text).parse(); }
 
 } // namespace xpgo

@@ -7,14 +7,20 @@
 
 namespace xpgo {
 
+struct TextProblem {
+  llvm::StringRef Function; ///< Whose record could not be read.
+  std::string Reason;
+};
+
 struct ParsedProfile {
   llvm::InstrProfKind Kind = llvm::InstrProfKind::Unknown;
   std::vector<llvm::NamedInstrProfRecord> Records;
+  std::vector<TextProblem> Problems;
 };
 
 /// The names point into \p Text. Unlike LLVM's reader, this one names the line
 /// of an error, and does not allocate by the sizes that the file claims.
-llvm::Expected<ParsedProfile> parseTextProfile(llvm::StringRef Text);
+ParsedProfile parseTextProfile(llvm::StringRef Text);
 
 } // namespace xpgo
 

@@ -108,7 +108,8 @@ Expected<PreparedProfile> prepareProfile(StringRef Path) {
   auto IsUsable = [](StringRef File) {
     PreparedProfile Alone;
     Alone.Sources = {File.str()};
-    return !errorToBool(mergeOnce(Alone).takeError());
+    auto Merged = expectedToOptional(mergeOnce(Alone));
+    return Merged && Merged->Warnings.empty();
   };
   if (Error Problem = findProfileFiles(Path, Warn, /*Except=*/"", IsUsable)
                           .moveInto(Profile.Sources))

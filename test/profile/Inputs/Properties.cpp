@@ -127,9 +127,9 @@ static void fingerprints(Random &Dice) {
 
 /// The merged profile, and whether anything was said.
 static std::pair<std::string, bool> merge(StringRef Bytes) {
-  auto Aligned = MemoryBuffer::getMemBufferCopy(Bytes);
+  SparseFile File(MemoryBuffer::getMemBufferCopy(Bytes));
   ProfileSum Sum;
-  bool Complained = !Sum.addFile(Aligned->getBuffer()).Reason.empty();
+  bool Complained = !Sum.addFile(File).empty() || Sum.empty();
   auto Merged = expectedToOptional(Sum.write([&](const Twine &) { Complained = true; }));
   return {Merged ? (*Merged)->getBuffer().str() : "", Complained || !Merged};
 }
