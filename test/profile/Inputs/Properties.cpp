@@ -1,6 +1,8 @@
 // usage: xpgo-properties solve|balance|transfer|fingerprints
 //        xpgo-properties damage|notice-words|survive-words PROFILE...
+//        xpgo-properties mutate-pieces ROUNDS PROFILE...
 
+#include "PieceMutation.h"
 #include "Profile/Adjacency.h"
 #include "Profile/ByteReader.h"
 #include "Profile/FlowBalance.h"
@@ -143,11 +145,9 @@ static void damage(Random &Dice, StringRef Path) {
   auto [Whole, Complained] = merge(Bytes);
   require(!Complained, "'" + Path + "' is sound");
   for (size_t Size : seq(Bytes.size())) {
-    // A cut between two raw profiles, or two text records, leaves a sound file.
-    StringRef Rest = StringRef(Bytes).substr(Size).ltrim('\0');
+    // A cut between two text records leaves a sound file.
     auto [Part, Noticed] = merge(Bytes.substr(0, Size));
-    require(Noticed || Part == Whole || formatOf(Rest) == ProfileFormat::Raw ||
-                formatOf(Bytes) == ProfileFormat::Other,
+    require(Noticed || Part == Whole || formatOf(Bytes) == ProfileFormat::Other,
             "a cut of '" + Path + "' at " + Twine(Size) + " is noticed");
   }
   for (unsigned Try = 0; Try < 3000; ++Try)
@@ -252,6 +252,11 @@ int main(int Argc, char **Argv) {
   if (Property == "damage") {
     for (StringRef Path : ArrayRef(Argv + 2, Argv + Argc))
       damage(Dice, Path);
+    return 0;
+  }
+  if (Property == "mutate-pieces" && Argc > 2) {
+    for (StringRef Path : ArrayRef(Argv + 3, Argv + Argc))
+      ExitOnError(Path.str() + ": ")(mutatePieces(Dice, contentsOf(Path), std::stoull(Argv[2])));
     return 0;
   }
   if (Property == "notice-words" || Property == "survive-words") {
