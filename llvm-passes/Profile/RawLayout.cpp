@@ -80,25 +80,24 @@ public:
     readValues();
     readVTables();
     erase_if(Layout.Records, [&](const RawRecord &Record) {
-      return !Record.Function || Damaged.contains(Record.Function);
+      return !Record.Function || LeftOut.contains(Record.Function);
     });
     return Error::success();
   }
 
 private:
   void note(Error Reason) {
-    ++Layout.NumDamaged;
+    Layout.Damaged.push_back(nullptr);
     Found.note(std::move(Reason));
   }
 
   void leaveOut(const RawRecord &Record, Error Reason) {
     if (!Record.Function)
       return note(std::move(Reason));
-    Damaged.insert(Record.Function);
+    LeftOut.insert(Record.Function);
     if (Piece.Tag.Role == format::Tag::Fingerprints)
       return note(std::move(Reason));
-    ++Layout.NumDamaged;
-    Record.Function->IsDamaged = true;
+    Layout.Damaged.push_back(Record.Function);
     Found.leaveOutFunction(Record.Function->Name, std::move(Reason));
   }
 
@@ -236,7 +235,7 @@ private:
       note(corrupt("record"));
     if (Piece.DataSize <= Data.End)
       return;
-    ++Layout.NumDamaged;
+    Layout.Damaged.push_back(nullptr);
     Found.leaveOutBytes(Piece.Size - Data.End, corrupt("header"));
   }
 
@@ -293,7 +292,7 @@ private:
 
   Claims CounterClaims, BitmapClaims;
   bool HasReadNames = false;
-  DenseSet<const FunctionSum *> OwnNames, Damaged;
+  DenseSet<const FunctionSum *> OwnNames, LeftOut;
   std::vector<SiteCounts> WantedSites;
   std::vector<uint32_t> SiteOwners;
 };

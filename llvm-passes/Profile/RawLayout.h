@@ -64,7 +64,8 @@ struct RawLayout {
   std::vector<RawRecord> Records;
   std::vector<RawSite> Sites;
   std::vector<uint32_t> Keys;
-  uint64_t NumDamaged = 0;
+  /// For each fault, the function that it cost, or null.
+  std::vector<FunctionSum *> Damaged;
 
   /// The hash of each call target's name, by its ID or address.
   llvm::DenseMap<uint64_t, uint64_t> Targets;

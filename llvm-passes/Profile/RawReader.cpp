@@ -1,4 +1,11 @@
 //===- RawReader.cpp - Add up the pieces of raw files ---------------------===//
+//
+// 1. Add the whole pieces whose records are sound.
+// 2. Add the other whole ones. A sound shard of the same build can stand in for
+//    their records, and then no count is lost.
+// 3. Add the covered shards, which have no records of their own.
+//
+//===----------------------------------------------------------------------===//
 
 #include "Profile/RawReader.h"
 #include "Profile/ShardCounts.h"
@@ -8,30 +15,72 @@ using xpgo::format::Tag;
 
 namespace xpgo {
 
-Expected<RawReader::LayoutPtr>
-RawReader::addWhole(SparseFile &File, const RawPiece &Piece, Damage &Found) {
+/// In version 1, the shards of one build differ in their records.
+static bool sharesLayout(const RawPiece &Piece) {
+  return Piece.Tag.Magic == Tag::CurrentMagic &&
+         Piece.Tag.Role != Tag::Fingerprints;
+}
+
+void RawReader::addFirstOfLayout(RawLayout &Layout, Damage &Found) {
+  Table.addKind(kindOf(Layout.Piece.Header.Version));
+  addShardCounts({Image}, Layout, WithZeros::Yes, Table, Found);
+}
+
+bool RawReader::addIfSound(SparseFile &File, const RawPiece &Piece,
+                           Damage &Found) {
+  if (errorToBool(Image.load(File, Piece.Offset, Piece.Size, Piece.Order)))
+    return false;
+  LayoutPtr &Layout =
+      Known[{Piece.Tag.Signature, Piece.Tag.Role == Tag::Fingerprints}];
+  if (Piece.isXpgos() && Layout && Layout->describes(Piece, Image)) {
+    addShardCounts({Image}, *Layout, WithZeros::No, Table, Found);
+  } else {
+    Damage Own;
+    auto Read = expectedToOptional(RawLayout::read(Piece, Image, Table, Own));
+    if (!Read || !Own.empty() || Piece.IsCut)
+      return false;
+    Layout = std::make_shared<RawLayout>(std::move(*Read));
+    addFirstOfLayout(*Layout, Found);
+  }
+  if (sharesLayout(Piece)) {
+    LayoutPtr &First = InFile[Piece.Tag.Signature];
+    if (!First)
+      First = Layout;
+    else if (First != Layout && !First->describes(Piece, Image))
+      Found.note(createStringError("its shards of one build differ"));
+  }
+  return true;
+}
+
+Error RawReader::addDamaged(SparseFile &File, const RawPiece &Piece,
+                            Damage &Found) {
   if (Error Problem = Image.load(File, Piece.Offset, Piece.Size, Piece.Order))
     return Problem;
-  LayoutPtr &Last =
-      Known[{Piece.Tag.Signature, Piece.Tag.Role == Tag::Fingerprints}];
-  if (Piece.isXpgos() && Last && Last->describes(Piece, Image)) {
-    addShardCounts({Image}, *Last, WithZeros::No, Table, Found);
-    return Last;
+  LayoutPtr Unshared;
+  LayoutPtr &Best =
+      sharesLayout(Piece) ? InFile[Piece.Tag.Signature] : Unshared;
+  if (Best && Best->Damaged.empty() && Best->Piece.Order == Piece.Order &&
+      Best->Piece.Sections.Counters == Piece.Sections.Counters) {
+    Found.note(Piece.IsCut ? cutShort() : corrupt("record"));
+    addShardCounts({Image}, *Best, WithZeros::No, Table, Found);
+    return Error::success();
   }
 
   auto Read = RawLayout::read(Piece, Image, Table, Found);
   if (!Read)
     return Read.takeError();
-  auto Layout = std::make_shared<RawLayout>(std::move(*Read));
-  Table.addKind(kindOf(Piece.Header.Version));
-  addShardCounts({Image}, *Layout, WithZeros::Yes, Table, Found);
-  if (Piece.isXpgos() && !Piece.IsCut && !Layout->NumDamaged)
-    Last = Layout;
-  return Layout;
+  for (FunctionSum *Function : Read->Damaged)
+    if (Function)
+      Function->IsDamaged = true;
+  addFirstOfLayout(*Read, Found);
+  if (!Best || Read->Damaged.size() < Best->Damaged.size())
+    Best = std::make_shared<RawLayout>(std::move(*Read));
+  return Error::success();
 }
 
 Error RawReader::addCovered(SparseFile &File, const RawPiece &Piece,
-                            RawLayout *Layout, Damage &Found) {
+                            Damage &Found) {
+  RawLayout *Layout = InFile[Piece.Tag.Signature].get();
   if (!Layout) {
     // A kill can leave a build's first shard unfinished, before any count.
     if (!Piece.Tag.IsUsed || Piece.DataSize <= Piece.Sections.Counters)
@@ -59,26 +108,19 @@ Error RawReader::addCovered(SparseFile &File, const RawPiece &Piece,
 
 void RawReader::add(SparseFile &File, ArrayRef<RawPiece> Pieces,
                     Damage &Found) {
-  // For each signature, the least damaged of this file's whole shards.
-  std::map<uint64_t, LayoutPtr> Layouts;
-  for (const RawPiece &Piece : Pieces) {
-    if (Piece.isCovered())
-      continue;
-    Expected<LayoutPtr> Layout = addWhole(File, Piece, Found);
-    if (!Layout) {
-      Found.leaveOutBytes(Piece.Size, Layout.takeError());
-    } else if (Piece.Tag.Magic == Tag::CurrentMagic &&
-               Piece.Tag.Role != Tag::Fingerprints) {
-      LayoutPtr &Best = Layouts[Piece.Tag.Signature];
-      if (!Best || (*Layout)->NumDamaged <= Best->NumDamaged)
-        Best = *Layout;
-    }
-  }
+  InFile.clear();
+  std::vector<const RawPiece *> Damaged, Covered;
   for (const RawPiece &Piece : Pieces)
     if (Piece.isCovered())
-      if (Error Problem = addCovered(File, Piece,
-                                     Layouts[Piece.Tag.Signature].get(), Found))
-        Found.leaveOutBytes(Piece.Size, std::move(Problem));
+      Covered.push_back(&Piece);
+    else if (!addIfSound(File, Piece, Found))
+      Damaged.push_back(&Piece);
+  for (const RawPiece *Piece : Damaged)
+    if (Error Problem = addDamaged(File, *Piece, Found))
+      Found.leaveOutBytes(Piece->Size, std::move(Problem));
+  for (const RawPiece *Piece : Covered)
+    if (Error Problem = addCovered(File, *Piece, Found))
+      Found.leaveOutBytes(Piece->Size, std::move(Problem));
 }
 
 } // namespace xpgo

@@ -17,16 +17,20 @@ public:
 private:
   using LayoutPtr = std::shared_ptr<RawLayout>;
 
-  llvm::Expected<LayoutPtr> addWhole(SparseFile &File, const RawPiece &Piece,
-                                     Damage &Found);
+  bool addIfSound(SparseFile &File, const RawPiece &Piece, Damage &Found);
+  llvm::Error addDamaged(SparseFile &File, const RawPiece &Piece,
+                         Damage &Found);
   llvm::Error addCovered(SparseFile &File, const RawPiece &Piece,
-                         RawLayout *Layout, Damage &Found);
+                         Damage &Found);
+  void addFirstOfLayout(RawLayout &Layout, Damage &Found);
 
   FunctionTable &Table;
   PieceImage Image, Baseline;
-  /// The last undamaged layout of each signature, by whether it is that of the
+  /// The last sound layout of each signature, by whether it is that of the
   /// fingerprints.
   std::map<std::pair<uint64_t, bool>, LayoutPtr> Known;
+  /// For each signature, that of the present file's least damaged whole shard.
+  std::map<uint64_t, LayoutPtr> InFile;
 };
 
 } // namespace xpgo
