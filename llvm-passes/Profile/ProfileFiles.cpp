@@ -40,11 +40,8 @@ static sys::TimePoint<> modified(StringRef Path) {
 }
 
 bool isUsableProfile(StringRef Path) {
-  bool IsSound = true;
-  return !errorToBool(mergeProfileFiles(Path.str(),
-                                        [&](const Twine &) { IsSound = false; })
-                          .takeError()) &&
-         IsSound;
+  return !errorToBool(
+      mergeProfileFiles(Path.str(), [](const Twine &) {}).takeError());
 }
 
 /// A search would pass over such a folder or profile in silence.

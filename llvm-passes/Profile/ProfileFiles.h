@@ -11,7 +11,7 @@ namespace xpgo {
 /// By its name or its first bytes, so a damaged profile counts too.
 bool looksLikeProfile(llvm::StringRef Path);
 
-/// Whether mergeProfileFiles would take it alone, with no warning.
+/// Whether mergeProfileFiles would take it alone.
 bool isUsableProfile(llvm::StringRef Path);
 
 /// The file at \p Path, or the profiles in that folder but \p Except, by name.

@@ -108,8 +108,7 @@ Expected<PreparedProfile> prepareProfile(StringRef Path) {
   auto IsUsable = [](StringRef File) {
     PreparedProfile Alone;
     Alone.Sources = {File.str()};
-    auto Merged = expectedToOptional(mergeOnce(Alone));
-    return Merged && Merged->Warnings.empty();
+    return !errorToBool(mergeOnce(Alone).takeError());
   };
   if (Error Problem = findProfileFiles(Path, Warn, /*Except=*/"", IsUsable)
                           .moveInto(Profile.Sources))
