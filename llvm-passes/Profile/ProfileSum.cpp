@@ -43,9 +43,10 @@ static bool hasImpossibleRecord(const IndexedProfile &Profile) {
 }
 
 Error ProfileSum::addIndexed(StringRef Bytes, Damage &Found) {
-  DenseSet<const char *> Unreadable;
-  if (Error Problem = checkIndexedProfile(
-          Bytes, [&](StringRef Name) { Unreadable.insert(Name.data()); }))
+  DenseSet<const unsigned char *> Unreadable;
+  if (Error Problem = checkIndexedProfile(Bytes, [&](StringRef Name) {
+        Unreadable.insert(Name.bytes_begin());
+      }))
     return Problem;
   auto Profile =
       IndexedProfile::open(view(Bytes), IndexedProfile::AlreadyChecked);
@@ -60,7 +61,7 @@ Error ProfileSum::addIndexed(StringRef Bytes, Damage &Found) {
 
   for (StringRef Name : Profile->names()) {
     std::vector<NamedInstrProfRecord> Records;
-    if (!Unreadable.contains(Name.data()))
+    if (!Unreadable.contains(Name.bytes_begin()))
       Records = Profile->records(Name);
     if (Records.empty())
       leaveOut(Name, corrupt("record for '" + Name + "'"), Found);

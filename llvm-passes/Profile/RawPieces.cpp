@@ -161,11 +161,13 @@ private:
     Piece.Offset = Part.Begin;
     Piece.Size = Part.End - Part.Begin;
     Piece.DataSize = Part.DataEnd - Part.Begin;
-    ExpectsMore = false;
+    bool WasAnnounced = std::exchange(ExpectsMore, false);
     if (Error Problem = readHeader(Piece))
       return Problem;
     Tag Found = readTag(Piece);
-    if (Piece.isCovered() && !Found.Role && !Found.IsUsed)
+    // A piece is only announced once it has its tag.
+    if (Piece.isCovered() && !Found.Role && !Found.IsUsed &&
+        !(WasAnnounced && Piece.DataSize > sizeof(RawHeader)))
       return passOverPlaceholder(Piece);
     if (Found.Magic == Tag::CurrentMagic || Found.Magic == Tag::Version1Magic) {
       Piece.Tag = Found;

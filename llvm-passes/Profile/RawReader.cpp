@@ -21,6 +21,15 @@ static bool sharesLayout(const RawPiece &Piece) {
          Piece.Tag.Role != Tag::Fingerprints;
 }
 
+/// Fingerprints have their build's signature too, and damage can change a role.
+static std::pair<uint64_t, uint64_t> buildOf(const RawPiece &Piece) {
+  return {Piece.Tag.Signature, Piece.Sections.Counters};
+}
+
+static bool haveSameTarget(const RawPiece &Left, const RawPiece &Right) {
+  return Left.PointerSize == Right.PointerSize && Left.Order == Right.Order;
+}
+
 void RawReader::addFirstOfLayout(RawLayout &Layout, Damage &Found) {
   Table.addKind(kindOf(Layout.Piece.Header.Version));
   addShardCounts({Image}, Layout, WithZeros::Yes, Table, Found);
@@ -43,7 +52,7 @@ bool RawReader::addIfSound(SparseFile &File, const RawPiece &Piece,
     addFirstOfLayout(*Layout, Found);
   }
   if (sharesLayout(Piece)) {
-    LayoutPtr &First = InFile[Piece.Tag.Signature];
+    LayoutPtr &First = InFile[buildOf(Piece)];
     if (!First)
       First = Layout;
     else if (First != Layout && !First->describes(Piece, Image))
@@ -57,10 +66,8 @@ Error RawReader::addDamaged(SparseFile &File, const RawPiece &Piece,
   if (Error Problem = Image.load(File, Piece.Offset, Piece.Size, Piece.Order))
     return Problem;
   LayoutPtr Unshared;
-  LayoutPtr &Best =
-      sharesLayout(Piece) ? InFile[Piece.Tag.Signature] : Unshared;
-  if (Best && Best->Damaged.empty() && Best->Piece.Order == Piece.Order &&
-      Best->Piece.Sections.Counters == Piece.Sections.Counters) {
+  LayoutPtr &Best = sharesLayout(Piece) ? InFile[buildOf(Piece)] : Unshared;
+  if (Best && Best->Damaged.empty() && haveSameTarget(Best->Piece, Piece)) {
     Found.note(Piece.IsCut ? cutShort() : corrupt("record"));
     addShardCounts({Image}, *Best, WithZeros::No, Table, Found);
     return Error::success();
@@ -80,16 +87,14 @@ Error RawReader::addDamaged(SparseFile &File, const RawPiece &Piece,
 
 Error RawReader::addCovered(SparseFile &File, const RawPiece &Piece,
                             Damage &Found) {
-  RawLayout *Layout = InFile[Piece.Tag.Signature].get();
+  RawLayout *Layout = InFile[buildOf(Piece)].get();
   if (!Layout) {
     // A kill can leave a build's first shard unfinished, before any count.
     if (!Piece.Tag.IsUsed || Piece.DataSize <= Piece.Sections.Counters)
       return Error::success();
     return createStringError("it has lost the records of a shard's build");
   }
-  const RawPiece &Whole = Layout->Piece;
-  if (Piece.Header.Magic != Whole.Header.Magic || Piece.Order != Whole.Order ||
-      Piece.Sections.Counters != Whole.Sections.Counters)
+  if (!haveSameTarget(Layout->Piece, Piece))
     return corrupt("header");
 
   if (Error Problem = Image.load(File, Piece.Offset, Piece.Size, Piece.Order))

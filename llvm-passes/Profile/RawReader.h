@@ -29,8 +29,8 @@ private:
   /// The last sound layout of each signature, by whether it is that of the
   /// fingerprints.
   std::map<std::pair<uint64_t, bool>, LayoutPtr> Known;
-  /// For each signature, that of the present file's least damaged whole shard.
-  std::map<uint64_t, LayoutPtr> InFile;
+  /// For each build, that of the present file's least damaged whole shard.
+  std::map<std::pair<uint64_t, uint64_t>, LayoutPtr> InFile;
 };
 
 } // namespace xpgo

@@ -1,8 +1,8 @@
 """Makes and edits raw files, going only by docs/profile-format.md.
 
 usage: pieces.py join OUTPUT FORM:FILE[:TIMES]...
-         Takes each FILE's first shard, as a whole, covered, sum, muted or baseline piece. A baseline
-         belongs to the piece before it. A blank is a placeholder with no tag.
+         Takes each FILE's fingerprints, or its first shard as a whole, covered, sum, muted or
+         baseline piece. A baseline belongs to the piece before it. A blank has no tag.
        pieces.py list FILE
        pieces.py start FILE NUMBER
        pieces.py set FILE NUMBER FIELD VALUE
