@@ -49,8 +49,9 @@ static FileStatus askStatus(int Descriptor, const char *Path) {
   KernelStatus Found = {};
 #ifdef SYS_statx
   constexpr int BasicFields = 0x7ff;
-  if (systemCall(SYS_statx, Descriptor, Path, *Path ? 0 : AT_EMPTY_PATH,
-                 BasicFields, &Found) != 0)
+  if (systemCall(SYS_statx, Descriptor, Path,
+                 Descriptor == AT_FDCWD ? 0 : AT_EMPTY_PATH, BasicFields,
+                 &Found) != 0)
     return {};
 #else
   errno = ENOSYS;

@@ -1,6 +1,7 @@
 """Checks what llvm-profdata reads from a profile or a folder of them.
 
-usage: stored_profile.py PROFILE FACT...
+usage: stored_profile.py [--xpgo] PROFILE FACT...
+  --xpgo   `xpgo merge` reads it first, and so covered shards count too
   f=N      f, which has no branch, was called N times; N is a number or LOW..HIGH
   f#1=N    f's second counter is N
   f:g=N    indirect calls in f reached g N times
@@ -8,6 +9,7 @@ usage: stored_profile.py PROFILE FACT...
 """
 import re
 import sys
+import tempfile
 from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
@@ -54,7 +56,14 @@ def check(profile: Path, facts: Iterable[str]) -> None:
 
 
 def main() -> int:
-    check(Path(sys.argv[1]), sys.argv[2:])
+    if sys.argv[1] != "--xpgo":
+        check(Path(sys.argv[1]), sys.argv[2:])
+        return 0
+    with tempfile.TemporaryDirectory() as scratch:
+        merged = Path(scratch, "merged.profdata")
+        if said := run(["xpgo", "merge", sys.argv[2], "-o", merged]).stderr:
+            raise Failure(said)
+        check(merged, sys.argv[3:])
     return 0
 
 

@@ -1,15 +1,16 @@
 // A library to preload, which makes the file system as FAULT says:
 //
-//   no-locks, no-mappings, read-only
+//   no-locks, no-mappings, no-statx, read-only
+//   no-claims no mapping keeps a lock, not even a device's
 //   forbid=S  a file whose name ends in S cannot be opened
 //   memory=N  the Nth request for memory fails
 //   full=N    a file cannot grow past N bytes
 //   kill=N    the process dies at its Nth change to a file; a write gets as far as half its pages
 //   stop=N    the process is stopped at its Nth change to a file
-//   early=N   the first read to cover the page at offset N came before anything was written there
 //
 // With NO_DRAFTS set too, it has no files without a name.
 #define _GNU_SOURCE
+#include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -45,67 +46,78 @@ static size_t fitting(off_t Offset, size_t Size) {
   return Offset >= Limit ? 0 : Offset + Size > Limit ? Limit - Offset : Size;
 }
 
-int open64(const char *Path, int Flags, ...) {
-  if (fault("read-only") && (Flags & O_ACCMODE) != O_RDONLY)
-    return fail(EROFS);
+static long forward(long Number, const long *Given) {
+  long (*Real)(long, ...) = dlsym(RTLD_NEXT, "syscall");
+  return Real(Number, Given[0], Given[1], Given[2], Given[3], Given[4], Given[5]);
+}
+
+static int refusesToOpen(const char *Path, int Flags) {
   const char *End = fault("forbid=");
+  if (fault("read-only") && (Flags & O_ACCMODE) != O_RDONLY)
+    return EROFS;
   if (End && strlen(Path) >= strlen(End) && !strcmp(Path + strlen(Path) - strlen(End), End))
-    return fail(EACCES);
-  if (getenv("NO_DRAFTS") && (Flags & O_TMPFILE) == O_TMPFILE)
-    return fail(EOPNOTSUPP);
-  return syscall(SYS_openat, AT_FDCWD, Path, Flags, 0666);
+    return EACCES;
+  return getenv("NO_DRAFTS") && (Flags & O_TMPFILE) == O_TMPFILE ? EOPNOTSUPP : 0;
 }
 
-int fcntl64(int File, int Command, ...) {
-  va_list Rest;
-  va_start(Rest, Command);
-  void *Argument = va_arg(Rest, void *);
-  va_end(Rest);
-  if (fault("no-locks") && (Command == F_OFD_SETLK || Command == F_OFD_SETLKW))
-    return fail(ENOLCK);
-  return syscall(SYS_fcntl, File, Command, Argument);
-}
-
-void *mmap64(void *Address, size_t Size, int Access, int Flags, int File, off_t Offset) {
-  if (fault("no-mappings") && File >= 0 && (Flags & MAP_SHARED))
-    return (void *)(long)fail(ENODEV);
-  static int Requests;
-  if (fault("memory=") &&
-      __atomic_add_fetch(&Requests, 1, __ATOMIC_RELAXED) == atoi(fault("memory=")))
-    return (void *)(long)fail(ENOMEM);
-  return (void *)syscall(SYS_mmap, Address, Size, Access, Flags, File, Offset);
-}
-
-ssize_t pread(int File, void *Bytes, size_t Size, off_t Offset) {
-  static int WasEarly;
-  ssize_t Read = syscall(SYS_pread64, File, Bytes, Size, Offset);
-  off_t Page = fault("early=") ? atol(fault("early=")) - Offset : -1;
-  if (Page >= 0 && Page + getpagesize() <= Read && !WasEarly++) {
-    memset((char *)Bytes + Page, 0, getpagesize());
-    close(creat("was-early", 0666));
-  }
-  return Read;
-}
-
-ssize_t pwrite64(int File, const void *Bytes, size_t Size, off_t Offset) {
+static long writeAt(long *Given) {
+  off_t Offset = Given[3];
   if (isTimeToDie()) {
-    off_t Cut = (Offset + Size / 2) / getpagesize() * getpagesize();
-    syscall(SYS_pwrite64, File, Bytes, Cut > Offset ? Cut - Offset : 0, Offset);
+    off_t Cut = (Offset + Given[2] / 2) / getpagesize() * getpagesize();
+    Given[2] = Cut > Offset ? Cut - Offset : 0;
+    forward(SYS_pwrite64, Given);
     raise(SIGKILL);
   }
-  Size = fitting(Offset, Size);
-  return Size ? syscall(SYS_pwrite64, File, Bytes, Size, Offset) : fail(ENOSPC);
+  Given[2] = fitting(Offset, Given[2]);
+  return Given[2] ? forward(SYS_pwrite64, Given) : fail(ENOSPC);
 }
 
-ssize_t write(int File, const void *Bytes, size_t Size) {
+/// The runtime makes all of its system calls through this.
+long syscall(long Number, ...) {
+  long Given[6];
+  va_list Rest;
+  va_start(Rest, Number);
+  for (int Index = 0; Index < 6; ++Index)
+    Given[Index] = va_arg(Rest, long);
+  va_end(Rest);
+
+  static int Requests;
   struct stat Status;
-  if (File > STDERR_FILENO && fstat(File, &Status) == 0)
-    Size = fitting(Status.st_size, Size);
-  return Size ? syscall(SYS_write, File, Bytes, Size) : fail(ENOSPC);
-}
-
-int ftruncate64(int File, off_t Size) {
-  if (isTimeToDie())
-    raise(SIGKILL);
-  return syscall(SYS_ftruncate, File, Size);
+  switch (Number) {
+  case SYS_openat:
+    if (refusesToOpen((const char *)Given[1], Given[2]))
+      return fail(refusesToOpen((const char *)Given[1], Given[2]));
+    break;
+  case SYS_statx:
+    if (fault("no-statx"))
+      return fail(ENOSYS);
+    break;
+  case SYS_fcntl:
+    if (fault("no-locks") && Given[1] == F_OFD_SETLK)
+      return fail(ENOLCK);
+    break;
+  case SYS_mmap:
+    if (fault("no-mappings") && Given[3] & MAP_SHARED)
+      return fail(ENODEV);
+    if (fault("no-claims") && Given[2] == PROT_NONE)
+      Given[3] |= MAP_ANONYMOUS;
+    if (fault("memory=") &&
+        __atomic_add_fetch(&Requests, 1, __ATOMIC_RELAXED) == atoi(fault("memory=")))
+      return fail(ENOMEM);
+    break;
+  case SYS_pwrite64:
+    return writeAt(Given);
+  case SYS_write:
+    if (fstat(Given[0], &Status) == 0 && !(Given[2] = fitting(Status.st_size, Given[2])))
+      return fail(ENOSPC);
+    break;
+  case SYS_fallocate:
+    if (Given[1] == FALLOC_FL_KEEP_SIZE && fitting(Given[2], Given[3]) < Given[3])
+      return fail(ENOSPC);
+    break;
+  case SYS_ftruncate:
+    if (isTimeToDie())
+      raise(SIGKILL);
+  }
+  return forward(Number, Given);
 }
