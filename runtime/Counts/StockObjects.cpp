@@ -5,28 +5,30 @@
 using namespace xpgo::format;
 
 // Each section gets a harmless entry, so that its bounds are always defined:
-// gold cannot link a symbol that is hidden, weak and undefined.
-#define XPGO_STOCK_SECTION(Name, Type, ...)                                    \
+// gold cannot link a symbol that is hidden, weak and undefined. The bounds are
+// read from memory, since s390x has no instruction for an odd address.
+#define XPGO_STOCK_SECTION(Bounds, Name, Type, ...)                            \
   [[gnu::section(#Name), gnu::retain,                                          \
-    gnu::used]] static Type Filler##Name __VA_ARGS__;                          \
+    gnu::used]] static Type Bounds##Filler __VA_ARGS__;                        \
   extern "C" [[gnu::visibility("hidden")]] char __start_##Name[],              \
-      __stop_##Name[];
-XPGO_STOCK_SECTION(__llvm_prf_data, xpgo::runtime::raw::Record)
-XPGO_STOCK_SECTION(__llvm_prf_cnts, uint64_t)
-XPGO_STOCK_SECTION(__llvm_prf_bits, char)
-XPGO_STOCK_SECTION(__llvm_prf_names, const char, [] = {1, 0, '_'})
+      __stop_##Name[];                                                         \
+  static char *const volatile Bounds[] = {__start_##Name, __stop_##Name};
+XPGO_STOCK_SECTION(StockData, __llvm_prf_data, xpgo::runtime::raw::Record)
+XPGO_STOCK_SECTION(StockCounters, __llvm_prf_cnts, uint64_t)
+XPGO_STOCK_SECTION(StockBits, __llvm_prf_bits, char)
+XPGO_STOCK_SECTION(StockNames, __llvm_prf_names, const char, [] = {1, 0, '_'})
 
 namespace xpgo::runtime {
 
 static Span<const raw::Record> stockRecords() {
-  return {reinterpret_cast<raw::Record *>(__start___llvm_prf_data),
-          reinterpret_cast<raw::Record *>(__stop___llvm_prf_data)};
+  return {reinterpret_cast<raw::Record *>(StockData[0]),
+          reinterpret_cast<raw::Record *>(StockData[1])};
 }
 
 static Span<char> stockSection(Region Part) {
   if (Part == Counters)
-    return {__start___llvm_prf_cnts, __stop___llvm_prf_cnts};
-  return {__start___llvm_prf_bits, __stop___llvm_prf_bits};
+    return {StockCounters[0], StockCounters[1]};
+  return {StockBits[0], StockBits[1]};
 }
 
 /// Of a record's counters or bitmap, in their section.
@@ -40,14 +42,14 @@ static size_t offsetIn(Region Part, const raw::Record &Record) {
 }
 
 bool StockObjects::areReadable() {
-  if ((__stop___llvm_prf_data - __start___llvm_prf_data) % sizeof(raw::Record))
+  if ((StockData[1] - StockData[0]) % sizeof(raw::Record))
     return false;
   for (const raw::Record &Record : stockRecords()) {
     auto Fits = [&](Region Part, uint64_t Size) {
       size_t Offset = offsetIn(Part, Record), Room = stockSection(Part).size();
       return Offset < Room && Size <= Room - Offset;
     };
-    if (&Record != &Filler__llvm_prf_data &&
+    if (&Record != &StockDataFiller &&
         (!Record.NumCounters ||
          !Fits(Counters, Record.NumCounters * sizeof(uint64_t)) ||
          (Record.NumBitmapBytes && !Fits(Bitmaps, Record.NumBitmapBytes))))
@@ -97,7 +99,7 @@ void StockObjects::join(char *Memory, Records &Functions) {
   }
   Functions.StandIns = {StandIns, StandIns + Count};
   Functions.StockTargets = {Targets, Targets + Count};
-  Functions.StockNames = {__start___llvm_prf_names, __stop___llvm_prf_names};
+  Functions.StockNames = {StockNames[0], StockNames[1]};
 }
 
 const FunctionRecord *StockObjects::standInFor(const void *Record) const {

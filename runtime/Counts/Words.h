@@ -35,7 +35,9 @@ inline uintptr_t &lowPartOf(uint64_t &Word) {
 
 inline void addAtomically(uint64_t &Count, uint64_t Step) {
 #if __GCC_ATOMIC_LLONG_LOCK_FREE == 2
-  __atomic_add_fetch(&Count, Step, __ATOMIC_RELAXED);
+  // On i686 the type alone does not promise that it is aligned.
+  using Aligned [[gnu::aligned(8)]] = uint64_t;
+  __atomic_add_fetch(static_cast<Aligned *>(&Count), Step, __ATOMIC_RELAXED);
 #elif __GCC_ATOMIC_POINTER_LOCK_FREE == 2
   uintptr_t *Low = &lowPartOf(Count);
   uintptr_t *High = Low == static_cast<void *>(&Count) ? Low + 1 : Low - 1;

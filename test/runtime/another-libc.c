@@ -1,12 +1,11 @@
-// A library with a libc of its own, which runs no fork handler, counts and leaves its parent's shard.
-// RUN: %{scratch} && export LLVM_PROFILE_FILE=%%p.profraw
+// A library with a libc of its own runs no fork handler. Its child shares the parent's shard, and
+// loses nothing as long as the two take turns.
+// RUN: %{scratch}
 // RUN: %{instrument} -fPIC -shared -DLIBRARY %s -o library.so
 // DEFINE: %{run} =
-// DEFINE: %{play} = %{run} ./a.out > ids && %{stored} $(head -1 ids).profraw inLibrary=10 && \
-// DEFINE:   %{stored} $(tail -1 ids).profraw inLibrary=200
+// DEFINE: %{play} = rm -rf profiles && %{run} ./a.out && %{stored} profiles inLibrary=210
 // RUN: clang-22 -I%{inputs} %s '-DLOAD(...)=dlmopen(LM_ID_NEWLM, __VA_ARGS__)' && %{play}
 // RUN: clang-22 -I%{inputs} %s -DLOAD=dlopen -static && %{play}
-// qemu wipes no page in the child.
 // REDEFINE: %{run} = %{run-s390x}
 // RUN: %{instrument} -fPIC -shared -DLIBRARY %s %{s390x} -o library.so
 // RUN: clang-22 -I%{inputs} %s %{s390x} '-DLOAD(...)=dlmopen(LM_ID_NEWLM, __VA_ARGS__)' && %{play}
@@ -17,7 +16,6 @@
 LEAF(inLibrary)
 #else
 #include <dlfcn.h>
-#include <stdio.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -25,8 +23,7 @@ int main(void) {
   void (*InLibrary)(void) = dlsym(LOAD("./library.so", RTLD_NOW), "inLibrary");
   REPEAT(100) { InLibrary(); }
   pid_t Child = fork();
-  REPEAT(Child ? 100 : 10) { InLibrary(); }
   wait(0);
-  printf("%d\n", getpid());
+  REPEAT(Child ? 100 : 10) { InLibrary(); }
 }
 #endif

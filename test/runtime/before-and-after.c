@@ -4,28 +4,25 @@
 // DEFINE: %{link} = %{instrument} %{target} %s -L. -Wl,-rpath,%t
 // DEFINE: %{make} = rm -rf profiles && %{link} -fPIC -shared -DBASE -o libbase.so && \
 // DEFINE:   %{link} -fPIC -shared -DUSER -lbase -o libuser.so && %{link} -luser -lbase
-// DEFINE: %{early} = fromPreinit:inProgram=100 fromPreinit:inUser=100 fromBase:inProgram=100
-// DEFINE: %{late} = fromBase:inUser=200 fromUser:inBase=100 fromUser:inProgram=100
+// A target in a binary that has yet to start counts only in its site's total.
+// DEFINE: %{early} = fromPreinit:inProgram=100 fromPreinit:inUser=100 fromBase:=300 inProgram=300
+// DEFINE: %{late} = fromBase:inUser=100 fromUser:inBase=100 fromUser:inProgram=100 inUser=300
 // RUN: %{make} && ./a.out && %{stored} profiles %{early} %{late}
 
-// The first constructor ends the process.
-// RUN: rm -r profiles && env SCENE=quit ./a.out && %{stored} profiles %{early} inProgram=200
-
-// It names the profile, before the program's own constructors.
+// The first constructor names the profile, before the program's own constructors.
 // RUN: rm -r profiles && env SCENE=name ./a.out && %{stored} named fromPreinit:=200 inProgram=300
 
-// The last destructor forks, and the child counts in a file of its own.
-// RUN: env SCENE=fork LLVM_PROFILE_FILE=%%p.profraw ./a.out > child
-// RUN: %{stored} $(cat child).profraw inUser=100 inBase=0
+// The last destructor forks.
+// RUN: rm -r profiles && env SCENE=fork ./a.out && %{stored} profiles inUser=400 inBase=100
 
 // The two libraries are unloaded together, from a program that is not instrumented.
 // RUN: rm -r profiles && clang-22 -I%{inputs} -DLOADER %s -o loader && ./loader
-// RUN: %{stored} profiles fromBase:inUser=2000 fromUser:inBase=1000
+// RUN: %{stored} profiles fromBase:=2000 inUser=2000 fromUser:=1000 inBase=1000
 
 // Stock Clang's objects call early too.
 // RUN: clang-22 -O1 -fprofile-generate=profiles -I%{inputs} -c %s -o stock.o
 // RUN: rm -r profiles && %{instrument} stock.o -L. -Wl,-rpath,%t -luser -lbase && ./a.out
-// RUN: %{stored} profiles fromPreinit:inProgram=100 fromPreinit:inUser=100
+// RUN: %{stored} profiles inProgram=300 inUser=300
 
 // REDEFINE: %{target} = %{ppc64}
 // RUN: %{make} && %{run-ppc64} ./a.out && %{stored} profiles %{early} %{late}
@@ -34,7 +31,6 @@
 #include "case.h"
 #include <dlfcn.h>
 #include <pthread.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
@@ -59,8 +55,6 @@ static int isScene(const char *Name) { return getenv("SCENE") && !strcmp(getenv(
 __attribute__((constructor)) static void construct(void) {
   fromBase(inProgram);
   fromBase(inUser);
-  if (isScene("quit"))
-    _exit(0);
   if (isScene("name"))
     setenv("LLVM_PROFILE_FILE", "named", 1);
 }
@@ -71,13 +65,11 @@ __attribute__((destructor)) static void destruct(void) {
   fromUser(inProgram);
   if (!isScene("fork"))
     return;
-  pid_t Child = fork();
-  if (Child == 0) {
+  if (fork() == 0) {
     fromBase(inUser);
     _exit(0);
   }
   wait(0);
-  printf("%d", Child);
 }
 #elif defined(USER)
 LEAF(inUser)

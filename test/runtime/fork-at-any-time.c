@@ -1,22 +1,21 @@
-// Each child counts in a file of its own, whatever its parent was doing.
-// RUN: %{scratch} && export LLVM_PROFILE_FILE=profiles/%%p
+// Each child's counts are kept, whatever its parent was doing.
+// RUN: %{scratch} && export LLVM_PROFILE_FILE=profiles/%%m
 // RUN: %{instrument} -fPIC -shared -DLIBRARY %s -o library.so
 // RUN: %{instrument} %s -o instrumented && clang-22 -I%{inputs} %s -o plain
-// DEFINE: %{in-children} = for child in $(cat children); do cat profiles/$child; done > sum && \
-// DEFINE:   rm -r profiles && %{stored} sum
+// DEFINE: %{gives} = | cat && mv profiles last && %{merged} last
 
 // Another thread loads and unloads a library.
-// RUN: timeout 100 ./plain unloading > /dev/null && rm -r profiles
-// RUN: timeout 100 ./instrumented unloading > children && %{in-children} inChild=300
+// RUN: timeout 100 ./plain unloading && rm -r profiles
+// RUN: timeout 100 ./instrumented unloading %{gives} inChild=300 && rm -r last
 // Other threads start, end, reset and rename.
-// RUN: timeout 100 ./instrumented controlling > children && %{in-children} inChild=300 inParent=0
+// RUN: timeout 100 ./instrumented controlling %{gives} inChild=300 && rm -r last
 // A library is loaded once the fork has begun, and so gets no handler of its own.
-// RUN: ./instrumented loading > children && %{in-children} inLibrary=1
-// RUN: ./plain loading > children && %{in-children} inLibrary=1
+// RUN: ./instrumented loading %{gives} inLibrary=1 && rm -r last
+// RUN: ./plain loading %{gives} inLibrary=1 && rm -r last
 // The program's last destructor is running.
-// RUN: ./instrumented ending > children && %{in-children} inChild=1
+// RUN: ./instrumented ending %{gives} inChild=1 && rm -r last
 // Each generation has had threads, and maps no more than the first did.
-// RUN: ./instrumented generations | cat > children && %{in-children} inChild=100
+// RUN: ./instrumented generations %{gives} inChild=100 inParent=400
 #include "case.h"
 
 #ifdef LIBRARY
@@ -49,7 +48,6 @@ static void runChild(void) {
   }
   int Status;
   assert(waitpid(Child, &Status, 0) == Child && Status == 0);
-  dprintf(STDOUT_FILENO, "%d\n", Child);
 }
 
 static void *runChildren(void *Unused) {
@@ -78,7 +76,7 @@ static void *disturb(void *Unused) {
     }
     runThreads();
     __llvm_profile_reset_counters();
-    __llvm_profile_set_filename("profiles/%p");
+    __llvm_profile_set_filename("profiles/%m");
   }
   return 0;
 }
@@ -95,7 +93,6 @@ static void runGenerations(void) {
       Settled = virtualPages();
     assert(Round <= 10 || virtualPages() < Settled + 100);
     inChild();
-    dprintf(STDOUT_FILENO, "%d\n", getpid());
   }
 }
 

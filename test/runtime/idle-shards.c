@@ -1,17 +1,17 @@
 // Resets, dumps and new names leave the file no larger, and no more locked, than its threads need.
-// RUN: %{scratch} && export LLVM_PROFILE_FILE=profile
+// RUN: %{scratch} && export LLVM_PROFILE_FILE=profiles/%%m
 // RUN: %{instrument} %s
-// RUN: ./a.out threads && wc -c < profile > size && rm profile
-// RUN: ./a.out resets && wc -c < profile | diff - size && rm profile
+// RUN: ./a.out resets && wc -c profiles/* > size
+// RUN: for run in 1 2 3; do ./a.out resets && ./a.out threads; done && wc -c profiles/* | diff - size
 
-// Another run finds a shard, though the budget is used up by a process that has dumped.
-// RUN: ./a.out dump 'XPGO_DISK_BUDGET_MB=0 ./a.out alone' && %{stored} profile counted=1
+// Another run finds a whole shard, though the budget is used up by a process that has dumped.
+// RUN: ./a.out dump 'XPGO_DISK_BUDGET_MB=0 ./a.out alone' && %{stored} profiles counted=1
 
-// A shard that a new name took from under a thread does not depend on the file after a dump.
-// RUN: ./a.out rename ': > profile'
+// With no thread left but the caller, a dumped file can be truncated.
+// RUN: env LLVM_PROFILE_FILE=profile ./a.out rename ': > profile'
 
-// With one thread, a shared shard never has to leave the file.
-// RUN: rm profile && %{instrument} %s %{atomic} && ./a.out alone && %{stored} profile counted=1
+// With one thread, a shared shard never has to be covered.
+// RUN: rm -r profiles && %{instrument} %s %{atomic} && ./a.out alone && %{stored} profiles counted=1
 #include "Inputs/interface.h"
 #include "case.h"
 #include <pthread.h>
@@ -48,7 +48,6 @@ int main(int Argc, char **Argv) {
     __llvm_profile_set_filename("profile");
   pthread_barrier_wait(&Together);
   REPEAT(NumThreads) { pthread_join(Threads[Round], 0); }
-  usleep(100000); // Until the kernel has forgotten them.
   if (Argc > 2)
     assert(__llvm_profile_dump() == 0 && system(Argv[2]) == 0);
   resetOften();

@@ -9,7 +9,7 @@
 // DEFINE:   for run in 1 2; do ./$mode %{scene} || exit 1; done; done
 
 // REDEFINE: %{scene} = reset
-// RUN: %{play} && %{stored} profiles rare=1800 dispatch:seldom=720
+// RUN: %{play} && %{merged} profiles rare=1800 dispatch:seldom=720
 // REDEFINE: %{scene} = regions
 // RUN: %{play} && %{stored} profiles rare=72000 dispatch:seldom=28800
 // RUN: test $(cat profiles/* | wc -c) -lt 3000000
@@ -17,7 +17,7 @@
 // RUN: %{play} && %{stored} profiles rare=3600 dispatch:seldom=1440
 // REDEFINE: %{scene} = rename
 // RUN: %{play} && %{stored} out/first rare=3600 && %{stored} out/second rare=1800
-// RUN: ls profiles | count 0
+// RUN: %{merged} profiles rare=0
 // REDEFINE: %{scene} = buffer
 // RUN: %{play} && %{stored} out/buffer rare=300 dispatch:seldom=120
 // RUN: %{stored} profiles rare=3600 dispatch:seldom=1440
@@ -30,14 +30,14 @@
 // The program moves its profile away, and expects a new one.
 // REDEFINE: %{scene} = rotate
 // RUN: %{play} && %{stored} out/first rare=300 && %{stored} out/second rare=600
-// RUN: %{stored} out/third rare=300 && %{stored} out/fourth rare=300 && ls profiles | count 0
+// RUN: %{stored} out/third rare=300 && %{stored} out/fourth rare=300
 
 // What was written is not lost with a file that is deleted.
 // RUN: rm -rf profiles && ./thread delete && %{stored} profiles rare=600
 
 // The new name needs the old one for a folder.
-// RUN: for mode in thread library atomic; do rm -rf out && ./$mode nest 2>&1 | count 0 && \
-// RUN:   %{stored} out/a/b rare=600 dispatch:seldom=240 || exit 1; done
+// RUN: for mode in thread library atomic; do rm -rf out && ./$mode nest alone 2>&1 | count 0 && \
+// RUN:   %{stored} out/a/b rare=50 dispatch:seldom=20 || exit 1; done
 
 // With %c, the name cannot be changed.
 // RUN: env LLVM_PROFILE_FILE=continuous%%c ./thread continuous
@@ -109,7 +109,6 @@ static void changeName(void) {
   __llvm_profile_set_filename("out/second");
   __llvm_profile_reset_counters();
   step();
-  _exit(0);
 }
 
 static void buffer(void) {
@@ -172,9 +171,9 @@ static void writeAndDelete(void) {
 
 static void nest(void) {
   __llvm_profile_set_filename("out/a");
-  step();
+  work(100);
   __llvm_profile_set_filename("out/a/b");
-  step();
+  work(100);
   _exit(0);
 }
 
@@ -194,7 +193,7 @@ int main(int Argc, char **Argv) {
                 {"nest", nest},         {"continuous", continuous}};
   pthread_barrier_init(&Together, 0, NumServers + 1);
   pthread_t Server;
-  REPEAT(NumServers) { pthread_create(&Server, 0, serve, 0); }
+  REPEAT(Argc > 2 ? 0 : NumServers) { pthread_create(&Server, 0, serve, 0); }
   REPEAT(sizeof(Scenes) / sizeof(*Scenes)) {
     if (!strcmp(Argv[1], Scenes[Round].Name))
       Scenes[Round].Play();

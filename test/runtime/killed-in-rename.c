@@ -1,9 +1,9 @@
 // Wherever a kill comes in a new name, the counts are in one of the two files, or in both.
 // RUN: %{scratch} && export LLVM_PROFILE_FILE=out/old
 // DEFINE: %{play} = rm -rf out && not --crash ./a.out 0 > steps && %{stored} out/new rare=250 && \
-// DEFINE:   ls out | count 1 && for step in $(seq 1 $(($(cat steps) / 40)) $(cat steps)); do \
+// DEFINE:   %{merged} out rare=250 && for step in $(seq 1 $(($(cat steps) / 40)) $(cat steps)); do \
 // DEFINE:   rm -rf out && not --crash ./a.out $step > /dev/null && \
-// DEFINE:   %{stored} out rare=250..500 dispatch:often=900..1800 || exit 1; done
+// DEFINE:   %{merged} out rare=250..500 dispatch:often=900..1800 || exit 1; done
 // RUN: %{instrument} %s -mno-red-zone && %{play}
 // The waiting thread does not get the only shard.
 // RUN: rm -rf out && not --crash env XPGO_DISK_BUDGET_MB=0 ./a.out 0 && %{stored} out/new rare=250

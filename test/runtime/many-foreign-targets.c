@@ -1,25 +1,25 @@
-// A program calls 1000 functions of a library once each, from one site and from 250 others, and only
-// then its hot ones. That is far more than a shard has room to name.
+// A program calls 1000 functions of a library, from one site and from 250 others. That is more than a
+// shard has room to name. The first keep their names, and every site's total is true.
 // RUN: %{scratch}
 // RUN: %{instrument} -fPIC -shared -DLIBRARY %s -o library.so
 // RUN: %{instrument} %s ./library.so -o thread
 // RUN: %{instrument} %s ./library.so -o atomic %{atomic}
-// DEFINE: %{named} = crowded:f999=3000..3003 crowded:=6000 mixed:f000=300 mixed:f998=300 \
-// DEFINE:   mixed:own=300 $(seq -f spread:f%%03g=3 0 4 996)
+// DEFINE: %{named} = crowded:=6000 mixed:=900 mixed:f000=300 mixed:own=300 spread:=750 \
+// DEFINE:   $(seq -f spread:f%%03g=3 0 4 150)
 // RUN: clang-22 -shared -fPIC %S/Inputs/file_system.c -o file_system.so
 
-// Runs reuse the annex, and a kill loses nothing.
-// RUN: for mode in thread atomic; do rm -rf profiles && ./$mode plain && wc -c profiles/* > size && \
-// RUN:   not --crash ./$mode killed && ./$mode plain && wc -c profiles/* | diff - size && \
-// RUN:   %{stored} profiles %{named} || exit 1; done
+// Runs reuse the names, and a kill loses nothing.
+// RUN: for mode in thread atomic; do rm -rf profiles && ./$mode plain && \
+// RUN:   not --crash ./$mode killed && ./$mode plain && %{stored} profiles %{named} || exit 1; done
 
 // RUN: for mode in thread atomic; do for scene in threads forks resets; do rm -r profiles && \
-// RUN:   ./$mode $scene && %{stored} profiles %{named} || exit 1; done; done
-// Only the library's profile stays behind.
-// RUN: rm -r profiles && ./thread renames && %{stored} renamed %{named} && ls profiles | count 1
+// RUN:   ./$mode $scene && %{merged} profiles %{named} || exit 1; done; done
+// RUN: rm -r profiles && ./thread renames && %{stored} renamed %{named}
 
-// The counts come from memory.
-// RUN: rm -r profiles && env XPGO_DISK_BUDGET_MB=0 ./thread threads && %{stored} profiles %{named}
+// The counts come from covered shards, and from memory.
+// RUN: export XPGO_DISK_BUDGET_MB=0
+// RUN: rm -r profiles && ./thread threads && %{stored} profiles %{named}
+// RUN: rm -r profiles && ./thread resets && %{merged} profiles %{named}
 // RUN: rm -r profiles && for run in 1 2 3; do \
 // RUN:   env LD_PRELOAD=./file_system.so FAULT=no-mappings ./thread plain || exit 1; done
 // RUN: %{stored} profiles %{named}

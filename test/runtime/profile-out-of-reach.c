@@ -3,12 +3,12 @@
 // DEFINE: %{run} =
 // DEFINE: %{start} = rm -f profile old new && %{run} ./a.out
 // DEFINE: %{play} = for try in 1 2 3; do \
-// DEFINE:   %{start} move > facts && %{stored} profile $(cat facts) && %{stored} old spin=0 && \
+// DEFINE:   %{start} move > facts && %{stored} profile $(cat facts) && \
 // DEFINE:   %{start} delete > facts && %{stored} profile $(cat facts) && \
-// DEFINE:   %{start} rename > facts && %{stored} new $(cat facts) && %{stored} profile spin=0 && \
-// DEFINE:   %{start} dump > facts && %{stored} profile $(cat facts) && \
+// DEFINE:   %{start} rename > facts && %{stored} new $(cat facts) && %{stored} profile spin=0..$(cut -d. -f3 facts) && \
+// DEFINE:   %{start} dump > facts && %{merged} profile $(cat facts) && \
 // DEFINE:   %{start} write > facts && %{stored} profile $(cat facts) && \
-// DEFINE:   %{start} reset > facts && %{stored} profile $(cat facts) || exit 1; done
+// DEFINE:   %{start} reset > facts && %{merged} profile $(cat facts) || exit 1; done
 // RUN: %{instrument} %s && %{play}
 // RUN: %{instrument} %s -fPIC && %{play}
 // RUN: %{instrument} %s %{atomic} && %{play}

@@ -3,7 +3,7 @@
 // RUN: %{scratch} && export LLVM_PROFILE_FILE=0
 // DEFINE: %{run} =
 // DEFINE: %{play} = for seed in $(seq $seeds); do rm -f 0 1 2 && %{run} ./a.out $seed > facts && \
-// DEFINE:   while read file fact; do %{stored} $file $fact || exit 1; done < facts; done
+// DEFINE:   while read file fact; do %{merged} $file $fact || exit 1; done < facts; done
 // RUN: %{instrument} %s && seeds=40 && %{play}
 // RUN: %{instrument} %s %{atomic} -DSHARES_COUNTERS && seeds=20 && %{play}
 // REDEFINE: %{run} = %{run-s390x}
@@ -52,7 +52,7 @@ static void ask(struct Worker *Chosen, int Calls) {
 
 // The model. Unwritten and Written are since the last reset.
 static long InFile[NumFiles], Unwritten, Written;
-static int Current, IsDumped, IsShutOut;
+static int Current, IsDumped, IsShutOut, HasLeftThreads;
 
 static void noteWrite(void) {
   if (IsDumped)
@@ -101,6 +101,7 @@ static void step(int Calls) {
       __llvm_profile_set_filename(Names[Next]);
       if (Next != Current)
         noteNewFile();
+      HasLeftThreads |= NumWorkers;
       Current = Next;
     }
     return;
@@ -108,6 +109,7 @@ static void step(int Calls) {
     if (!IsShutOut && !IsDumped && rename(Names[Current], "moved") == 0) {
       assert(__llvm_profile_write_file() == 0);
       InFile[Current] = 0;
+      HasLeftThreads |= NumWorkers;
       noteNewFile();
       noteWrite();
     }
@@ -135,8 +137,9 @@ int main(int Argc, char **Argv) {
       printf("%s counted=%ld\n", Names[Round], InFile[Round]);
   }
 #ifndef SHARES_COUNTERS
-  // A thread that began once the file was out of reach counts in memory.
-  if (fflush(stdout) == 0 && !IsShutOut)
+  // A thread that began once the file was out of reach counts in memory, and one that ran at a
+  // change of file counts in the old one.
+  if (fflush(stdout) == 0 && !IsShutOut && !HasLeftThreads)
     _exit(0);
 #endif
 }

@@ -1,10 +1,10 @@
 // MC/DC bits follow resets, new names and buffers as counts do. No file has a test vector of an earlier
 // run, or from before a reset.
 // RUN: %{scratch}
-// DEFINE: %{coverage} = -fprofile-instr-generate=usual -fcoverage-mapping -fcoverage-mcdc
+// DEFINE: %{coverage} = -fprofile-instr-generate=usual%%m -fcoverage-mapping -fcoverage-mcdc
 // DEFINE: %{vectors} = for file in usual first second third buffer; do echo $file: && \
-// DEFINE:   llvm-profdata merge $file -o merged && llvm-cov show a.out -instr-profile=merged \
-// DEFINE:   -name=both -show-mcdc | grep -o '{.*=.*}' | sort && rm $file; done
+// DEFINE:   llvm-profdata merge $file* -o merged && llvm-cov show a.out -instr-profile=merged \
+// DEFINE:   -name=both -show-mcdc | grep -o '{.*=.*}' | sort && rm $file*; done
 // DEFINE: %{play} = ./a.out 0 && ./a.out 1 && ./a.out && %{vectors} | FileCheck %s --implicit-check-not={
 
 // RUN: xpgo-clang %{coverage} -I%{inputs} %s && %{play}

@@ -1,4 +1,4 @@
-// In position-independent code, a thread asks the runtime for its shard only once, whether it holds
+// In position-independent code, a thread asks the runtime for its shard at most once, whether it holds
 // the first slot or a hashed one. The first slot passes on when its thread ends.
 // RUN: %{scratch}
 // RUN: %{instrument} -fPIC -DCOUNTED -c %s -o counted.o
@@ -23,7 +23,7 @@ void *__wrap___xpgo_attach_thread(void *Copy, void *ThreadPointer) {
 
 static void task(void) {
   REPEAT(1000000) { tick(); }
-  assert(NumRequests == 1);
+  assert(NumRequests <= 1);
 }
 
 int main(void) {

@@ -3,11 +3,11 @@
 // RUN: %{instrument} %s -o program
 // DEFINE: %{program} = env LLVM_PROFILE_FILE=shared.profraw ./program
 
-// A program and a library of stock Clang's have the same name for their profiles. All runs are kept.
+// A program and a library of stock Clang's have the same name for their profiles. Both are kept.
 // RUN: clang-22 -O1 -fprofile-generate -I%{inputs} -DSTOCK %s -o stock
 // RUN: clang-22 -O1 -fprofile-generate -I%{inputs} -DSTOCK %s -fPIC -shared -o stock.so
-// RUN: %{program} run ./stock && %{program} load ./stock.so && %{program} run ./stock
-// RUN: %{stored} shared.profraw dispatch=600 inStock=3
+// RUN: %{program} run ./stock && %{stored} shared.profraw dispatch=200 inStock=1
+// RUN: %{program} load ./stock.so && %{stored} shared.profraw dispatch=200 inStock=1
 
 // So does a name that the program chooses as it runs.
 // RUN: ./program rename 'LLVM_PROFILE_FILE=other.profraw ./stock'
@@ -18,7 +18,7 @@
 
 // The profile is taken away once the program has dumped it, or turned to another.
 // RUN: %{program} dump 'cp shared.profraw dumped && : > shared.profraw'
-// RUN: %{stored} dumped dispatch=700
+// RUN: %{stored} dumped dispatch=100
 // RUN: %{program} rename ': > shared.profraw' && %{stored} other.profraw dispatch=200
 // Also if the new one cannot be written yet. What takes the old one's place is left alone.
 // RUN: rm other.profraw && mkdir other.profraw

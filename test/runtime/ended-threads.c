@@ -1,4 +1,4 @@
-// Libraries hear that a thread has ended, and hand its shard on, without using up the program's keys.
+// Libraries see that a thread has ended, and hand its shard on, and take none of the program's keys.
 // RUN: %{scratch}
 // RUN: %{instrument} -fPIC -shared -DLIBRARY %s -o library.so
 // RUN: for copy in $(seq 0 399); do cp library.so $copy.so; done
@@ -10,10 +10,10 @@
 // RUN: rm -r profiles && ./instrumented scattered 1 && size=%{size} && rm -r profiles
 // RUN: ./instrumented scattered 50 && %{stored} profiles used=51 && test %{size} -le $((2 * size))
 
-// RUN: rm -r profiles && ./plain many 512 && %{stored} profiles used=800
-// RUN: rm -r profiles && ./instrumented many 1023 && %{stored} profiles used=800
+// RUN: rm -r profiles && ./plain many 1024 && %{stored} profiles used=800
+// RUN: rm -r profiles && ./instrumented many 1024 && %{stored} profiles used=800
 
-// In a namespace of its own, a library's libc would hand out the program's keys again.
+// Also in a namespace of its own.
 // RUN: rm -r profiles && ./plain apart 0 && %{stored} profiles used=2
 #define _GNU_SOURCE
 #include "case.h"
@@ -68,7 +68,7 @@ int main(int Argc, char **Argv) {
         pthread_key_delete(Keys[Round]);
     }
     useInThreads(dlopen("./library.so", RTLD_NOW), atoi(Argv[2]));
-    assert(countFreeKeys() >= 1024 - NumKeys - 3);
+    assert(countFreeKeys() >= 1024 - NumKeys);
   } else if (!strcmp(Argv[1], "many")) {
     REPEAT(400) {
       char Path[20];
