@@ -341,8 +341,9 @@ void RawLayout::indexSpans() {
     return Left.Begin < Right.Begin;
   });
   // Weak definitions overlap, and a search needs the ends in order too.
-  for (auto [Earlier, Later] : zip(Spans, drop_begin(Spans)))
-    Later.End = std::max(Later.End, Earlier.End);
+  uint64_t End = 0;
+  for (Span &Each : Spans)
+    Each.End = End = std::max(End, Each.End);
 }
 
 std::vector<uint32_t> RawLayout::recordsTouchedIn(const PieceImage &Image) {
