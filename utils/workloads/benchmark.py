@@ -1,14 +1,17 @@
 """Compares xpgo with plain -O2, stock Clang and GCC on real programs, as Markdown tables.
 
+XPGO_BIN names the bin folder of the xpgo to measure (default: build/bin).
 docs/benchmarks.md describes the method.
 """
 import argparse
 import dataclasses
+import fcntl
 import os
 import platform
 import statistics
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -17,7 +20,7 @@ from .builds import Build, make
 from .layout import CLANG, PROFDATA, WORK
 from .measurement import SIZE, code_size, count_instructions, time_interleaved, time_ratio
 from .process import in_parallel, require, run
-from .programs import PROGRAMS, Program, Workload
+from .programs import PORTABLE, PROGRAMS, Program, Workload
 from .report import Report, Table
 from .targets import MAIN_CROSS_TARGETS, TARGETS, Target
 from .toolchains import ATOMIC, GCC, STOCK, TOOLCHAINS, XPGO, Toolchain
@@ -25,6 +28,8 @@ from .toolchains import ATOMIC, GCC, STOCK, TOOLCHAINS, XPGO, Toolchain
 COMPARISONS = {"training", "optimized", "compile", "exchange", "library"}
 SECTIONS = (*sorted(COMPARISONS), "cross", "stale", "scaling")
 PLAIN = "Plain Clang"
+GROUPS = {"tuning": [name for name, program in PROGRAMS.items() if not program.held_out],
+          "held-out": [name for name, program in PROGRAMS.items() if program.held_out]}
 
 Rows = Mapping[str, Build]
 
@@ -36,6 +41,7 @@ class Options:
     sections: set[str]
     targets: list[Target]
     repeats: int
+    instructions: bool
     work: Path
 
 
@@ -59,7 +65,7 @@ class ProgramBenchmark:
         if GCC in options.toolchains:
             self.plain["Plain GCC"] = GCC.plain(program, self.folder / "gcc-plain")
         self.instrumented = {
-            toolchain.title: toolchain.instrumented(program, self.folder / toolchain.name)
+            toolchain.title: toolchain.instrumented(program, self.folder / toolchain.label)
             for toolchain in options.toolchains}
 
     def run(self) -> None:
@@ -75,13 +81,13 @@ class ProgramBenchmark:
                 self.use_profiles(workload)
         if "library" in sections:
             library.measure(self.plain[PLAIN], self.instrumented[XPGO.title],
-                            self.options.repeats, self.report.library)
+                            self.options.repeats, self.options.instructions, self.report.library)
 
     def use_profiles(self, workload: Workload) -> None:
         sections = self.options.sections
         trained = {toolchain: toolchain.train(self.instrumented[toolchain.title], workload)
                    for toolchain in self.options.toolchains}
-        optimized = {toolchain.title: self.optimize(toolchain, toolchain.name, workload, profile)
+        optimized = {toolchain.title: self.optimize(toolchain, toolchain.label, workload, profile)
                      for toolchain, profile in trained.items()}
         self.make(optimized)
         rows = self.plain | optimized
@@ -127,7 +133,7 @@ class ProgramBenchmark:
         print(f"{workload.name}: timing", file=sys.stderr)
         seconds = time_interleaved(builds, workload.measured, self.options.repeats,
                                    workload.threads)
-        counts = self.count(workload, builds)
+        counts = self.count(workload, builds) if self.options.instructions else {}
 
         def in_time(build: Build, base: Build) -> float:
             return time_ratio(seconds[build], seconds[base])
@@ -135,13 +141,18 @@ class ProgramBenchmark:
         def in_instructions(build: Build, base: Build) -> float:
             return counts[build] / counts[base]
 
+        def cell(build: Build, base: Build) -> str:
+            time = f"{in_time(build, base):.2f}"
+            return f"{time} ({in_instructions(build, base):.3f})" if counts else time
+
+        own = f"{statistics.median(seconds[plain]):.2f} s"
         put_comparison(table, workload.name, rows,
-                       f"{statistics.median(seconds[plain]):.2f} s ({counts[plain] / 1e9:.2f} G)",
-                       lambda *pair: f"{in_time(*pair):.2f} ({in_instructions(*pair):.3f})")
-        self.summarize(f"{table.title}, CPU time", workload, rows, in_time)
+                       f"{own} ({counts[plain] / 1e9:.2f} G)" if counts else own, cell)
+        self.summarize(f"{table.title}, CPU time", workload, rows, in_time, digits=3)
         if table is self.report.training:
             self.summarize("The same, over its atomic mode", workload, rows, in_time, peer=ATOMIC)
-        self.summarize(f"{table.title}, instructions", workload, rows, in_instructions, digits=3)
+        if counts:
+            self.summarize(f"{table.title}, instructions", workload, rows, in_instructions, 3)
         return {title: in_time(build, plain) for title, build in rows.items()}
 
     def report_training(self, workload: Workload) -> None:
@@ -183,7 +194,7 @@ class ProgramBenchmark:
 
 def parse_arguments() -> Options:
     parser = argparse.ArgumentParser(description=__doc__)
-    for flag, choices in (("--program", list(PROGRAMS)), ("--toolchain", list(TOOLCHAINS)),
+    for flag, choices in (("--program", [*PROGRAMS, *GROUPS]), ("--toolchain", list(TOOLCHAINS)),
                           ("--section", list(SECTIONS))):
         parser.add_argument(flag, nargs="+", action="extend", choices=choices, help="default: all")
     parser.add_argument("--target", nargs="+", action="extend", metavar="TARGET",
@@ -191,12 +202,15 @@ def parse_arguments() -> Options:
                         help=f"for the cross section (default: {' '.join(MAIN_CROSS_TARGETS)})")
     parser.add_argument("--repeats", type=int, default=7, metavar="N",
                         help="timed runs of each build (default: %(default)s)")
+    parser.add_argument("--instructions", action="store_true",
+                        help="give instruction counts beside CPU times, which is slow")
     parser.add_argument("--work", type=Path, default=WORK / "benchmark", metavar="DIR",
                         help="where to build (default: build/workloads/benchmark)")
     given = parser.parse_args()
     if given.repeats < 1:
         parser.error("--repeats must be at least 1")
-    programs = [PROGRAMS[name] for name in PROGRAMS if name in (given.program or PROGRAMS)]
+    names = {name for word in given.program or PROGRAMS for name in GROUPS.get(word, [word])}
+    programs = [program for name, program in PROGRAMS.items() if name in names]
     chosen = [TOOLCHAINS[name] for name in TOOLCHAINS if name in (given.toolchain or TOOLCHAINS)]
     sections = set(given.section or SECTIONS)
     for section, needed in (("exchange", [STOCK, XPGO]), ("library", [XPGO])):
@@ -205,8 +219,13 @@ def parse_arguments() -> Options:
                 parser.error(f"the {section} section needs --toolchain "
                              f"{' '.join(toolchain.name for toolchain in needed)}")
             sections.discard(section)
+    for section, able in (("cross", list(PORTABLE.values())), ("stale", list(staleness.PROGRAMS))):
+        if section in (given.section or ()) and not set(able) & set(programs):
+            parser.error(f"the {section} section needs one of --program "
+                         f"{' '.join(program.name for program in able)}")
     targets = [TARGETS[name] for name in given.target or MAIN_CROSS_TARGETS if "cross" in sections]
-    return Options(programs, chosen, sections, targets, given.repeats, given.work.resolve())
+    return Options(programs, chosen, sections, targets, given.repeats, given.instructions,
+                   given.work.resolve())
 
 
 def describe_run(options: Options) -> str:
@@ -216,24 +235,43 @@ def describe_run(options: Options) -> str:
             f"Timed rounds: {options.repeats}.")
 
 
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """Runs that share a work folder take turns at each part of it."""
+    folder.mkdir(parents=True, exist_ok=True)
+    with (folder / "lock").open("w") as lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            print(f"{folder.name}: waiting for another run", file=sys.stderr)
+            fcntl.flock(lock, fcntl.LOCK_EX)
+        yield
+
+
 def main() -> int:
     options = parse_arguments()
+    counting = options.instructions or options.sections & {"exchange", "stale"}
     require({toolchain.compiler: "utils/build" if toolchain == XPGO else "utils/setup benchmark"
              for toolchain in options.toolchains}
-            | dict.fromkeys([CLANG, PROFDATA, SIZE, "valgrind"], "utils/setup benchmark")
+            | dict.fromkeys([CLANG, PROFDATA, SIZE, *(["valgrind"] if counting else [])],
+                            "utils/setup benchmark")
             | {tool: fix for target in options.targets for tool, fix in target.tools.items()})
-    report = Report()
+    report = Report(options.instructions)
     try:
         for program in options.programs:
-            if options.sections & COMPARISONS:
-                ProgramBenchmark(program, options, report).run()
-            if "stale" in options.sections and program in staleness.PROGRAMS:
-                staleness.measure(program, options.work, report)
+            with locked(options.work / program.name):
+                if options.sections & COMPARISONS:
+                    ProgramBenchmark(program, options, report).run()
+                if "stale" in options.sections and program in staleness.PROGRAMS:
+                    staleness.measure(program, options.work, report)
         for target in options.targets:
             for program in options.programs:
-                cross.measure(program, target, options.work, options.repeats, report.cross)
+                if program.name in PORTABLE:
+                    with locked(options.work / program.name):
+                        cross.measure(program, target, options.work, options.repeats, report.cross)
         if "scaling" in options.sections:
-            scaling.measure(options.work, report)
+            with locked(options.work / "scaling"):
+                scaling.measure(options.work, report)
     finally:  # A late failure should not cost the figures before it.
         print(f"{describe_run(options)}\n\n{report.markdown()}")
     return 0

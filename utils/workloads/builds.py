@@ -6,9 +6,16 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from .inputs import Argument
+from .layout import BIN, DRIVER
 from .process import Command, Failure, Finished, in_parallel, run
 from .programs import Program
 from .targets import Target
+
+
+def xpgo_files() -> list[Path]:
+    """The driver, the plugins and the runtime's sources."""
+    return sorted(file for pattern in ("bin/xpgo*", "lib/xpgo*", "share/xpgo/**/*")
+                  for file in BIN.parent.glob(pattern))
 
 
 @dataclass(frozen=True)
@@ -20,7 +27,7 @@ class Build:
     compile_flags: tuple[str, ...] = ()
     link_flags: tuple[str, ...] = ()
     profile: Path | None = None  # What the flags tell the compiler to read.
-    cached: bool = False  # Only for builds that xpgo has no part in.
+    cached: bool = False  # Whether it is kept for as long as its recipe stays the same.
 
     @property
     def executable(self) -> Path:
@@ -59,10 +66,11 @@ class Build:
 
     def recipe(self) -> str:
         """Everything that decides the executable's contents."""
+        tree, sources = self.program.tree(), self.program.sources()
+        files = [tree, *(tree / source for source in sources), *filter(None, [self.profile]),
+                 *(xpgo_files() if self.compiler == DRIVER else [])]
         return repr([run([self.compiler, "--version"]).text, self.compile_command(),
-                     self.link_command(), self.program.sources(),
-                     self.program.tree().stat().st_mtime_ns,
-                     self.profile and self.profile.stat().st_mtime_ns])
+                     self.link_command(), sources, [file.stat().st_mtime_ns for file in files]])
 
 
 @dataclass(frozen=True)
@@ -93,6 +101,7 @@ def make(builds: Sequence[Build], use_cache: bool = True) -> dict[Build, Compila
     tree, sources = builds[0].program.tree(), builds[0].program.sources()
     stale = [build for build in builds
              if not (use_cache and build.cached and is_current(build.executable, build.recipe()))]
+    recipes = {build: build.recipe() for build in stale if build.cached}
     for build in stale:
         remove(build.folder)
         build.folder.mkdir(parents=True)
@@ -106,5 +115,5 @@ def make(builds: Sequence[Build], use_cache: bool = True) -> dict[Build, Compila
         compilations[build] = Compilation("".join(step.stderr for step in [*own, link]),
                                           sum(step.cpu_seconds for step in own))
         if build.cached:
-            mark_current(build.executable, build.recipe())
+            mark_current(build.executable, recipes[build])
     return compilations

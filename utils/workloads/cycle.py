@@ -15,7 +15,7 @@ from . import profiles
 from .builds import Build, make, remove
 from .layout import CLANG, DRIVER, PLUGIN, PROFDATA, WORK, XPGO
 from .process import Command, Failure, require, run
-from .programs import PROGRAMS, Program
+from .programs import PORTABLE, Program
 from .targets import MAIN_CROSS_TARGETS, TARGETS, Target
 
 REMARKS = "-Rpass=xpgo-use"
@@ -81,7 +81,8 @@ def check_applied(executed: Sequence[profiles.Record], remarks: str) -> None:
 
 def go_round(case: Case, work: Path, narrate: Narrator = lambda step, commands: None) -> Outcome:
     def build_commands(build: Build) -> list[Command]:
-        return [build.compile_command(*case.program.patterns), build.link_command(Path("*.o"))]
+        sources = filter(None, (*case.program.patterns, case.program.driver))
+        return [build.compile_command(*sources), build.link_command(Path("*.o"))]
 
     home = work / f"{case.program.name}-{case.target.name}"
     folder = home if case.driver else home / "no-driver"
@@ -114,16 +115,16 @@ def go_round(case: Case, work: Path, narrate: Narrator = lambda step, commands: 
 
 
 def all_cases() -> list[Case]:
-    lua = PROGRAMS["lua"]
+    lua = PORTABLE["lua"]
     return ([Case(lua, target) for target in TARGETS.values()]
             + [Case(lua, TARGETS[name], driver=False) for name in MAIN_CROSS_TARGETS]
-            + [Case(program, TARGETS[name]) for program in PROGRAMS.values() if program != lua
+            + [Case(program, TARGETS[name]) for program in PORTABLE.values() if program != lua
                for name in ("host", *MAIN_CROSS_TARGETS)])
 
 
 def parse_arguments() -> tuple[list[Case], Path]:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--program", nargs="+", action="extend", choices=PROGRAMS,
+    parser.add_argument("--program", nargs="+", action="extend", choices=PORTABLE,
                         help="default: lua")
     parser.add_argument("--target", nargs="+", action="extend", choices=TARGETS, metavar="TARGET",
                         help=f"{', '.join(TARGETS)} (default: host)")
@@ -137,7 +138,7 @@ def parse_arguments() -> tuple[list[Case], Path]:
     options = parser.parse_args()
     if options.all and (options.program or options.target or options.no_driver):
         parser.error("--all chooses the cases itself; drop --program, --target and --no-driver")
-    chosen = [Case(PROGRAMS[program], TARGETS[target], not options.no_driver)
+    chosen = [Case(PORTABLE[program], TARGETS[target], not options.no_driver)
               for program in options.program or ["lua"] for target in options.target or ["host"]]
     return all_cases() if options.all else chosen, options.work.resolve()
 

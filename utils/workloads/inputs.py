@@ -12,17 +12,26 @@ Argument = str | Callable[[], Path]
 LUA_SCRIPT = str(Path(__file__).resolve().with_name("mixed.lua"))
 
 
-def join_headers(name: str, folder: Path, size: int) -> Path:
+def input_file(name: str, make: Callable[[], bytes]) -> Path:
+    """Made on first use, and then kept."""
     path = WORK / "inputs" / name
     if not path.exists():
-        text = b"".join(header.read_bytes() for header in sorted(folder.rglob("*.h")))
-        if not text:
-            raise Failure(f"{folder} has no headers to compress; run utils/setup")
+        contents = make()
         path.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as partial:
-            partial.write(text[:size])
+            partial.write(contents)
         Path(partial.name).rename(path)
     return path
+
+
+def join_headers(name: str, folder: Path, size: int) -> Path:
+    def join() -> bytes:
+        text = b"".join(header.read_bytes() for header in sorted(folder.rglob("*.h")))
+        if not text:
+            raise Failure(f"{folder} has no headers to use as input; run utils/setup")
+        return text[:size]
+
+    return input_file(name, join)
 
 
 def linux_headers() -> Path:

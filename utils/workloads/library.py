@@ -29,7 +29,8 @@ def as_library(build: Build, instrumented: bool) -> LibraryBuild:
                         flags, cached=build.cached)
 
 
-def measure(plain: Build, instrumented: Build, rounds: int, table: Summary) -> None:
+def measure(plain: Build, instrumented: Build, rounds: int, instructions: bool,
+            table: Summary) -> None:
     print(f"{plain.program.name}: as a shared library", file=sys.stderr)
     pairs = {"Plain Clang": (as_library(plain, instrumented=False), plain),
              XPGO.title: (as_library(instrumented, instrumented=True), instrumented)}
@@ -37,9 +38,10 @@ def measure(plain: Build, instrumented: Build, rounds: int, table: Summary) -> N
     workload = plain.program.workloads[0]
     builds = [build for pair in pairs.values() for build in pair]
     seconds = time_interleaved(builds, workload.measured, rounds)
-    counts = dict(zip(builds, in_parallel(
-        lambda build: count_instructions(build, workload.measured), builds)))
     for title, (library, executable) in pairs.items():
         table.put_ratio(f"{title}, CPU time", workload,
                         time_ratio(seconds[library], seconds[executable]))
-        table.put_ratio(f"{title}, instructions", workload, counts[library] / counts[executable], 3)
+        if instructions:
+            counts = in_parallel(lambda build: count_instructions(build, workload.measured),
+                                 (library, executable))
+            table.put_ratio(f"{title}, instructions", workload, counts[0] / counts[1], 3)

@@ -14,8 +14,11 @@ class Table:
     def put(self, row: str, column: str, cell: str) -> None:
         self.rows.setdefault(row, {})[column] = cell
 
+    def columns(self) -> list[str]:
+        return list(dict.fromkeys(column for cells in self.rows.values() for column in cells))
+
     def markdown(self) -> str:
-        columns = list(dict.fromkeys(column for cells in self.rows.values() for column in cells))
+        columns = self.columns()
         lines = [["", *columns], ["---", *("---:" for _ in columns)]]
         lines += [[row, *(cells.get(column, "") for column in columns)]
                   for row, cells in self.rows.items()]
@@ -24,28 +27,38 @@ class Table:
 
 
 class Summary(Table):
-    """Ratios, and the geometric mean of each row's one-thread workloads."""
+    """Ratios, and geometric means of each row's one-thread workloads."""
+
+    MEANS = ("Mean", "Tuning", "Held out")
 
     def __init__(self, title: str, caption: str) -> None:
         super().__init__(title, caption)
-        self.one_thread: dict[str, list[float]] = {}
+        self.ratios: dict[tuple[str, str], list[float]] = {}
+
+    def columns(self) -> list[str]:
+        columns = super().columns()
+        means = self.MEANS if set(self.MEANS) <= set(columns) else self.MEANS[:1]
+        return [*means, *(column for column in columns if column not in self.MEANS)]
 
     def put_ratio(self, row: str, workload: Workload, ratio: float, digits: int = 2) -> None:
         if workload.threads == 1:
-            self.one_thread.setdefault(row, []).append(ratio)
-            self.put(row, "Mean", f"{statistics.geometric_mean(self.one_thread[row]):.{digits}f}")
+            for mean in ("Mean", "Held out" if workload.held_out else "Tuning"):
+                ratios = self.ratios.setdefault((row, mean), [])
+                ratios.append(ratio)
+                self.put(row, mean, f"{statistics.geometric_mean(ratios):.{digits}f}")
         self.put(row, workload.name, f"{ratio:.{digits}f}")
 
 
 class Report:
-    def __init__(self) -> None:
+    def __init__(self, instructions: bool) -> None:
         self.summary = Summary("xpgo over stock Clang",
-                               "The mean is geometric, over the workloads with one thread.")
+                               "Means are geometric, over the workloads with one thread.")
         against_plain = "as a ratio to the plain `-O2` Clang build's."
-        self.training = Table("Training cost", f"CPU time (instructions), {against_plain}")
+        speed = f"CPU time{' (instructions)' if instructions else ''}, {against_plain}"
+        self.training = Table("Training cost", speed)
         self.threads = Table("Training with threads",
                              "The training cost in CPU time over the same cost with one thread.")
-        self.optimized = Table("The optimised program", f"CPU time (instructions), {against_plain}")
+        self.optimized = Table("The optimised program", speed)
         self.size = Table("Code size", f"Bytes in `.text`, {against_plain}")
         self.compile_instrumented = Table("Compile time, instrumenting",
                                           f"CPU time, {against_plain}")

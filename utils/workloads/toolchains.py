@@ -1,10 +1,11 @@
 """The PGO implementations that the benchmark compares, and how each builds and trains."""
+import zlib
 from dataclasses import dataclass
 from pathlib import Path
 
 from . import profiles
 from .builds import Build, is_current, mark_current, remove
-from .layout import CLANG, DRIVER
+from .layout import BIN, CLANG, DRIVER, OWN_BIN
 from .measurement import raw_profiles, run_afresh
 from .programs import Program, Workload
 from .targets import HOST
@@ -18,7 +19,13 @@ class Toolchain:
     title: str
     compiler: str
     instrument_flags: tuple[str, ...] = ()
-    cached: bool = True
+
+    @property
+    def label(self) -> str:
+        """For the names of folders. Builds of xpgo that share a work folder each have their own."""
+        if self.compiler != DRIVER or BIN == OWN_BIN:
+            return self.name
+        return f"{self.name}-{zlib.crc32(bytes(BIN)):08x}"
 
     def generate_flags(self, raw: Path) -> tuple[str, ...]:
         return (f"-fprofile-generate={raw}", *self.instrument_flags)
@@ -30,15 +37,15 @@ class Toolchain:
         profiles.merge(raw, profile)
 
     def plain(self, program: Program, folder: Path) -> Build:
-        return Build(program, HOST, folder, self.compiler, cached=self.cached)
+        return Build(program, HOST, folder, self.compiler, cached=True)
 
     def instrumented(self, program: Program, folder: Path) -> Build:
         flags = self.generate_flags(raw_profiles(folder))
-        return Build(program, HOST, folder, self.compiler, flags, flags, cached=self.cached)
+        return Build(program, HOST, folder, self.compiler, flags, flags, cached=True)
 
     def optimized(self, program: Program, folder: Path, profile: Path) -> Build:
         return Build(program, HOST, folder, self.compiler, self.use_flags(profile),
-                     profile=profile, cached=self.cached)
+                     profile=profile, cached=True)
 
     def train(self, instrumented: Build, workload: Workload) -> Path:
         """Returns the profile. It lasts as long as the build, to keep the builds that use it."""
@@ -68,5 +75,5 @@ class GccToolchain(Toolchain):
 STOCK = Toolchain("stock", "Stock Clang", CLANG)
 ATOMIC = Toolchain("atomic", "Stock Clang, atomic", CLANG, ("-fprofile-update=atomic",))
 GCC = GccToolchain("gcc", "GCC", "gcc")
-XPGO = Toolchain("xpgo", "xpgo", DRIVER, cached=False)
+XPGO = Toolchain("xpgo", "xpgo", DRIVER)
 TOOLCHAINS = {toolchain.name: toolchain for toolchain in (STOCK, ATOMIC, GCC, XPGO)}

@@ -1,55 +1,11 @@
-"""The real programs: where each comes from, how it is compiled, and what it is run on."""
+"""The programs that are also built for other targets, and run under qemu."""
 import re
-import tempfile
-from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
 
-from . import debian_source
-from .inputs import LUA_SCRIPT, Argument, fewer_llvm_headers, linux_headers, llvm_headers
-from .layout import CLANG, WORK
-from .process import Failure, require, run
-
-
-@dataclass(frozen=True)
-class Workload:
-    name: str
-    training: tuple[Argument, ...]
-    measured: tuple[Argument, ...]
-    emulated: tuple[Argument, ...]  # Measured under qemu, so shorter.
-    threads: int = 1
-
-
-@dataclass(frozen=True)
-class Program:
-    name: str
-    package: str
-    patterns: tuple[str, ...]  # The source files, relative to the package's tree.
-    flags: tuple[str, ...]
-    libraries: tuple[str, ...]
-    workloads: tuple[Workload, ...]
-    prepare: Callable[[Path], None] = lambda tree: None
-    stable_output: Callable[[bytes], bytes] = lambda stdout: stdout
-    suite: str = "trixie"
-
-    def tree(self) -> Path:
-        """The sources, fetched on first use."""
-        tree = WORK / "sources" / f"{self.package}-{self.suite}"
-        if not tree.exists():
-            require({"apt-get": "this on Debian", "dpkg-source": "utils/setup"})
-            tree.parent.mkdir(parents=True, exist_ok=True)
-            with tempfile.TemporaryDirectory(dir=tree.parent) as scratch:
-                unpacked = debian_source.unpack(self.suite, self.package, Path(scratch))
-                self.prepare(unpacked)
-                unpacked.rename(tree)
-        return tree
-
-    def sources(self) -> list[Path]:
-        """Relative, since a local function's profile name holds the path. Largest first."""
-        tree = self.tree()
-        files = [file for pattern in self.patterns for file in tree.glob(pattern)]
-        files.sort(key=lambda file: (-file.stat().st_size, file))
-        return [file.relative_to(tree) for file in files]
+from ..inputs import LUA_SCRIPT, fewer_llvm_headers, linux_headers, llvm_headers
+from ..layout import CLANG
+from ..process import Failure, require, run
+from .program import Program, Workload
 
 
 def prepare_lua(tree: Path) -> None:
@@ -68,7 +24,6 @@ def prepare_leveldb(tree: Path) -> None:
                     "db/c.cc", "db/dumpfile.cc", "db/repair.cc", "util/histogram.cc"):
         for unused in tree.glob(pattern):
             unused.unlink()
-    (tree / "store.cpp").symlink_to(Path(__file__).resolve().with_name("leveldb_store.cpp"))
 
 
 def verification_hash(stdout: bytes) -> bytes:
@@ -122,10 +77,10 @@ ZSTD = Program(
 LEVELDB = Program(
     name="leveldb",
     package="leveldb",
-    patterns=("db/*.cc", "table/*.cc", "util/*.cc", "helpers/memenv/memenv.cc", "store.cpp"),
+    patterns=("db/*.cc", "table/*.cc", "util/*.cc", "helpers/memenv/memenv.cc"),
+    driver="leveldb_store.cpp",
     flags=("-I.", "-Iinclude", "-DLEVELDB_PLATFORM_POSIX", "-DNDEBUG"),
     libraries=("-lstdc++", "-lm", "-pthread"),
     workloads=(Workload("leveldb", ("50000", "1"), ("200000", "2"), ("60000", "2")),),
     prepare=prepare_leveldb,
 )
-PROGRAMS = {program.name: program for program in (LUA, SQLITE, ZSTD, LEVELDB)}
