@@ -15,18 +15,18 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from . import cross, library, profiles, scaling, staleness
+from . import cross, large, library, profiles, scaling, staleness
 from .builds import Build, make
 from .layout import CLANG, PROFDATA, WORK
 from .measurement import SIZE, code_size, count_instructions, time_interleaved, time_ratio
 from .process import in_parallel, require, run
 from .programs import PORTABLE, PROGRAMS, Program, Workload
 from .report import Report, Table
-from .targets import MAIN_CROSS_TARGETS, TARGETS, Target
+from .targets import MAIN_CROSS_TARGETS, NATIVE_I686, TARGETS, Target
 from .toolchains import ATOMIC, GCC, STOCK, TOOLCHAINS, XPGO, Toolchain
 
 COMPARISONS = {"training", "optimized", "compile", "exchange", "library"}
-SECTIONS = (*sorted(COMPARISONS), "cross", "stale", "scaling")
+SECTIONS = (*sorted(COMPARISONS), "cross", "stale", "scaling", "large")
 PLAIN = "Plain Clang"
 GROUPS = {"tuning": [name for name, program in PROGRAMS.items() if not program.held_out],
           "held-out": [name for name, program in PROGRAMS.items() if program.held_out]}
@@ -42,6 +42,7 @@ class Options:
     targets: list[Target]
     repeats: int
     instructions: bool
+    functions: int
     work: Path
 
 
@@ -204,16 +205,20 @@ def parse_arguments() -> Options:
                         help="timed runs of each build (default: %(default)s)")
     parser.add_argument("--instructions", action="store_true",
                         help="give instruction counts beside CPU times, which is slow")
+    parser.add_argument("--functions", type=int, default=150_000, metavar="N",
+                        help="the size of the large section's program (default: %(default)s)")
     parser.add_argument("--work", type=Path, default=WORK / "benchmark", metavar="DIR",
                         help="where to build (default: build/workloads/benchmark)")
     given = parser.parse_args()
-    if given.repeats < 1:
-        parser.error("--repeats must be at least 1")
+    for option in ("repeats", "functions"):
+        if getattr(given, option) < 1:
+            parser.error(f"--{option} must be at least 1")
     names = {name for word in given.program or PROGRAMS for name in GROUPS.get(word, [word])}
     programs = [program for name, program in PROGRAMS.items() if name in names]
     chosen = [TOOLCHAINS[name] for name in TOOLCHAINS if name in (given.toolchain or TOOLCHAINS)]
     sections = set(given.section or SECTIONS)
-    for section, needed in (("exchange", [STOCK, XPGO]), ("library", [XPGO])):
+    for section, needed in (("exchange", [STOCK, XPGO]), ("library", [XPGO]),
+                            ("large", [STOCK, XPGO])):
         if not set(needed) <= set(chosen):
             if section in (given.section or ()):
                 parser.error(f"the {section} section needs --toolchain "
@@ -225,7 +230,7 @@ def parse_arguments() -> Options:
                          f"{' '.join(program.name for program in able)}")
     targets = [TARGETS[name] for name in given.target or MAIN_CROSS_TARGETS if "cross" in sections]
     return Options(programs, chosen, sections, targets, given.repeats, given.instructions,
-                   given.work.resolve())
+                   given.functions, given.work.resolve())
 
 
 def describe_run(options: Options) -> str:
@@ -251,10 +256,12 @@ def locked(folder: Path) -> Iterator[None]:
 def main() -> int:
     options = parse_arguments()
     counting = options.instructions or options.sections & {"exchange", "stale"}
+    i686 = "large" in options.sections and platform.machine() == "x86_64"
     require({toolchain.compiler: "utils/build" if toolchain == XPGO else "utils/setup benchmark"
              for toolchain in options.toolchains}
             | dict.fromkeys([CLANG, PROFDATA, SIZE, *(["valgrind"] if counting else [])],
                             "utils/setup benchmark")
+            | (NATIVE_I686.tools if i686 else {})
             | {tool: fix for target in options.targets for tool, fix in target.tools.items()})
     report = Report(options.instructions)
     try:
@@ -272,6 +279,12 @@ def main() -> int:
         if "scaling" in options.sections:
             with locked(options.work / "scaling"):
                 scaling.measure(options.work, report)
+        if "large" in options.sections:
+            folder = options.work / "large"
+            with locked(folder):
+                large.measure(options.functions, folder, options.repeats, report.large)
+                if i686:
+                    large.measure_i686(folder / "lua-i686", options.repeats, report.large)
     finally:  # A late failure should not cost the figures before it.
         print(f"{describe_run(options)}\n\n{report.markdown()}")
     return 0

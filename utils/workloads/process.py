@@ -37,7 +37,8 @@ class Finished:
         return self.stdout.decode(errors="replace").strip()
 
 
-def run(command: Command, cwd: Path | None = None) -> Finished:
+def run(command: Command, cwd: Path | None = None, killed_by: int = 0) -> Finished:
+    """Fails unless the command succeeds, or ends by the signal that `killed_by` names."""
     words = [str(word) for word in command]
     environment = {k: v for k, v in os.environ.items() if k not in PROFILE_VARIABLES}
     with tempfile.TemporaryFile() as stdout, tempfile.TemporaryFile() as stderr:
@@ -57,8 +58,8 @@ def run(command: Command, cwd: Path | None = None) -> Finished:
         stderr.seek(0)
         finished = Finished(stdout.read(), stderr.read().decode(errors="replace"),
                             usage.ru_utime + usage.ru_stime)
-    if code:
-        ending = f"exit status {code}" if code > 0 else signal.strsignal(-code)
+    if code != -killed_by:
+        ending = f"exit status {code}" if code >= 0 else signal.strsignal(-code)
         place = f"cd {shlex.quote(str(cwd))} && " if cwd else ""
         raise Failure(f"{ending}: {place}{shlex.join(words)}\n{finished.stderr[:4000]}".strip())
     return finished

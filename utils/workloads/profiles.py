@@ -33,6 +33,12 @@ def read(profile: Path) -> list[Record]:
     return records
 
 
+def total_count(profile: Path, function: str) -> int:
+    shown = run([PROFDATA, "show", f"--function={function}", "--counts", profile]).text
+    return sum(int(count) for name, _, counters in RECORD.findall(shown) if name == function
+               for count in re.findall(r"\d+", counters))
+
+
 def differing_functions(stock: Sequence[Record], xpgo: Sequence[Record]) -> set[str]:
     """The functions that do not have the same name and hash in both profiles."""
     names = {record.name for record in stock}

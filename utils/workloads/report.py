@@ -76,6 +76,8 @@ class Report:
                                     "The share of its weight that applies.")
         self.harm = Table("Wrong profiles", f"Instructions, {against_plain}")
         self.scaling = Table("Matching time", "In xpgo's use pass, from reading to annotating.")
+        self.large = Table("A large program", "Times are CPU time. The ratio is xpgo's figure over "
+                           "stock Clang's.")
 
     def markdown(self) -> str:
         return "\n\n".join(table.markdown() for table in vars(self).values() if table.rows)

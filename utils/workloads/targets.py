@@ -7,6 +7,7 @@ class Target:
     name: str
     triple: str = ""  # Empty for the host.
     more_flags: tuple[str, ...] = ()
+    native_loader: str = ""  # Set if the host runs the target's programs without qemu.
 
     @property
     def flags(self) -> tuple[str, ...]:
@@ -18,7 +19,7 @@ class Target:
 
     @property
     def emulator(self) -> tuple[str, ...]:
-        if not self.triple:
+        if not self.triple or self.native_loader:
             return ()
         # The loader would take the host's own 32-bit libc, with which fork hangs.
         own_libc = ("-E", f"LD_LIBRARY_PATH={self.sysroot}/lib") if self.name == "i386" else ()
@@ -26,7 +27,8 @@ class Target:
 
     @property
     def tools(self) -> dict[str, str]:
-        needed = [f"qemu-{self.name}", f"{self.triple}-ld", f"{self.sysroot}/include"]
+        needed = [self.native_loader or f"qemu-{self.name}", f"{self.triple}-ld",
+                  f"{self.sysroot}/include"]
         return dict.fromkeys(needed, f"utils/setup {self.name}") if self.triple else {}
 
 
@@ -46,4 +48,5 @@ TARGETS = {target.name: target for target in (
     # GNU ld warns of Clang's default, a PLT that is both written and run.
     Target("ppc", "powerpc-linux-gnu", ("-msecure-plt",)),
 )}
+NATIVE_I686 = Target("i386", "i686-linux-gnu", native_loader="/lib/ld-linux.so.2")
 MAIN_CROSS_TARGETS = ("s390x", "ppc64", "mips64")
