@@ -29,6 +29,7 @@ struct Options {
   bool FunctionSections = true;        ///< function-sections=true|false
   bool CheckABI = false;               ///< check-abi
   bool Tune = true;                    ///< tune=true|false
+  bool BeforeLink = false;             ///< LTO will optimise it again.
   bool AfterLink = false;              ///< In an LTO back end.
   bool Optimizes = true;               ///< Not at -O0.
 

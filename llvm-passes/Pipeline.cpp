@@ -3,6 +3,7 @@
 #include "Pipeline.h"
 #include "CheckABIPass.h"
 #include "Diagnostics.h"
+#include "Instrument/EmptyLoopPass.h"
 #include "Instrument/ForkCoveragePass.h"
 #include "Instrument/InstrumentPass.h"
 #include "Instrument/LowerPass.h"
@@ -38,6 +39,11 @@ struct ChosenPasses : PassInfoMixin<ChosenPasses> {
   static StringRef name() { return "xpgo::Pipeline"; }
   Chooser Choose;
 };
+
+bool isBeforeLink(ThinOrFullLTOPhase Phase) {
+  return Phase == ThinOrFullLTOPhase::ThinLTOPreLink ||
+         Phase == ThinOrFullLTOPhase::FullLTOPreLink;
+}
 
 /// One pipeline's run over one module. It joins what the host tool was asked to
 /// do with xpgo's own options.
@@ -125,6 +131,7 @@ public:
   void lower(Module &M, ModulePassManager &Passes) {
     Options Config = optionsFor(M);
     Config.Optimizes = Optimizes;
+    Config.BeforeLink = isBeforeLink(Phase);
     Passes.addPass(LowerPass(Config));
   }
 
@@ -188,11 +195,6 @@ private:
   bool Annotated = false;
 };
 
-bool isBeforeLink(ThinOrFullLTOPhase Phase) {
-  return Phase == ThinOrFullLTOPhase::ThinLTOPreLink ||
-         Phase == ThinOrFullLTOPhase::FullLTOPreLink;
-}
-
 using Step = void (Schedule::*)(Module &, ModulePassManager &);
 
 } // namespace
@@ -238,6 +240,10 @@ void schedulePasses(PassBuilder &Builder,
   Builder.registerFullLinkTimeOptimizationEarlyEPCallback(
       [Run](ModulePassManager &, OptimizationLevel Level) {
         Run->setStage(Level, ThinOrFullLTOPhase::FullLTOPostLink);
+      });
+  Builder.registerLateLoopOptimizationsEPCallback(
+      [](LoopPassManager &Passes, OptimizationLevel) {
+        Passes.addPass(EmptyLoopPass());
       });
   Builder.registerOptimizerLastEPCallback(Add(&Schedule::lower));
   Builder.registerFullLinkTimeOptimizationLastEPCallback(Add(&Schedule::lower));

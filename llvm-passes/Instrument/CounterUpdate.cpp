@@ -75,15 +75,14 @@ void CounterUpdate::addHalves(IRBuilderBase &Builder, Value *Counter,
   Value *LowStep = Builder.CreateTrunc(Step, Half);
   Value *Low = addWord(
       Builder, Builder.CreateConstGEP1_32(Half, Counter, IsBigEndian), LowStep);
-  Value *HighStep = Builder.getInt32(1);
-  if (Step == Builder.getInt64(1)) {
-    enterRarePath(Builder, Builder.CreateIsNull(Low));
-  } else {
+  Value *HighStep =
+      Builder.CreateZExt(Builder.CreateICmpULT(Low, LowStep), Half);
+  if (Step != Builder.getInt64(1))
     HighStep = Builder.CreateAdd(
-        Builder.CreateTrunc(Builder.CreateLShr(Step, 32), Half),
-        Builder.CreateZExt(Builder.CreateICmpULT(Low, LowStep), Half));
+        HighStep, Builder.CreateTrunc(Builder.CreateLShr(Step, 32), Half));
+  // A plain add with carry is cheaper than a branch round it.
+  if (How == Access::AtomicAdd)
     enterRarePath(Builder, Builder.CreateIsNotNull(HighStep));
-  }
   addWord(Builder, Builder.CreateConstGEP1_32(Half, Counter, !IsBigEndian),
           HighStep);
 }

@@ -18,6 +18,8 @@ public:
   /// Adds \p Step to the 64-bit \p Counter.
   void add(llvm::IRBuilderBase &Builder, llvm::Value *Counter,
            llvm::Value *Step) const;
+  /// Whether add() makes one load, one add and one store, none of them atomic.
+  bool isPlain() const { return How == Access::Plain && !InHalves; }
   /// Sets the one bit of \p Mask at \p Byte.
   void setBit(llvm::IRBuilderBase &Builder, llvm::Value *Byte,
               llvm::Value *Mask) const;

@@ -3,6 +3,7 @@
 #include "Instrument/Emission.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/MDBuilder.h"
+#include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;
@@ -13,6 +14,18 @@ void enterRarePath(IRBuilderBase &Builder, Value *Condition) {
   Builder.SetInsertPoint(SplitBlockAndInsertIfThen(
       Condition, Builder.GetInsertPoint(), /*Unreachable=*/false,
       MDBuilder(Builder.getContext()).createUnlikelyBranchWeights()));
+}
+
+Function *createHelper(Module &M, FunctionType *Type, const Twine &Name) {
+  // Not a COMDAT, which would break when objcopy makes hidden symbols local.
+  Function *Helper = Function::createWithDefaultAttr(
+      Type, GlobalValue::InternalLinkage,
+      M.getDataLayout().getProgramAddressSpace(), Name, &M);
+  for (auto Kind : {Attribute::NoInline, Attribute::NoUnwind,
+                    Attribute::NoProfile, Attribute::NoSanitizeCoverage,
+                    Attribute::DisableSanitizerInstrumentation})
+    Helper->addFnAttr(Kind);
+  return Helper;
 }
 
 Value *hideOrigin(IRBuilderBase &Builder, Value *Known) {

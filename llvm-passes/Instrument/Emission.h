@@ -10,6 +10,10 @@ namespace xpgo {
 /// Leaves \p Builder in a new block, which runs if \p Condition holds.
 void enterRarePath(llvm::IRBuilderBase &Builder, llvm::Value *Condition);
 
+/// An empty function that only \p M calls, and that nothing instruments.
+llvm::Function *createHelper(llvm::Module &M, llvm::FunctionType *Type,
+                             const llvm::Twine &Name);
+
 /// A copy of the integer \p Known, which the back end cannot fold into its
 /// uses.
 llvm::Value *hideOrigin(llvm::IRBuilderBase &Builder, llvm::Value *Known);

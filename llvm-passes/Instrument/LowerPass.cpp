@@ -29,7 +29,8 @@ PreservedAnalyses LowerPass::run(Module &M, ModuleAnalysisManager &MAM) {
       !all_of(Shapes, [&](auto &Shape) { return checkFitsProfile(M, Shape); }))
     return PreservedAnalyses::all();
 
-  SmallVector<Function *> Counting;
+  SmallVector<Function *> Optimized;
+  SmallVector<Function *> Unoptimized;
   SetVector<GlobalVariable *> NameVariables;
   for (Function &F : M) {
     SmallVector<CallInst *> Markers = findMarkers(F);
@@ -40,19 +41,27 @@ PreservedAnalyses LowerPass::run(Module &M, ModuleAnalysisManager &MAM) {
       for (CallInst *Marker : Markers)
         Marker->eraseFromParent();
     else if (!Markers.empty())
-      Counting.push_back(&F);
+      (Config.Optimizes && !F.hasOptNone() ? Optimized : Unoptimized)
+          .push_back(&F);
   }
 
   if (isBareMetal(M) && !Config.Counters)
     Config.Counters = CounterMode::Relaxed;
   RuntimeInterface Runtime(M);
   EmittedRecords Records = emitRecords(M, Shapes, Config);
-  ShardFinder Finder(M, Runtime, Config, Counting);
+  ShardFinder Finder(M, Runtime, Config, Optimized);
+  CounterUpdate Update(M, Runtime.abi(), Config);
+  Subroutines Shared(Runtime, Finder, Update);
+  LoweringContext Context{Config, Records, Runtime, Finder, Update};
   FunctionAnalysisManager &FAM =
       MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
-  for (Function *F : Counting)
-    lowerMarkers(*F, {Config, Records, Runtime, Finder,
-                      FAM.getResult<TargetIRAnalysis>(*F)});
+  for (Function *F : Optimized)
+    lowerMarkers(*F, Context, FAM.getResult<TargetIRAnalysis>(*F));
+  for (Function *F : Unoptimized)
+    if (F->isPresplitCoroutine() || Finder.runsEarly(*F))
+      lowerMarkers(*F, Context, FAM.getResult<TargetIRAnalysis>(*F));
+    else
+      lowerMarkersCompactly(*F, Context, Shared);
   if (!isBareMetal(M))
     prepareResolvers(M, Runtime);
 

@@ -2,10 +2,9 @@
 
 #include "Instrument/MarkerLowering.h"
 #include "Instrument/BaseAddresses.h"
-#include "Instrument/CounterUpdate.h"
+#include "Instrument/HeldCounts.h"
 #include "Instrument/Markers.h"
-#include "llvm/IR/MDBuilder.h"
-#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "Instrument/ValueSites.h"
 #include "llvm/Transforms/Utils/Instrumentation.h"
 
 using namespace llvm;
@@ -13,58 +12,39 @@ using namespace llvm;
 namespace xpgo {
 namespace {
 
-class MarkerLowering : LoweringContext {
+/// Works out what each marker counts. Subclasses know how to reach the shard.
+class MarkerLowering : protected LoweringContext {
 public:
   MarkerLowering(Function &F, const LoweringContext &Context)
-      : LoweringContext(Context), F(F),
-        Update(*F.getParent(), Runtime.abi(), Config), Builder(F.getContext()) {
+      : LoweringContext(Context), F(F), Builder(F.getContext()) {}
+  virtual ~MarkerLowering() = default;
+
+  void lower(CallInst &Marker) {
+    Builder.SetInsertPoint(&Marker);
+    const EmittedRecord &Record = Records.at(recordOf(Marker));
+    if (Marker.getIntrinsicID() == Intrinsic::instrprof_increment)
+      count(Marker, Record, Builder.getInt64(1));
+    else if (Marker.getIntrinsicID() == Intrinsic::instrprof_increment_step)
+      count(Marker, Record, Marker.getArgOperand(operand::Step));
+    else
+      observe(Marker, Record);
+    Marker.eraseFromParent();
   }
 
-  void run() {
-    SmallVector<CallInst *> Markers = findMarkers(F);
-    // Until it is split, a coroutine may change threads between any two
-    // markers.
-    if (F.isPresplitCoroutine()) {
-      for (CallInst *Marker : Markers)
-        lowerTogether(Marker, Marker);
-      return;
-    }
-    BasicBlock &Entry = F.getEntryBlock();
-    Instruction *Start =
-        &*PrepareToSplitEntryBlock(Entry, Entry.getFirstNonPHIOrDbgOrAlloca());
-    lowerTogether(Markers, Start);
+protected:
+  virtual Value *addressOf(Location Place) = 0;
+  virtual void add(Location Counter, Value *Step) {
+    Update.add(Builder, addressOf(Counter), Step);
   }
+  virtual void countVariableSize(Value *Size, Location Site) = 0;
+  /// \p Arguments are those of CountCall.
+  virtual void countCachedCall(ArrayRef<Value *> Arguments, Location Cache,
+                               Location Site) = 0;
+
+  Function &F;
+  IRBuilder<> Builder;
 
 private:
-  void lowerTogether(ArrayRef<CallInst *> Markers, Instruction *Start) {
-    BaseAddresses Shard(Finder, Target, Start);
-    Bases = &Shard;
-    for (CallInst *Marker : Markers) {
-      Builder.SetInsertPoint(Marker);
-      lower(*Marker, Records.at(recordOf(*Marker)));
-      Marker->eraseFromParent();
-    }
-    Shard.compute();
-    Bases = nullptr;
-  }
-
-  Value *addressOf(Location Place) { return Bases->addressOf(Builder, Place); }
-
-  Value *element(Location First, unsigned Stride, Value *Index) {
-    if (auto *Known = dyn_cast<ConstantInt>(Index))
-      return addressOf(First + Known->getZExtValue() * Stride);
-    return Builder.CreateGEP(
-        ArrayType::get(Builder.getInt8Ty(), Stride), addressOf(First),
-        Builder.CreateZExtOrTrunc(Index,
-                                  Builder.getIntPtrTy(F.getDataLayout())));
-  }
-
-  Value *loadOwn(Type *Loaded, Value *Address, bool IsVolatile = false) {
-    LoadInst *Load = Builder.CreateLoad(Loaded, Address, IsVolatile);
-    Load->setNoSanitizeMetadata();
-    return Load;
-  }
-
   static Location countOf(Location Pair) {
     return Pair + offsetof(format::Pair, Count);
   }
@@ -76,15 +56,26 @@ private:
            Site * sizeof(format::CallSite);
   }
 
-  void lower(CallInst &Marker, const EmittedRecord &Record) {
-    switch (Marker.getIntrinsicID()) {
-    case Intrinsic::instrprof_increment:
-      return count(Marker, Record, Builder.getInt64(1));
-    case Intrinsic::instrprof_increment_step:
-      return count(Marker, Record, Marker.getArgOperand(operand::Step));
-    default:
-      return observe(Marker, Record);
-    }
+  Value *element(Location First, unsigned Stride, Value *Index) {
+    if (auto *Known = dyn_cast<ConstantInt>(Index))
+      return addressOf(First + Known->getZExtValue() * Stride);
+    return Builder.CreateGEP(
+        ArrayType::get(Builder.getInt8Ty(), Stride), addressOf(First),
+        Builder.CreateZExtOrTrunc(Index,
+                                  Builder.getIntPtrTy(F.getDataLayout())));
+  }
+
+  void count(CallInst &Marker, const EmittedRecord &Record, Value *Step) {
+    if (auto *Known = dyn_cast<ConstantInt>(Step); Known && Known->isZero())
+      return;
+    bool IsLeak = Record.Shape->holdsLeaks();
+    Location First = IsLeak ? countOf(Record.sizeSite(0)) : Record.counter(0);
+    unsigned Stride = IsLeak ? sizeof(format::Pair) : sizeof(uint64_t);
+    Value *Index = Marker.getArgOperand(operand::Index);
+    if (auto *Known = dyn_cast<ConstantInt>(Index))
+      add(First + Known->getZExtValue() * Stride, Step);
+    else
+      Update.add(Builder, element(First, Stride, Index), Step);
   }
 
   void observe(CallInst &Marker, const EmittedRecord &Record) {
@@ -92,82 +83,34 @@ private:
     uint32_t Site = constantOperand(Marker, operand::Site);
     switch (constantOperand(Marker, operand::ValueKind)) {
     case IPVK_MemOPSize:
-      return countSize(Observed, Record.sizeSite(Site));
+      return observeSize(Observed, Record.sizeSite(Site));
     case TestVectorKind:
       return markTestVector(Observed, Record);
     default:
-      return countCall(Observed, Record, Site);
+      return observeCall(Observed, Record, Site);
     }
   }
 
-  void count(CallInst &Marker, const EmittedRecord &Record, Value *Step) {
-    if (auto *Known = dyn_cast<ConstantInt>(Step); Known && Known->isZero())
-      return;
-    Value *Index = Marker.getArgOperand(operand::Index);
-    Update.add(
-        Builder,
-        Record.Shape->holdsLeaks()
-            ? element(countOf(Record.sizeSite(0)), sizeof(format::Pair), Index)
-            : element(Record.counter(0), sizeof(uint64_t), Index),
-        Step);
+  void observeSize(Value *Size, Location Site) {
+    if (auto *Known = dyn_cast<ConstantInt>(Size))
+      add(countOf(Site + format::SizeSite::rangeOf(Known->getZExtValue()) *
+                             sizeof(format::Pair)),
+          Builder.getInt64(1));
+    else
+      countVariableSize(Size, Site);
   }
 
-  void countSize(Value *Size, Location Site) {
-    Value *Words = nullptr;
-    if (auto *Known = dyn_cast<ConstantInt>(Size)) {
-      Words = Builder.getInt64(
-          2 * format::SizeSite::rangeOf(Known->getZExtValue()));
-    } else {
-      Size = Builder.CreateBinaryIntrinsic(
-          Intrinsic::umin, Size, Builder.getInt64(format::SizeSite::LastRange));
-      Words = loadOwn(Builder.getInt8Ty(),
-                      Builder.CreatePtrAdd(Runtime.sizeRanges(), Size));
-    }
-    Update.add(Builder, element(countOf(Site), sizeof(uint64_t), Words),
-               Builder.getInt64(1));
-  }
-
-  void countCall(Value *Callee, const EmittedRecord &Record, uint32_t Site) {
+  void observeCall(Value *Callee, const EmittedRecord &Record, uint32_t Site) {
     // Past this many, the checks' branches make code generation slow.
     constexpr uint32_t MaxCachedSites = 500;
-    if (!Config.sharesCounters() && Site < MaxCachedSites)
-      countIfCached(Callee,
-                    Record.Start[format::Caches] +
-                        Site * callCacheSize(*F.getParent()),
-                    callSiteOf(Record, Site));
-    Runtime.call(Builder, CountCall,
-                 {Callee, Record.Descriptor, Builder.getInt32(Site)});
-  }
-
-  /// Leaves the builder on the path where \p Callee is not in \p Cache.
-  void countIfCached(Value *Callee, Location Cache, Location Site) {
-    using format::CallCache;
-    Type *Word = Builder.getIntPtrTy(F.getDataLayout());
-    uint32_t WordSize = F.getDataLayout().getPointerSize();
-    Location Targets = Cache + offsetof(CallCache, Targets);
-    Value *Multiplier =
-        loadOwn(Builder.getInt32Ty(),
-                addressOf(Cache + offsetof(CallCache, Multiplier)));
-    Value *Entry = Builder.CreateZExt(
-        hashAddress(Builder, Callee, CallCache::IndexBits, Multiplier), Word);
-    // In this order, a signal handler that gives the entry to another target
-    // between the two loads causes a miss.
-    Value *Offset =
-        loadOwn(Builder.getInt8Ty(),
-                element(Cache + offsetof(CallCache, CountOffsets), 1, Entry),
-                /*IsVolatile=*/true);
-    Value *Cached =
-        loadOwn(Word, element(Targets, WordSize, Entry), /*IsVolatile=*/true);
-    Instruction *Hit = nullptr;
-    Instruction *Miss = nullptr;
-    SplitBlockAndInsertIfThenElse(
-        Builder.CreateICmpEQ(Cached, Builder.CreateTrunc(Callee, Word)),
-        Builder.GetInsertPoint(), &Hit, &Miss,
-        MDBuilder(F.getContext()).createLikelyBranchWeights());
-
-    Builder.SetInsertPoint(Hit);
-    Update.add(Builder, element(countOf(Site), 1, Offset), Builder.getInt64(1));
-    Builder.SetInsertPoint(Miss);
+    Value *Arguments[] = {Callee, Record.Descriptor, Builder.getInt32(Site)};
+    if (Config.sharesCounters() || Site >= MaxCachedSites)
+      Runtime.call(Builder, CountCall, Arguments);
+    else
+      countCachedCall(Arguments,
+                      Record.Start[format::Caches] +
+                          Site * callCacheSize(*F.getParent()),
+                      callSiteOf(Record, Site));
   }
 
   void markTestVector(Value *Bit, const EmittedRecord &Record) {
@@ -177,17 +120,147 @@ private:
         element(Record.Start[format::Bitmaps], 1, Builder.CreateLShr(Bit, 3));
     Update.setBit(Builder, Byte, Builder.CreateShl(Builder.getInt8(1), InByte));
   }
+};
 
-  Function &F;
-  CounterUpdate Update;
-  IRBuilder<> Builder;
-  BaseAddresses *Bases = nullptr;
+/// Serves the markers that follow one search for the shard.
+class InlineLowering final : public MarkerLowering {
+public:
+  InlineLowering(Instruction *Start, const LoweringContext &Context,
+                 const TargetTransformInfo &Target)
+      : MarkerLowering(*Start->getFunction(), Context), Target(Target),
+        Bases(Finder, Target, Start) {}
+
+  void lowerAll(ArrayRef<CallInst *> Markers) {
+    for (CallInst *Marker : Markers)
+      lower(*Marker);
+    if (!F.isPresplitCoroutine())
+      holdCounts(OwnUpdates, Target, [&](IRBuilderBase &At, Location Counter) {
+        return Bases.addressOf(At, Counter);
+      });
+    Bases.compute();
+  }
+
+private:
+  Value *addressOf(Location Place) override {
+    return Bases.addressOf(Builder, Place);
+  }
+
+  void add(Location Counter, Value *Step) override {
+    Value *Address = addressOf(Counter);
+    Update.add(Builder, Address, Step);
+    // The other regions are also updated at variable places.
+    if (Counter.Region != format::Counters || Config.sharesCounters() ||
+        !Update.isPlain())
+      return;
+    PlainUpdate &Made = OwnUpdates.emplace_back();
+    Made.Counter = Counter;
+    for (Instruction *I = &*Builder.GetInsertPoint(); !Made.Load;
+         I = I->getPrevNode()) {
+      Made.Load = dyn_cast<LoadInst>(I);
+      if (!Made.Store)
+        Made.Store = dyn_cast<StoreInst>(I);
+    }
+  }
+
+  void countVariableSize(Value *Size, Location Site) override {
+    countSize(Builder, Update, Runtime, Size, addressOf(Site));
+  }
+
+  void countCachedCall(ArrayRef<Value *> Arguments, Location Cache,
+                       Location Site) override {
+    Value *OwnCache = addressOf(Cache);
+    countIfCached(Builder, Update, Arguments[0], OwnCache, addressOf(Site));
+    Runtime.call(Builder, CountCall, Arguments);
+  }
+
+  const TargetTransformInfo &Target;
+  BaseAddresses Bases;
+  SmallVector<PlainUpdate> OwnUpdates;
+};
+
+class CompactLowering final : public MarkerLowering {
+public:
+  /// \p Start precedes every marker, and is none.
+  CompactLowering(Instruction *Start, const LoweringContext &Context,
+                  Subroutines &Shared)
+      : MarkerLowering(*Start->getFunction(), Context), Shared(Shared),
+        Start(Start) {}
+
+private:
+  Value *addressOf(Location Place) override {
+    auto &[Offset, Base] = Bases[Place.Block];
+    if (!Base) {
+      IRBuilder<> AtStart(Start->getNextNode());
+      Offset = Place.Offset;
+      Base = Shared.locate(AtStart, Place);
+    }
+    if (Place.Offset == Offset)
+      return Base;
+    return Builder.CreateConstGEP1_64(Builder.getInt8Ty(), Base,
+                                      Place.Offset - Offset);
+  }
+
+  void countVariableSize(Value *Size, Location Site) override {
+    Shared.countSize(Builder, Size, Site);
+  }
+
+  void countCachedCall(ArrayRef<Value *> Arguments, Location Cache,
+                       Location Site) override {
+    Shared.countCall(Builder, Arguments, Cache, Site);
+  }
+
+  Subroutines &Shared;
+  Instruction *Start;
+  /// For each block, the first offset that is used and its place in the shard.
+  SmallDenseMap<GlobalVariable *, std::pair<uint64_t, Value *>> Bases;
 };
 
 } // namespace
 
-void lowerMarkers(Function &F, const LoweringContext &Context) {
-  MarkerLowering(F, Context).run();
+static Instruction *afterAllocas(Function &F) {
+  BasicBlock &Entry = F.getEntryBlock();
+  return &*PrepareToSplitEntryBlock(Entry, Entry.getFirstNonPHIOrDbgOrAlloca());
+}
+
+void lowerMarkers(Function &F, const LoweringContext &Context,
+                  const TargetTransformInfo &Target) {
+  SmallVector<CallInst *> Markers = findMarkers(F);
+  if (!F.isPresplitCoroutine())
+    return InlineLowering(afterAllocas(F), Context, Target).lowerAll(Markers);
+  // Until it is split, a coroutine may change threads between any two markers.
+  for (CallInst *Marker : Markers)
+    InlineLowering(Marker, Context, Target).lowerAll(Marker);
+}
+
+/// Returns the first instruction after those that store the arguments, and
+/// moves the entry's markers there. A call before it would spill the arguments.
+static Instruction *afterArgumentStores(Function &F) {
+  auto StoresArgument = [](const Instruction &I) {
+    return isa<StoreInst>(I) && isa<Argument>(I.getOperand(0)) &&
+           isa<AllocaInst>(I.getOperand(1));
+  };
+  Instruction *First = afterAllocas(F);
+  for (Instruction *I = First; isMarker(*I) || StoresArgument(*I);) {
+    Instruction *Current = std::exchange(I, I->getNextNode());
+    if (!StoresArgument(*Current))
+      continue;
+    if (Current == First)
+      First = I;
+    else
+      Current->moveBefore(First->getIterator());
+  }
+  return First;
+}
+
+void lowerMarkersCompactly(Function &F, const LoweringContext &Context,
+                           Subroutines &Shared) {
+  Instruction *First = afterArgumentStores(F);
+  auto *Anchor = new FreezeInst(ConstantInt::getTrue(F.getContext()), "",
+                                First->getIterator());
+  CompactLowering Lowering(Anchor, Context, Shared);
+  for (CallInst *Marker : findMarkers(F))
+    Lowering.lower(*Marker);
+  Anchor->eraseFromParent();
 }
 
 } // namespace xpgo

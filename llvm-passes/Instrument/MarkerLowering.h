@@ -4,7 +4,7 @@
 #define XPGO_INSTRUMENT_MARKERLOWERING_H
 
 #include "Instrument/RecordEmitter.h"
-#include "Instrument/ShardFinder.h"
+#include "Instrument/Subroutines.h"
 
 namespace llvm {
 class TargetTransformInfo;
@@ -18,10 +18,14 @@ struct LoweringContext {
   const EmittedRecords &Records;
   const RuntimeInterface &Runtime;
   const ShardFinder &Finder;
-  const llvm::TargetTransformInfo &Target;
+  const CounterUpdate &Update;
 };
 
-void lowerMarkers(llvm::Function &F, const LoweringContext &Context);
+void lowerMarkers(llvm::Function &F, const LoweringContext &Context,
+                  const llvm::TargetTransformInfo &Target);
+/// Into little code that is quick to compile, for unoptimised functions.
+void lowerMarkersCompactly(llvm::Function &F, const LoweringContext &Context,
+                           Subroutines &Shared);
 
 } // namespace xpgo
 

@@ -53,6 +53,21 @@ SmallVector<CallInst *> findMarkers(Function &F) {
   return Markers;
 }
 
+bool isPlainIncrement(const Instruction &I) {
+  const auto *Call = dyn_cast<IntrinsicInst>(&I);
+  return Call && Call->getIntrinsicID() == Intrinsic::instrprof_increment &&
+         isa<ConstantInt>(Call->getArgOperand(operand::Index));
+}
+
+void insertWithStep(const CallInst &Increment, Value *Step,
+                    Instruction *Before) {
+  SmallVector<Value *> Operands(Increment.args());
+  Operands.push_back(Step);
+  IRBuilder<>(Before)
+      .CreateIntrinsic(Intrinsic::instrprof_increment_step, Operands)
+      ->setAttributes(Increment.getAttributes());
+}
+
 GlobalVariable *nameVariableOf(const CallInst &Marker) {
   return cast<GlobalVariable>(Marker.getArgOperand(0)->stripPointerCasts());
 }

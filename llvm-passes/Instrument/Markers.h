@@ -43,6 +43,12 @@ private:
 bool isMarker(const llvm::Instruction &I);
 llvm::SmallVector<llvm::CallInst *> findMarkers(llvm::Function &F);
 
+/// Whether \p I is a marker that adds 1 to a counter that is known.
+bool isPlainIncrement(const llvm::Instruction &I);
+/// Inserts a marker like the plain \p Increment, which adds \p Step instead.
+void insertWithStep(const llvm::CallInst &Increment, llvm::Value *Step,
+                    llvm::Instruction *Before);
+
 /// The variable that holds the name of the function that \p Marker counts.
 llvm::GlobalVariable *nameVariableOf(const llvm::CallInst &Marker);
 RecordKey recordOf(const llvm::CallInst &Marker);

@@ -114,37 +114,6 @@ CallInst *RuntimeInterface::call(IRBuilderBase &Builder,
   return Call;
 }
 
-CallInst *RuntimeInterface::callRarely(IRBuilderBase &Builder,
-                                       const Prototype &Callee,
-                                       ArrayRef<Value *> Arguments) const {
-  // Clang offers preserve_most on i686 too, but that back end crashes on it.
-  if (!ABI.HasPreserveMost || M.getDataLayout().getPointerSizeInBits() != 64)
-    return call(Builder, Callee, Arguments);
-
-  std::string Name = (Callee.Name + "_preserving").str();
-  Function *Thunk = M.getFunction(Name);
-  if (!Thunk) {
-    // Not a COMDAT, which would break when objcopy makes hidden symbols local.
-    Thunk = Function::createWithDefaultAttr(
-        typeOf(Callee), GlobalValue::InternalLinkage, 0, Name, &M);
-    Thunk->setAttributes(AttributeList::get(
-        M.getContext(), {Thunk->getAttributes(), attributesOf(Callee)}));
-    Thunk->setCallingConv(CallingConv::PreserveMost);
-    for (auto Kind : {Attribute::NoInline, Attribute::Cold,
-                      Attribute::NoProfile, Attribute::NoSanitizeCoverage,
-                      Attribute::DisableSanitizerInstrumentation})
-      Thunk->addFnAttr(Kind);
-    IRBuilder<> Body(BasicBlock::Create(M.getContext(), "", Thunk));
-    SmallVector<Value *> Forwarded(make_pointer_range(Thunk->args()));
-    CallInst *Result = call(Body, Callee, Forwarded);
-    Body.CreateRet(Callee.Result == CType::Void ? nullptr : Result);
-  }
-  CallInst *Call = Builder.CreateCall(Thunk, Arguments);
-  Call->setAttributes(attributesOf(Callee));
-  Call->setCallingConv(Thunk->getCallingConv());
-  return Call;
-}
-
 GlobalVariable *RuntimeInterface::variable(StringRef Name) const {
   GlobalVariable *Variable = M.getOrInsertGlobal(
       Name, ArrayType::get(Type::getInt8Ty(M.getContext()), 0));

@@ -51,10 +51,6 @@ public:
 
   llvm::CallInst *call(llvm::IRBuilderBase &Builder, const Prototype &Callee,
                        llvm::ArrayRef<llvm::Value *> Arguments) const;
-  /// Like call(), but leaves the caller's registers alone where it can.
-  llvm::CallInst *callRarely(llvm::IRBuilderBase &Builder,
-                             const Prototype &Callee,
-                             llvm::ArrayRef<llvm::Value *> Arguments) const;
 
   /// thread_local ThreadShard
   llvm::GlobalVariable *threadShard() const;

@@ -9,9 +9,11 @@
 
 #include "Instrument/ShardFinder.h"
 #include "Instrument/Emission.h"
+#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;
@@ -51,7 +53,8 @@ ShardFinder::ShardFinder(Module &M, const RuntimeInterface &Runtime,
                          const Options &Config, ArrayRef<Function *> Counting)
     : Runtime(Runtime), Counting(from_range, Counting),
       RunByResolvers(findRunByResolvers(M)),
-      Word(M.getDataLayout().getIntPtrType(M.getContext())) {
+      Word(M.getDataLayout().getIntPtrType(M.getContext())),
+      BeforeLink(Config.BeforeLink) {
   bool ForLibrary = M.getPICLevel() != PICLevel::NotPIC &&
                     M.getPIELevel() == PIELevel::Default;
   if (Config.sharesCounters())
@@ -89,12 +92,73 @@ LoadInst *ShardFinder::load(IRBuilderBase &Builder, Value *Words,
   return Load;
 }
 
-Value *ShardFinder::attach(IRBuilderBase &Builder, Value *ThreadLocalCopy,
-                           Value *ThreadPointer) const {
+static Value *threadPointer(IRBuilderBase &Builder) {
+  return Builder.CreateIntrinsic(Builder.getPtrTy(), Intrinsic::thread_pointer,
+                                 {});
+}
+
+Value *ShardFinder::attach(IRBuilderBase &Builder, Method Chosen) const {
   Value *Null = ConstantPointerNull::get(Builder.getPtrTy());
-  Value *Arguments[] = {ThreadLocalCopy ? ThreadLocalCopy : Null,
-                        ThreadPointer ? ThreadPointer : Null};
-  return Runtime.callRarely(Builder, AttachThread, Arguments);
+  return Runtime.call(
+      Builder, AttachThread,
+      {Chosen == Method::ThreadLocal
+           ? Builder.CreateThreadLocalAddress(Runtime.threadShard())
+           : Null,
+       Chosen == Method::ThreadSlot ? threadPointer(Builder) : Null});
+}
+
+/// A call at a function's entry would give every function a stack frame from
+/// its first instruction on. The back end does not see this one.
+static Value *callInAssembly(IRBuilderBase &Builder, Function *Thunk) {
+  Thunk->addFnAttr("stackrealign");
+  // It steps over the red zone, in bytes that mean the same with -masm=intel.
+  constexpr StringLiteral Text =
+      ".byte 0x48, 0x8d, 0x64, 0x24, 0x80\n\t" // lea -128(%rsp), %rsp
+      "call ${1:P}\n\t"
+      ".byte 0x48, 0x8d, 0xa4, 0x24, 0x80, 0, 0, 0"; // lea 128(%rsp), %rsp
+  // All that preserve_most does not preserve.
+  std::string Constraints = "={ax},s,~{r11},~{flags},~{fpsr}";
+  for (unsigned Index : seq(32))
+    Constraints += formatv(",~{{xmm{0}}", Index);
+  for (unsigned Index : seq(16, 32))
+    Constraints += formatv(",~{{r{0}}", Index);
+  for (unsigned Index : seq(8))
+    Constraints += formatv(",~{{k{0}},~{{mm{0}},~{{st({0})}", Index);
+  Type *Pointer = Builder.getPtrTy();
+  CallInst *Call = Builder.CreateCall(
+      InlineAsm::get(FunctionType::get(Pointer, Pointer, /*isVarArg=*/false),
+                     Text, Constraints + ",~{memory}", /*hasSideEffects=*/true),
+      Thunk);
+  Call->setDoesNotThrow();
+  return Call;
+}
+
+Value *ShardFinder::attachRarely(IRBuilderBase &Builder) const {
+  Module &M = *Builder.GetInsertBlock()->getModule();
+  // Clang offers preserve_most on i686 too, but that back end crashes on it.
+  if (!Runtime.abi().HasPreserveMost || Word->getBitWidth() != 64)
+    return attach(Builder, Usual);
+
+  if (!Thunk) {
+    Thunk = createHelper(
+        M, FunctionType::get(Builder.getPtrTy(), /*isVarArg=*/false),
+        AttachThread.Name + "_preserving");
+    Thunk->setCallingConv(CallingConv::PreserveMost);
+    Thunk->addFnAttr(Attribute::Cold);
+    IRBuilder<> Body(BasicBlock::Create(M.getContext(), "", Thunk));
+    Body.CreateRet(attach(Body, Usual));
+  }
+  // ThinLTO imports no function that holds assembly.
+  if (M.getTargetTriple().isX86_64() && !BeforeLink &&
+      M.getCodeModel() != CodeModel::Large) {
+    auto *Call = cast<CallInst>(callInAssembly(Builder, Thunk));
+    Call->setNoSanitizeMetadata();
+    return Call;
+  }
+  CallInst *Call = Builder.CreateCall(Thunk);
+  Call->setCallingConv(Thunk->getCallingConv());
+  Call->setNoSanitizeMetadata();
+  return Call;
 }
 
 /// Leaves \p Builder where the rare path, which it is on, joins the usual one.
@@ -124,9 +188,7 @@ FoundShard ShardFinder::findInThreadLocal(IRBuilderBase &Builder) const {
       load(Builder, Builder.CreateThreadLocalAddress(Runtime.threadShard()),
            format::Counters);
   enterRarePath(Builder, Builder.CreateIsNull(Known));
-  Value *Attached =
-      attach(Builder, Builder.CreateThreadLocalAddress(Runtime.threadShard()),
-             nullptr);
+  Value *Attached = attachRarely(Builder);
   return join(Builder, {nullptr, Known}, at(Builder, Attached));
 }
 
@@ -145,11 +207,6 @@ FoundShard ShardFinder::trySlot(IRBuilderBase &Builder, Value *Index,
   return IfHeld;
 }
 
-static Value *threadPointer(IRBuilderBase &Builder) {
-  return Builder.CreateIntrinsic(Builder.getPtrTy(), Intrinsic::thread_pointer,
-                                 {});
-}
-
 static Value *hashThread(IRBuilderBase &Builder, Value *Thread) {
   return hashAddress(Builder, Thread, format::ThreadSlotBits,
                      Builder.getInt32(format::HashMultiplier));
@@ -161,13 +218,21 @@ FoundShard ShardFinder::findSlot(IRBuilderBase &Builder) const {
   FoundShard First =
       trySlot(Builder, Builder.getInt32(format::FirstThreadSlot), Key);
   FoundShard Hashed = trySlot(Builder, hashThread(Builder, Key), Key);
-  FoundShard Attached = at(Builder, attach(Builder, nullptr, Thread));
+  FoundShard Attached = at(Builder, attachRarely(Builder));
   return join(Builder, First, join(Builder, Hashed, Attached));
 }
 
 FoundShard ShardFinder::find(Instruction *Before) const {
+  return find(Before, methodFor(*Before->getFunction()));
+}
+
+FoundShard ShardFinder::findUnaided(Instruction *Before) const {
+  return find(Before, Usual);
+}
+
+FoundShard ShardFinder::find(Instruction *Before, Method Chosen) const {
   IRBuilder<> Builder(Before);
-  switch (methodFor(*Before->getFunction())) {
+  switch (Chosen) {
   case Method::ThreadLocal:
     return findInThreadLocal(Builder);
   case Method::ThreadLocalUnchecked:
@@ -177,7 +242,7 @@ FoundShard ShardFinder::find(Instruction *Before) const {
   case Method::ThreadSlot:
     return findSlot(Builder);
   case Method::AskRuntime:
-    return {attach(Builder, nullptr, nullptr)};
+    return {attach(Builder, Chosen)};
   }
   llvm_unreachable("every method is handled");
 }

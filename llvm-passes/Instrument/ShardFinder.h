@@ -27,8 +27,14 @@ public:
   ShardFinder(llvm::Module &M, const RuntimeInterface &Runtime,
               const Options &Config, llvm::ArrayRef<llvm::Function *> Counting);
 
+  /// Whether \p F may run before there is a thread pointer.
+  bool runsEarly(const llvm::Function &F) const {
+    return RunByResolvers.contains(&F);
+  }
   /// The results are available at \p Before, whose block may be split.
   FoundShard find(llvm::Instruction *Before) const;
+  /// Like find(), but never relies on the function's callers.
+  FoundShard findUnaided(llvm::Instruction *Before) const;
   llvm::Value *distance(llvm::IRBuilderBase &Builder, const FoundShard &Shard,
                         format::Region Region) const;
 
@@ -44,9 +50,10 @@ private:
   Method methodFor(const llvm::Function &F) const;
   llvm::LoadInst *load(llvm::IRBuilderBase &Builder, llvm::Value *Words,
                        unsigned Index) const;
-  llvm::Value *attach(llvm::IRBuilderBase &Builder,
-                      llvm::Value *ThreadLocalCopy,
-                      llvm::Value *ThreadPointer) const;
+  FoundShard find(llvm::Instruction *Before, Method Chosen) const;
+  llvm::Value *attach(llvm::IRBuilderBase &Builder, Method Chosen) const;
+  /// Like attach(), but leaves the caller's registers alone where it can.
+  llvm::Value *attachRarely(llvm::IRBuilderBase &Builder) const;
   FoundShard at(llvm::IRBuilderBase &Builder, llvm::Value *Distances) const;
   llvm::Value *slotAt(llvm::IRBuilderBase &Builder, llvm::Value *Index) const;
   /// Leaves \p Builder on the path where \p Thread does not hold the slot.
@@ -60,6 +67,8 @@ private:
   llvm::DenseSet<const llvm::Function *> RunByResolvers;
   llvm::IntegerType *Word;
   Method Usual;
+  bool BeforeLink;
+  mutable llvm::Function *Thunk = nullptr; ///< Made on first use.
 };
 
 } // namespace xpgo

@@ -1,0 +1,48 @@
+//===- Subroutines.h - Counting code that a module's functions share ------===//
+//
+// Without optimisation, inline code is large, and a branch or a thread-local
+// access sends its block through the slow instruction selector. So unoptimised
+// functions keep only their adds, and call these for everything else.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef XPGO_INSTRUMENT_SUBROUTINES_H
+#define XPGO_INSTRUMENT_SUBROUTINES_H
+
+#include "Instrument/CounterUpdate.h"
+#include "Instrument/RecordEmitter.h"
+#include "Instrument/ShardFinder.h"
+
+namespace xpgo {
+
+/// Each method emits a call, and defines the callee when it is first needed.
+class Subroutines {
+public:
+  Subroutines(const RuntimeInterface &Runtime, const ShardFinder &Finder,
+              const CounterUpdate &Update)
+      : Runtime(Runtime), Finder(Finder), Update(Update) {}
+
+  /// The address of \p Place in the running thread's shard.
+  llvm::Value *locate(llvm::IRBuilderBase &Builder, Location Place);
+  void countSize(llvm::IRBuilderBase &Builder, llvm::Value *Size,
+                 Location Site);
+  /// \p Arguments are those of CountCall.
+  void countCall(llvm::IRBuilderBase &Builder,
+                 llvm::ArrayRef<llvm::Value *> Arguments, Location Cache,
+                 Location Site);
+
+private:
+  /// Starts a function that takes \p Arguments, and has found the shard.
+  class Definition;
+
+  const RuntimeInterface &Runtime;
+  const ShardFinder &Finder;
+  const CounterUpdate &Update;
+  std::array<llvm::Function *, format::NumRegions> Locators{};
+  llvm::Function *SizeCounter = nullptr;
+  llvm::Function *CallCounter = nullptr;
+};
+
+} // namespace xpgo
+
+#endif
