@@ -9,6 +9,7 @@
 #include "Instrument/LowerPass.h"
 #include "Instrument/PrepareMarkersPass.h"
 #include "Instrument/RuntimeInterface.h"
+#include "Instrument/UnrollHintPass.h"
 #include "Samples/Imports.h"
 #include "Samples/SampleUsePass.h"
 #include "SecondRoundNotice.h"
@@ -242,8 +243,10 @@ void schedulePasses(PassBuilder &Builder,
         Run->setStage(Level, ThinOrFullLTOPhase::FullLTOPostLink);
       });
   Builder.registerLateLoopOptimizationsEPCallback(
-      [](LoopPassManager &Passes, OptimizationLevel) {
+      [](LoopPassManager &Passes, OptimizationLevel Level) {
         Passes.addPass(EmptyLoopPass());
+        if (Level.getSpeedupLevel() >= 2)
+          Passes.addPass(UnrollHintPass(Level.getSpeedupLevel()));
       });
   Builder.registerOptimizerLastEPCallback(Add(&Schedule::lower));
   Builder.registerFullLinkTimeOptimizationLastEPCallback(Add(&Schedule::lower));
