@@ -7,6 +7,7 @@
 #include "Instrument/ForkCoveragePass.h"
 #include "Instrument/InstrumentPass.h"
 #include "Instrument/LowerPass.h"
+#include "Instrument/MarkerDisguise.h"
 #include "Instrument/PrepareMarkersPass.h"
 #include "Instrument/RuntimeInterface.h"
 #include "Instrument/UnrollHintPass.h"
@@ -221,6 +222,14 @@ void schedulePasses(PassBuilder &Builder,
   Table.OnFunction["PGOMemOPSizeOpt"] = [Run](FunctionPassManager &Passes) {
     Run->specializeMemOps(Passes);
   };
+  for (StringRef Pass : {"LoopLoadEliminationPass"}) {
+    Table.Before[Pass] = [](FunctionPassManager &Passes) {
+      Passes.addPass(DisguiseMarkersPass());
+    };
+    Table.After[Pass] = [](FunctionPassManager &Passes) {
+      Passes.addPass(RevealMarkersPass());
+    };
+  }
   if (!replacePasses(Builder, std::move(Table)))
     return;
 

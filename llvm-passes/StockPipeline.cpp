@@ -40,12 +40,18 @@ struct Interceptor {
       Passes.run(unlock<Module>(IR), *MAM);
       return false;
     }
-    if (auto Row = Table.OnFunction.find(Pass); Row != Table.OnFunction.end()) {
-      FunctionPassManager Passes;
-      Row->second(Passes);
-      Passes.run(unlock<Function>(IR), *FAM);
+    return !runFrom(Table.OnFunction, Pass, IR);
+  }
+
+  /// Returns whether \p Rows has one for \p Pass.
+  bool runFrom(const decltype(Table.OnFunction) &Rows, StringRef Pass,
+               const Any &IR) const {
+    auto Row = Rows.find(Pass);
+    if (Row == Rows.end())
       return false;
-    }
+    FunctionPassManager Passes;
+    Row->second(Passes);
+    Passes.run(unlock<Function>(IR), *FAM);
     return true;
   }
 };
@@ -69,6 +75,14 @@ bool replacePasses(PassBuilder &Builder, Replacements Table) {
   Callbacks->registerShouldRunOptionalPassCallback(
       [State](StringRef Pass, const Any &IR) {
         return State->shouldRun(Pass, IR);
+      });
+  Callbacks->registerBeforeNonSkippedPassCallback(
+      [State](StringRef Pass, const Any &IR) {
+        State->runFrom(State->Table.Before, Pass, IR);
+      });
+  Callbacks->registerAfterPassCallback(
+      [State](StringRef Pass, const Any &IR, const PreservedAnalyses &) {
+        State->runFrom(State->Table.After, Pass, IR);
       });
   return true;
 }

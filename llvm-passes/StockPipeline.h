@@ -26,6 +26,9 @@ struct Replacements {
       std::function<void(llvm::Module &, llvm::ModulePassManager &)>>
       OnModule;
   llvm::StringMap<std::function<void(llvm::FunctionPassManager &)>> OnFunction;
+  /// What to run just before and just after a function pass that is kept.
+  llvm::StringMap<std::function<void(llvm::FunctionPassManager &)>> Before,
+      After;
 };
 
 /// Returns false, and does nothing, if \p Builder has replacements already.

@@ -4,6 +4,7 @@
 #include "Instrument/BaseAddresses.h"
 #include "Instrument/HeldCounts.h"
 #include "Instrument/Markers.h"
+#include "Instrument/MergedIncrements.h"
 #include "Instrument/ValueSites.h"
 #include "llvm/Transforms/Utils/Instrumentation.h"
 
@@ -224,6 +225,7 @@ static Instruction *afterAllocas(Function &F) {
 
 void lowerMarkers(Function &F, const LoweringContext &Context,
                   const TargetTransformInfo &Target) {
+  mergeIncrements(F);
   SmallVector<CallInst *> Markers = findMarkers(F);
   if (!F.isPresplitCoroutine())
     return InlineLowering(afterAllocas(F), Context, Target).lowerAll(Markers);

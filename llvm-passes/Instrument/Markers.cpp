@@ -53,6 +53,14 @@ SmallVector<CallInst *> findMarkers(Function &F) {
   return Markers;
 }
 
+void describeEffects(CallInst &Marker) {
+  Marker.setMemoryEffects(MemoryEffects::inaccessibleMemOnly());
+  // NoMerge: merging two markers would put phis in their constant operands.
+  for (auto Kind : {Attribute::WillReturn, Attribute::NoSync, Attribute::NoFree,
+                    Attribute::NoCallback, Attribute::NoMerge})
+    Marker.addFnAttr(Kind);
+}
+
 bool isPlainIncrement(const Instruction &I) {
   const auto *Call = dyn_cast<IntrinsicInst>(&I);
   return Call && Call->getIntrinsicID() == Intrinsic::instrprof_increment &&

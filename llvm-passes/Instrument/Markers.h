@@ -43,6 +43,9 @@ private:
 bool isMarker(const llvm::Instruction &I);
 llvm::SmallVector<llvm::CallInst *> findMarkers(llvm::Function &F);
 
+/// Tells the optimiser that \p Marker touches none of the program's memory.
+void describeEffects(llvm::CallInst &Marker);
+
 /// Whether \p I is a marker that adds 1 to a counter that is known.
 bool isPlainIncrement(const llvm::Instruction &I);
 /// Inserts a marker like the plain \p Increment, which adds \p Step instead.

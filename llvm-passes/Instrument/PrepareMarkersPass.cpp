@@ -54,14 +54,6 @@ static CallInst *passTestVectorByValue(CallInst &Marker) {
   return ByValue;
 }
 
-static void describeEffects(CallInst &Marker) {
-  Marker.setMemoryEffects(MemoryEffects::inaccessibleMemOnly());
-  // NoMerge: merging two markers would put phis in their constant operands.
-  for (auto Kind : {Attribute::WillReturn, Attribute::NoSync, Attribute::NoFree,
-                    Attribute::NoCallback, Attribute::NoMerge})
-    Marker.addFnAttr(Kind);
-}
-
 /// llvm-cov reads the names of all functions, used or not, from the binary.
 static void emitCoverageNames(Module &M, std::vector<std::string> Names) {
   if (GlobalVariable *List =
