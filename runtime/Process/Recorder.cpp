@@ -214,6 +214,9 @@ void Recorder::enterFile() {
     else if (Shard *Spare = Supply.inFile(/*MayMove=*/true))
       Each.takeOver(*Spare);
   }
+  // It is through a shard that the process holds the file, and sees it move.
+  if (!Shards.find(isAtHome))
+    Supply.inFile(/*MayMove=*/true);
 }
 
 void Recorder::rename(const char *Pattern, const PathText &Folder,

@@ -116,6 +116,8 @@ bool FileName::chooseSibling(unsigned Number) {
   constexpr unsigned MaxSiblings = 99;
   if (Number > MaxSiblings)
     return false;
+  if (Number == Sibling)
+    return true;
   Sibling = Number;
   Path.truncate(SizeAsChosen);
   if (Sibling)

@@ -19,10 +19,10 @@
 // RUN: rm -r profiles && clang-22 -I%{inputs} -DLOADER %s -o loader && ./loader
 // RUN: %{stored} profiles fromBase:=2000 inUser=2000 fromUser:=1000 inBase=1000
 
-// Stock Clang's objects call early too.
+// Stock Clang's objects call early too. As with stock's runtime, they count until their binary ends.
 // RUN: clang-22 -O1 -fprofile-generate=profiles -I%{inputs} -c %s -o stock.o
 // RUN: rm -r profiles && %{instrument} stock.o -L. -Wl,-rpath,%t -luser -lbase && ./a.out
-// RUN: %{stored} profiles inProgram=300 inUser=300
+// RUN: %{stored} profiles inProgram=200 inUser=300
 
 // REDEFINE: %{target} = %{ppc64}
 // RUN: %{make} && %{run-ppc64} ./a.out && %{stored} profiles %{early} %{late}

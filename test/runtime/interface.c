@@ -12,7 +12,8 @@
 // RUN: %{play} && %{merged} profiles rare=1800 dispatch:seldom=720
 // REDEFINE: %{scene} = regions
 // RUN: %{play} && %{stored} profiles rare=72000 dispatch:seldom=28800
-// RUN: test $(cat profiles/* | wc -c) -lt 3000000
+// Further runs use the same pieces again.
+// RUN: wc -c profiles/* > size && ./thread regions && ./library regions && wc -c profiles/* | diff size -
 // REDEFINE: %{scene} = write
 // RUN: %{play} && %{stored} profiles rare=3600 dispatch:seldom=1440
 // REDEFINE: %{scene} = rename

@@ -23,7 +23,7 @@
 
 LEAF(spin)
 static _Atomic long Calls;
-static _Atomic int IsOver;
+static _Atomic int IsOver, IsToPause, IsPaused;
 
 // Called through a pointer, so that each call looks for the thread's shard.
 static void (*volatile Spin)(void) = spin;
@@ -32,6 +32,8 @@ static void *count(void *Unused) {
   while (!IsOver) {
     Spin();
     ++Calls;
+    while ((IsPaused = IsToPause)) {
+    }
   }
   return 0;
 }
@@ -65,10 +67,13 @@ int main(int Argc, char **Argv) {
   waitForCalls(1000000);
   long MayDrop = 0, MustDrop = 0;
   if (!strcmp(Argv[1], "reset")) {
+    // Without the file the reset is made in place, where an update that is under way would survive.
     allowFiles(0);
-    MustDrop = Calls;
+    for (IsToPause = 1; !IsPaused;) {
+    }
+    MayDrop = MustDrop = Calls;
     __llvm_profile_reset_counters();
-    MayDrop = Calls + 1;
+    IsToPause = 0;
   } else if (!strcmp(Argv[1], "dump")) {
     long Before = Calls;
     assert(__llvm_profile_dump() == 0);

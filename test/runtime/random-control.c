@@ -2,7 +2,7 @@
 // or out of reach. The program works out what each file must hold.
 // RUN: %{scratch} && export LLVM_PROFILE_FILE=0
 // DEFINE: %{run} =
-// DEFINE: %{play} = for seed in $(seq $seeds); do rm -f 0 1 2 && %{run} ./a.out $seed > facts && \
+// DEFINE: %{play} = for seed in $(seq $seeds); do rm -f 0 1 2 && %{run} ./a.out $seed > facts || exit 1; \
 // DEFINE:   while read file fact; do %{merged} $file $fact || exit 1; done < facts; done
 // RUN: %{instrument} %s && seeds=40 && %{play}
 // RUN: %{instrument} %s %{atomic} -DSHARES_COUNTERS && seeds=20 && %{play}
@@ -54,6 +54,13 @@ static void ask(struct Worker *Chosen, int Calls) {
 static long InFile[NumFiles], Unwritten, Written;
 static int Current, IsDumped, IsShutOut, HasLeftThreads;
 
+// With the file out of reach, a write fails if threads count in all of its shards. That ends the play.
+static void expectWritten(int Result) {
+  assert(Result == 0 || IsShutOut);
+  if (Result)
+    _exit(0);
+}
+
 static void noteWrite(void) {
   if (IsDumped)
     return;
@@ -88,10 +95,10 @@ static void step(int Calls) {
     Unwritten = Written = IsDumped = 0;
     return;
   case 4:
-    assert(__llvm_profile_write_file() == 0);
+    expectWritten(__llvm_profile_write_file());
     return noteWrite();
   case 5:
-    assert(__llvm_profile_dump() == 0);
+    expectWritten(__llvm_profile_dump());
     noteWrite();
     IsDumped = 1;
     return;

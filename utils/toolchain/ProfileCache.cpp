@@ -9,25 +9,42 @@
 #include "ProfileCache.h"
 #include "Cache.h"
 #include "Profile/ProfileFiles.h"
+#include "runtime/Format.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CachePruning.h"
 #include "llvm/Support/FileSystem.h"
 #include <fcntl.h>
+#include <sys/stat.h>
+#include <sys/sysmacros.h>
 #include <unistd.h>
 
 using namespace llvm;
 
 namespace xpgo {
 
-/// A running program changes its profile without changing its status.
-static bool isBeingWritten(const std::string &Path) {
-  int File = open(Path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-  struct flock Whole = {};
-  Whole.l_type = F_RDLCK;
+/// A length of 0 reaches to the file's end.
+static bool isLocked(const char *Path, uint64_t Start, uint64_t Length) {
+  int File = open(Path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  struct flock Range = {};
+  Range.l_type = F_RDLCK;
+  Range.l_start = Start;
+  Range.l_len = Length;
   bool Locked =
-      fcntl(File, F_OFD_GETLK, &Whole) == 0 && Whole.l_type != F_UNLCK;
+      fcntl(File, F_OFD_GETLK, &Range) == 0 && Range.l_type != F_UNLCK;
   close(File);
   return Locked;
+}
+
+/// A running program changes its profile without changing its status.
+static bool isBeingWritten(const std::string &Path) {
+  using format::ClaimDevice;
+  struct stat About = {};
+  return isLocked(Path.c_str(), 0, 0) ||
+         (stat(Path.c_str(), &About) == 0 &&
+          isLocked(ClaimDevice::Path,
+                   ClaimDevice::rangeOf(major(About.st_dev),
+                                        minor(About.st_dev), About.st_ino),
+                   ClaimDevice::RangeSize));
 }
 
 /// pruneCache only looks at names that start this way.
