@@ -222,7 +222,7 @@ void schedulePasses(PassBuilder &Builder,
   Table.OnFunction["PGOMemOPSizeOpt"] = [Run](FunctionPassManager &Passes) {
     Run->specializeMemOps(Passes);
   };
-  for (StringRef Pass : {"LoopLoadEliminationPass"}) {
+  for (StringRef Pass : {"LoopVectorizePass", "LoopLoadEliminationPass"}) {
     Table.Before[Pass] = [](FunctionPassManager &Passes) {
       Passes.addPass(DisguiseMarkersPass());
     };

@@ -1,12 +1,15 @@
 //===- MergedIncrements.cpp - Make one add of neighbouring increments -----===//
 //
-// Unrolling leaves runs of increments of one counter. Where nothing between
-// them can fault or be seen, nobody can tell them from a single add.
+// Unrolling and vectorising leave runs of increments of one counter. A run
+// becomes one add, if only arithmetic and ordinary loads and stores stand
+// between. So a stop inside such a loop leaves it off by one pass through its
+// compiled body, which may be several trips of the source's.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Instrument/MergedIncrements.h"
 #include "Instrument/Markers.h"
+#include "llvm/ADT/MapVector.h"
 #include "llvm/Analysis/ValueTracking.h"
 
 using namespace llvm;
@@ -25,18 +28,26 @@ static void merge(ArrayRef<CallInst *> Run) {
     Increment->eraseFromParent();
 }
 
+static bool endsRuns(const Instruction &I) {
+  if (isa<LoadInst, StoreInst>(I))
+    return I.isVolatile() || I.isAtomic();
+  return !isSafeToSpeculativelyExecute(&I);
+}
+
 void mergeIncrements(Function &F) {
-  SmallVector<CallInst *> Run;
+  using Counter = std::pair<RecordKey, uint64_t>;
+  MapVector<Counter, SmallVector<CallInst *>> Runs;
   for (BasicBlock &Block : F) {
     for (Instruction &I : Block) {
-      bool Counts = isPlainIncrement(I);
-      if (!Run.empty() && (Counts ? !I.isIdenticalTo(Run.front())
-                                  : !isSafeToSpeculativelyExecute(&I))) {
-        merge(Run);
-        Run.clear();
+      if (isPlainIncrement(I)) {
+        auto &Increment = cast<CallInst>(I);
+        Runs[{recordOf(Increment), constantOperand(Increment, operand::Index)}]
+            .push_back(&Increment);
+      } else if (!Runs.empty() && endsRuns(I)) {
+        for (ArrayRef<CallInst *> Run : make_second_range(Runs))
+          merge(Run);
+        Runs.clear();
       }
-      if (Counts)
-        Run.push_back(cast<CallInst>(&I));
     }
   }
 }
