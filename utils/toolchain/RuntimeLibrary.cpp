@@ -120,6 +120,10 @@ Expected<std::string> runtimeLibrary(const Installation &Install,
 
   append_range(Compile, For.Flags);
   append_range(Compile, runtimeFlags(For));
+  // The compiler may make up a call of memset or memcpy in any file. This
+  // header sends it to the runtime's own.
+  append_range(Compile, Command{"-include", Install.runtimeSources() +
+                                                "/Platform/Bytes.h"});
   CacheKey Key;
   Key.addStatusOf(Compile.front());
   for (StringRef Argument : Compile)
