@@ -132,7 +132,9 @@ private:
                                   Constant *Contents) {
     GlobalVariable *Variable = define(Together, Role, Contents);
     // Only this attribute gives zeros a section that takes no room in the file.
-    if (Contents->isNullValue())
+    // But MIPS code without a GOT would take a short block for small data.
+    if (Contents->isNullValue() &&
+        !(M.getTargetTriple().isMIPS() && M.getPICLevel() == PICLevel::NotPIC))
       Variable->addAttribute("bss-section", ("xpgo_" + Role).str());
     else
       Variable->setSection(("xpgo_" + Role).str());

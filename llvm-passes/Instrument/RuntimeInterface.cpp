@@ -33,7 +33,7 @@ static void defineSetting(Module &M, StringRef Name, Constant *Value) {
   auto *Variable = new GlobalVariable(M, Value->getType(), /*isConstant=*/true,
                                       GlobalValue::WeakAnyLinkage, Value, Name);
   Variable->setVisibility(GlobalValue::HiddenVisibility);
-  Variable->setComdat(M.getOrInsertComdat(Name));
+  // No COMDAT, or a linker could keep only a copy that was made local.
   Variable->setNoSanitizeMetadata();
   appendToCompilerUsed(M, Variable);
 }
@@ -133,7 +133,11 @@ GlobalVariable *RuntimeInterface::threadShard() const {
   // Hidden would mean local-exec, and people do link -fPIE objects into shared
   // libraries. The definition is hidden, so each library still has its own.
   GlobalVariable *Variable = variable("__xpgo_thread_shard");
-  Variable->setThreadLocalMode(GlobalValue::InitialExecTLSModel);
+  // AArch64's large code model has only local-exec, and no shared libraries.
+  bool IsLocal =
+      M.getTargetTriple().isAArch64() && M.getCodeModel() == CodeModel::Large;
+  Variable->setThreadLocalMode(IsLocal ? GlobalValue::LocalExecTLSModel
+                                       : GlobalValue::InitialExecTLSModel);
   return Variable;
 }
 

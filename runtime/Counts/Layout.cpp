@@ -41,8 +41,10 @@ Layout::Layout(const Records &Functions, Span<const uint8_t> BuildId)
     Kind |= Function.Kind;
     sign(Function);
   });
+#ifdef __linux__ // Firmware calls no other binary.
   constexpr size_t MinRoom = 128;
   Room = NumCallSites ? MinRoom + NumCallSites / 4 : 0;
+#endif
   NamesSize += Room ? raw::nameEntrySize(nameRoomSize()) : 0;
 
   // The variable is out of sight in an object whose symbols were made local,

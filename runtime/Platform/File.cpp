@@ -62,9 +62,12 @@ static FileStatus askStatus(int Descriptor, const char *Path) {
           Found.Size,
           Found.Changed.Seconds * 1'000'000'000 + Found.Changed.Nanoseconds,
           Found.NumLinks,
+          Found.User,
+          Found.Group,
           Found.Mode,
           S_ISREG(Found.Mode),
-          isTrusted(Found)};
+          isTrusted(Found),
+          Found.User != geteuid() || Found.Mode & (S_IWGRP | S_IWOTH)};
 }
 
 /// An old kernel says ENOSYS, and an old container's filter EPERM.
@@ -201,6 +204,12 @@ void File::publish(char *Path) const {
     makeFolders(Path);
     Name();
   }
+}
+
+void File::takeRightsOf(const FileStatus &Model) const {
+  systemCall(SYS_fchmod, Descriptor, Model.Mode & 0777);
+  systemCall(SYS_fchownat, Descriptor, "", Model.User, Model.Group,
+             AT_EMPTY_PATH);
 }
 
 bool File::unlink(const char *Path) const {

@@ -27,10 +27,13 @@ struct FileStatus {
   uint64_t Size = 0;
   uint64_t ChangedAt = 0; ///< In nanoseconds.
   uint32_t NumLinks = 0;
+  uint32_t User = 0, Group = 0;
   uint16_t Mode = 0;
   bool IsRegular = false;
   /// False if the user who started a privileged program could write to it.
   bool IsTrusted = false;
+  /// It is another user's, or more than its owner may write to it.
+  bool IsForOthers = false;
 };
 
 /// The name by which an open file can be reached again.
@@ -64,6 +67,8 @@ public:
   uint64_t freeSpace() const;
   /// Gives a Draft its name, unless that is taken.
   void publish(char *Path) const;
+  /// Its owner, group and mode, as far as this user may set them.
+  void takeRightsOf(const FileStatus &Model) const;
   /// Removes the name that it was opened by, or that a symbolic link led to.
   bool unlink(const char *Path) const;
 

@@ -42,14 +42,28 @@ static void forEachMapping(LineVisitor Visit) {
     forEachLine("/proc/thread-self/maps", Visit);
 }
 
-bool mapsDeletedFile(const void *Address) {
-  bool Found = false;
+static void withLineOf(const void *Address, LineVisitor Visit) {
   forEachMapping([&](const char *Line) {
     uintptr_t Start = readNumber(Line, 16), End = readNumber(++Line, 16);
     if (reinterpret_cast<uintptr_t>(Address) - Start < End - Start)
-      Found = skipPast(Line, " (deleted)") != nullptr;
+      Visit(Line);
+  });
+}
+
+bool mapsDeletedFile(const void *Address) {
+  bool Found = false;
+  withLineOf(Address, [&](const char *Line) {
+    Found = skipPast(Line, " (deleted)") != nullptr;
   });
   return Found;
+}
+
+void findMappedFile(const void *Address, PathText &Path) {
+  Path.clear();
+  withLineOf(Address, [&](const char *Line) {
+    if (const char *Rest = skipPast(Line, " /"))
+      Path.append("/").append(Rest);
+  });
 }
 
 static Text<40> landmarkName(uint32_t Key) {

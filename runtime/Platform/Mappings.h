@@ -8,11 +8,13 @@
 #ifndef XPGO_RUNTIME_PLATFORM_MAPPINGS_H
 #define XPGO_RUNTIME_PLATFORM_MAPPINGS_H
 
-#include "Bytes.h"
+#include "Text.h"
 
 namespace xpgo::runtime {
 
 bool mapsDeletedFile(const void *Address);
+/// Its name now, wherever it has been moved. \p Path may be left empty.
+void findMappedFile(const void *Address, PathText &Path);
 
 /// Lets code that has no memory of \p Pointer find it again by \p Key: both go
 /// into the name of a mapping, which stays for good.

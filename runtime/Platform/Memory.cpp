@@ -47,6 +47,11 @@ static char *mapZeros(void *Address, size_t Size) {
 
 char *allocate(size_t Size) { return mapZeros(nullptr, Size); }
 
+char *allocateShared(size_t Size) {
+  return mapPages(nullptr, Size, PROT_READ | PROT_WRITE,
+                  MAP_SHARED | MAP_ANONYMOUS);
+}
+
 char *allocateAligned(size_t Size) {
   Size = alignTo(Size, pageSize());
   size_t Slack = mappingAlignment() - pageSize();

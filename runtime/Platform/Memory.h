@@ -22,6 +22,8 @@ char *mapPages(void *Address, size_t Size, int Access, int Flags,
 char *allocate(size_t Size);
 /// The same, at an address that a mapped file can take over later.
 char *allocateAligned(size_t Size);
+/// The same, shared with the children that this process forks.
+char *allocateShared(size_t Size);
 /// \p Memory may be null.
 void release(void *Memory, size_t Size);
 /// Puts zeroed pages in the place of any that code may still write to.

@@ -2,6 +2,7 @@
 
 #include "Recorder.h"
 #include "../Platform/Mappings.h"
+#include "../Store/RunMark.h"
 #include <errno.h>
 
 namespace xpgo::runtime {
@@ -231,7 +232,7 @@ void Recorder::rename(const char *Pattern, const PathText &Folder,
   if (Kind == Fresh)
     File.startAfresh();
   else
-    File.keepEarlierRuns();
+    markRunAsStarted();
   enterFile();
 }
 
@@ -243,12 +244,20 @@ void Recorder::leaveParentsFile() {
 
 /// A program that moves its profile away and goes on expects a new one.
 void Recorder::followName(bool OnlyIfDeleted) {
-  Shard *Sample = Shards.find(isAtHome);
+  // A new thread may have made the new file already.
+  FileIdentity Named = File.identity();
+  auto IsLeft = [&](const Shard &Each) {
+    return isAtHome(Each) && Each.place().In != Named;
+  };
+  Shard *Sample = Shards.find(IsLeft);
   if (!Sample || !File.hasLost(Sample->place()) ||
       (OnlyIfDeleted && !mapsDeletedFile(Sample->live().bytes())))
     return;
   for (Shard &Each : Shards)
-    Each.IsAway = Each.isInFile();
+    Each.ensureMark();
+  File.visitMoved(Sample->place(), [&] { isolateRunning(); });
+  for (Shard &Each : Shards)
+    Each.IsAway |= IsLeft(Each);
   Unsaved.absorb(Written);
   File.searchAfresh();
   enterFile();
@@ -317,8 +326,10 @@ void Recorder::finish() {
   if (IsStopped) {
     dropNewCounts();
   } else if (RecordsInFile) {
-    leaveParentsFile();
     followName(/*OnlyIfDeleted=*/true);
+    // A child that has given up its rights could make no file of its own.
+    if (File.name().process() && File.canOpen())
+      leaveParentsFile();
     save(/*IsLast=*/true);
   }
 }

@@ -70,8 +70,13 @@ void ShardSupply::renewInChild(Shard &Own, bool WantsFile) {
   // large program's child, unless that has a use for the mark.
   constexpr size_t Small = 1 << 20;
   bool Marks = Shape.size() <= Small || IsControlled || File.name().process();
-  Own.moveTo(WantsFile ? claim(/*Checks=*/Marks) : MappedShard());
-  if (Own.place().HasEarlierCounts && (Marks || Own.isCovered()))
+  MappedShard Claimed = WantsFile ? claim(/*Checks=*/Marks) : MappedShard();
+  // After setuid or chroot, the parent's shard is the only way into the file.
+  bool Shares = WantsFile && !Claimed.Bytes && Own.isInFile() && !Own.IsAway &&
+                !Own.isCovered() && !File.canOpen();
+  if (!Shares)
+    Own.moveTo(Claimed);
+  if ((Shares || Own.place().HasEarlierCounts) && (Marks || Own.isCovered()))
     mark(Own);
 }
 

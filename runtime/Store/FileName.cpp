@@ -2,6 +2,7 @@
 
 #include "FileName.h"
 #include "../Platform/Environment.h"
+#include "../Platform/Mappings.h"
 #include "../Platform/SystemCall.h"
 #include "../Platform/Thread.h"
 #include <sys/utsname.h>
@@ -112,12 +113,16 @@ void FileName::choose(const char *Given, const PathText &StartFolder,
   Sibling = 0;
 }
 
+void FileName::chooseMapped(const void *Address) {
+  findMappedFile(Address, Path);
+  SizeAsChosen = Path.size();
+  FolderSize = Sibling = 0;
+}
+
 bool FileName::chooseSibling(unsigned Number) {
   constexpr unsigned MaxSiblings = 99;
-  if (Number > MaxSiblings)
+  if (Number > MaxSiblings || (!Sibling && Path.isTooLong()))
     return false;
-  if (Number == Sibling)
-    return true;
   Sibling = Number;
   Path.truncate(SizeAsChosen);
   if (Sibling)

@@ -19,6 +19,8 @@ public:
   /// expanded gives way to default.profraw, with a warning.
   void choose(const char *Given, const PathText &Folder, const Layout &Shape,
               Warnings &Said);
+  /// Of the file that is mapped at \p Address, with no pattern.
+  void chooseMapped(const void *Address);
   /// Moves to NAME.N.profraw, or back for 0. There are only so many.
   bool chooseSibling(unsigned Number);
 

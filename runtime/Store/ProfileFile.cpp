@@ -28,7 +28,7 @@ void ProfileFile::accept(bool IsDescriptor) {
   Opened = IsDescriptor ? identityOf(*Name) : FileIdentity();
   Root = FileStatus::of("/").Identity;
   CanMap = true;
-  Pool = ShardPool(Shape);
+  Pool.forgetFile();
   setContinuous(IsContinuous || Name->isContinuous());
 }
 
@@ -60,6 +60,8 @@ void ProfileFile::complain(int Error) {
              Name->spelling(), ": ", describeError(Error),
              "; set LLVM_PROFILE_FILE to a file that can be written");
 }
+
+FileIdentity ProfileFile::identity() const { return identityOf(*Name); }
 
 bool ProfileFile::exists() const {
   return FileStatus::of(Name->path().text()).Exists;
@@ -157,31 +159,31 @@ static bool startsWithProfile(const File &Open) {
   return Open.read(0, &Magic, sizeof(Magic)) && raw::isAnyMagic(Magic);
 }
 
+/// A truncation would be a SIGBUS for any reader that has the file mapped.
+static void discard(const PieceFile &Earlier, const char *Path) {
+  if (!Earlier.unlink(Path))
+    Earlier.punch(0, alignTo(Earlier.about().Size, pageSize()));
+  else if (Earlier.about().IsForOthers)
+    File(Path, File::Update).takeRightsOf(Earlier.about());
+}
+
 void ProfileFile::startAfresh() {
-  if (Name->hasSignature() || !markAsStarted(Name->path().text()))
+  if (!markRunAsStarted() || Name->hasSignature())
     return;
-  // Another kind of file is passed by, and then its sibling is this run's.
+  // The earlier run may have written siblings too.
   const char *Path = Name->path().text();
-  for (bool IsPassedBy = true; IsPassedBy && FileStatus::of(Path).IsRegular;) {
+  do {
+    if (!FileStatus::of(Path).IsRegular)
+      continue;
     Pool.Holders.probe(Path);
     PieceFile Open(Path, File::Existing, Shape.header().Version);
     bool CanLook = Open.state() == PieceFile::Ready ||
                    Open.state() == PieceFile::Unlockable;
-    bool IsProfile = CanLook && startsWithProfile(Open);
-    // A truncation would be a SIGBUS for any reader that has it mapped.
-    if (IsProfile && Open.about().NumLinks && !Pool.Holders.isAnyHeld(Open) &&
-        !Open.unlink(Path))
-      Open.punch(0, alignTo(Open.about().Size, pageSize()));
-    IsPassedBy = (Open.state() == PieceFile::Forbidden ||
-                  (CanLook && !IsProfile && Open.about().Size)) &&
-                 Name->chooseSibling(Name->sibling() + 1);
-  }
+    if (CanLook && startsWithProfile(Open) && Open.about().NumLinks &&
+        !Pool.Holders.isAnyHeld(Open))
+      discard(Open, Path);
+  } while (Name->chooseSibling(Name->sibling() + 1) && exists());
   Name->chooseSibling(0);
-}
-
-void ProfileFile::keepEarlierRuns() const {
-  if (!Name->hasSignature() && !isAnyMarked())
-    markAsStarted(Name->path().text());
 }
 
 MappedShard ProfileFile::claim(bool Checks) {
@@ -260,6 +262,17 @@ bool ProfileFile::hasLost(const MappedShard &Shard) const {
   return (Now.Exists ? Now.Identity != Shard.In : errno == ENOENT) &&
          !Name->sibling() && !Opened.Inode &&
          FileStatus::of("/").Identity == Root;
+}
+
+void ProfileFile::visitMoved(const MappedShard &Shard,
+                             FunctionRef<void()> Act) {
+  MayDeleteFormer = false;
+  otherName().chooseMapped(Shard.Bytes);
+  if (identityOf(otherName()) != Shard.In)
+    return;
+  Name = &otherName();
+  Act();
+  Name = &otherName();
 }
 
 void ProfileFile::deleteFormerIfUnused() {

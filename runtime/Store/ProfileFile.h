@@ -25,12 +25,11 @@ public:
   bool isContinuous() const { return IsContinuous; }
   void setContinuous(bool IsTo);
 
-  /// Replaces an earlier run's profile, unless the name has %m, or the file
-  /// belongs to this run or to a live process.
+  /// Replaces an earlier run's profile, unless the name has %m, this run has
+  /// started before, or a live process holds the file.
   void startAfresh();
-  /// Only asks stock Clang's runtime not to truncate it.
-  void keepEarlierRuns() const;
   bool exists() const;
+  FileIdentity identity() const;
 
   // See ShardPool.
   MappedShard claim(bool Checks);
@@ -44,6 +43,8 @@ public:
   bool canOpen() const;
   /// Whether its file was moved or deleted, and is not just out of reach.
   bool hasLost(const MappedShard &Shard) const;
+  /// Stands for the file of \p Shard during \p Act, if that can be found.
+  void visitMoved(const MappedShard &Shard, FunctionRef<void()> Act);
   /// Deletes the file of the name before, if nothing has counted in it.
   void deleteFormerIfUnused();
 

@@ -5,6 +5,7 @@
 #include "../Counts/ForeignNames.h"
 #include "../Counts/Skeleton.h"
 #include "../Platform/Memory.h"
+#include "../Platform/Thread.h"
 #include <errno.h>
 
 using namespace xpgo::format;
@@ -41,6 +42,36 @@ ShardPool::Walk ShardPool::resume(const PieceFile &Open) const {
   bool IsSame = SearchedIn.Inode && Open.about().Identity == SearchedIn &&
                 Searched.At.end() <= Open.about().Size;
   return IsSame ? Searched : Walk();
+}
+
+ShardPool::Family *ShardPool::familyIn(const PieceFile &Open) const {
+  bool IsSame = Forks && Forks->In.Inode &&
+                Open.about().Identity == Forks->In &&
+                Forks->Last.At.end() <= Open.about().Size;
+  return IsSame ? Forks : nullptr;
+}
+
+void ShardPool::remember(const PieceFile &Open, const Walk &Current) {
+  Searched = Current;
+  SearchedIn = Open.about().Identity;
+  if (!familyIn(Open)) {
+    release(Forks, sizeof(Family));
+    Forks = reinterpret_cast<Family *>(allocateShared(sizeof(Family)));
+    if (!Forks)
+      return;
+    Forks->In = SearchedIn;
+    Forks->Founder = processId();
+  }
+  Forks->HasCovered |= Current.At.IsCovered;
+  if (Current.At.Offset >= Forks->Last.At.Offset)
+    Forks->Last = Current;
+}
+
+void ShardPool::forgetFile() {
+  searchAfresh();
+  Holders = {};
+  release(Forks, sizeof(Family));
+  Forks = nullptr;
 }
 
 bool ShardPool::isWithinBudget(const PieceFile &Open,
@@ -152,12 +183,30 @@ MappedShard ShardPool::claim(PieceFile &Open, bool Checks) {
     return Claim == Claims::Taken ||
            (Claim == Claims::Impossible && Found.Label.IsUsed == Tag::Unused);
   };
-  bool IsFound = false;
-  while (!IsFound && advance(Open, Current))
-    IsFound = holdsCounts(Found) && Found.Label.Role == Tag::Shard &&
-              Found.Label.IsUsed != Tag::Unclaimed &&
-              !(Found.IsCovered && isWithinBudget(Open, Current)) &&
-              TryToClaim();
+  bool IsFound = false, IsAtEnd = false;
+  auto Search = [&](uint64_t MaxPieces) {
+    while (!IsFound && !IsAtEnd && MaxPieces--) {
+      IsAtEnd = !advance(Open, Current);
+      IsFound =
+          !IsAtEnd && holdsCounts(Found) && Found.Label.Role == Tag::Shard &&
+          Found.Label.IsUsed != Tag::Unclaimed &&
+          !(Found.IsCovered && isWithinBudget(Open, Current)) && TryToClaim();
+    }
+    return IsFound || IsAtEnd;
+  };
+  auto SkipTo = [&](const Walk &Further) {
+    if (Further.At.Offset > Current.At.Offset)
+      Current = Further;
+  };
+  constexpr uint64_t Few = 12;
+  if (Family *Known = familyIn(Open); Known && !Search(Few)) {
+    SkipTo(Known->Turn);
+    Search(Few);
+    Known->Turn = IsAtEnd ? Walk() : Current;
+    if (!IsFound)
+      SkipTo(Known->Last);
+  }
+  Search(UINT64_MAX);
   if (!IsFound) {
     if (!add(Open, Current, Tag::Shard, isWithinBudget(Open, Current)))
       return {};
@@ -176,8 +225,7 @@ MappedShard ShardPool::claim(PieceFile &Open, bool Checks) {
       Use != Found.Label.IsUsed)
     Counts(*Shape, Mapped.Bytes).tag().IsUsed = Use;
   Open.touch();
-  Searched = Current;
-  SearchedIn = Mapped.In;
+  remember(Open, Current);
   return Mapped;
 }
 
@@ -192,9 +240,10 @@ bool ShardPool::cover(PieceFile &Open, MappedShard &Shard) {
     if (!add(Open, Current, Tag::Baseline, /*IsWhole=*/false))
       return false;
     Label.BaselineDistance = Current.At.Offset - Shard.Offset;
-    Searched = Current;
-    SearchedIn = Shard.In;
+    remember(Open, Current);
   }
+  if (Forks)
+    Forks->HasCovered = true;
   if (!Shard.Baseline)
     Shard.Baseline = Open.map(Shard.Offset + Label.BaselineDistance,
                               Shape->size(), /*IsSparse=*/true);
@@ -258,6 +307,9 @@ void ShardPool::renew(PieceFile &Open, const MappedShard &Drained) const {
 }
 
 bool ShardPool::recycle(PieceFile &Open, Counts Sum) {
+  if (Family *Known = familyIn(Open);
+      Known && Known->Founder != processId() && !Known->HasCovered)
+    return false;
   bool HasGained = false;
   for (Piece Found; Open.advance(Found);) {
     char *Pin = nullptr;

@@ -18,6 +18,8 @@ namespace xpgo::runtime {
 class ShardPool {
 public:
   explicit ShardPool(const Layout &Shape) : Shape(&Shape) {}
+  ~ShardPool() { forgetFile(); }
+  ShardPool(const ShardPool &) = delete;
 
   /// The most bytes of whole shards. A build gets one in any case.
   uint64_t Budget = 0;
@@ -25,6 +27,7 @@ public:
   bool SparesDisk = false;
   Claims Holders;
 
+  void forgetFile();
   /// After this process has given up shards.
   void searchAfresh() { SearchedIn = {}; }
 
@@ -49,6 +52,18 @@ private:
     bool HasFingerprints = false;
   };
 
+  /// What a process and its forks know of one file. Without it, each child
+  /// would walk past all the others' shards. The file's lock guards it.
+  struct Family {
+    FileIdentity In;
+    int Founder;
+    bool HasCovered;
+    Walk Turn; ///< It goes round the file, to find shards that were given up.
+    Walk Last; ///< The furthest that any has come.
+  };
+
+  Family *familyIn(const PieceFile &Open) const;
+  void remember(const PieceFile &Open, const Walk &Current);
   bool isOurs(const Piece &Found) const;
   bool holdsCounts(const Piece &Found) const;
   void note(Walk &Current) const;
@@ -65,6 +80,7 @@ private:
   /// A search for a free shard goes on after the last that this process took.
   Walk Searched;
   FileIdentity SearchedIn;
+  Family *Forks = nullptr;
 };
 
 } // namespace xpgo::runtime

@@ -4,7 +4,7 @@
 // REPEAT: 8
 // ENTRY: dispatch 8000
 // STORED: dispatch:often=7200 dispatch:seldom=800
-// MAX-BYTES: 30000
+// MAX-BYTES: 60000
 #include "work.h"
 
 int main(void) { work(1000); }

@@ -44,6 +44,7 @@
 // RUN: env LLVM_PROFILE_FILE=continuous%%c ./thread continuous
 // RUN: %{stored} continuous rare=300
 #include "Inputs/interface.h"
+#include "in_threads.h"
 #include "work.h"
 #include <pthread.h>
 #include <stdlib.h>
@@ -163,10 +164,16 @@ static void rotate(void) {
   step();
 }
 
+static pthread_barrier_t Meeting;
+static void meet(void) { pthread_barrier_wait(&Meeting); }
+
 static void writeAndDelete(void) {
   step();
   assert(__llvm_profile_write_file() == 0);
   assert(unlink(__llvm_profile_get_filename()) == 0);
+  // These need new shards, and so make a new file.
+  pthread_barrier_init(&Meeting, 0, 3);
+  inThreads(3, meet);
   step();
 }
 

@@ -50,6 +50,11 @@ static void waitForCalls(long More) {
   }
 }
 
+static void pauseCounter(void) {
+  for (IsToPause = 1; !IsPaused;) {
+  }
+}
+
 static void allowFiles(rlim_t Count) {
   struct rlimit Limit;
   getrlimit(RLIMIT_NOFILE, &Limit);
@@ -65,12 +70,12 @@ int main(int Argc, char **Argv) {
   allowFiles(Free + 1);
   pthread_create(&Counter, 0, count, 0);
   waitForCalls(1000000);
+  allowFiles(Free + 2); // Taking counts from under it needs two.
   long MayDrop = 0, MustDrop = 0;
   if (!strcmp(Argv[1], "reset")) {
     // Without the file the reset is made in place, where an update that is under way would survive.
     allowFiles(0);
-    for (IsToPause = 1; !IsPaused;) {
-    }
+    pauseCounter();
     MayDrop = MustDrop = Calls;
     __llvm_profile_reset_counters();
     IsToPause = 0;
@@ -84,11 +89,14 @@ int main(int Argc, char **Argv) {
     __llvm_profile_reset_counters();
     MayDrop = Calls + 1 - Before;
   } else if (!strcmp(Argv[1], "write")) {
-    // A new thread has no shard in the file, and the others are in use.
+    // A new thread has no shard in the file, and the others are in use. As a last resort the
+    // write adds to one of those, which would race with its thread.
     allowFiles(0);
+    pauseCounter();
     pthread_t Writer;
     pthread_create(&Writer, 0, countAndWrite, 0);
     pthread_join(Writer, 0);
+    IsToPause = 0;
   } else if (!strcmp(Argv[1], "rename")) {
     allowFiles(0);
     __llvm_profile_set_filename("new");

@@ -4,7 +4,7 @@ include(CMakePackageConfigHelpers)
 set(PackageFolder "${PROJECT_BINARY_DIR}/lib/cmake/xpgo")
 configure_file("${CMAKE_CURRENT_LIST_DIR}/xpgo-config.cmake" "${PackageFolder}/xpgo-config.cmake" COPYONLY)
 write_basic_package_version_file("${PackageFolder}/xpgo-config-version.cmake"
-  COMPATIBILITY SameMinorVersion ARCH_INDEPENDENT)
+  COMPATIBILITY SameMajorVersion ARCH_INDEPENDENT)
 
 install(TARGETS xpgo xpgo-clang RUNTIME DESTINATION bin)
 install(FILES "${PROJECT_BINARY_DIR}/bin/xpgo-clang++" DESTINATION bin)

@@ -35,6 +35,7 @@ static bool needsLinux(StringRef Source) {
 static Command runtimeFlags(const Target &For) {
   // No stack protector: it reads thread-local storage, which may not exist yet.
   // No builtins, and on Arm no EABI: they would become calls of the C library.
+  // No profiling, which a configuration file may have asked for.
   Command Flags{"-std=c++20",
                 "-O2",
                 "-fvisibility=hidden",
@@ -46,11 +47,17 @@ static Command runtimeFlags(const Target &For) {
                 "-fno-builtin",
                 "-fno-stack-protector",
                 "-fno-strict-aliasing",
+                "-fno-profile-generate",
+                "-fno-profile-instr-generate",
+                "-fno-coverage-mapping",
                 "-D_FILE_OFFSET_BITS=64",
                 "-w",
                 "-Qunused-arguments"};
   if (For.Triple.isARM() || For.Triple.isThumb())
     append_range(Flags, Command{"-meabi", "gnu"});
+  // It would take the C library's variables for small data.
+  if (For.Triple.isMIPS())
+    Flags.emplace_back("-mno-gpopt");
   if (For.isBareMetal())
     append_range(Flags, Command{"-ffreestanding", "-fno-unwind-tables"});
   else if (For.RefusesPIC)
