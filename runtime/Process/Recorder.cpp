@@ -327,8 +327,12 @@ void Recorder::finish() {
     dropNewCounts();
   } else if (RecordsInFile) {
     followName(/*OnlyIfDeleted=*/true);
-    // A child that has given up its rights could make no file of its own.
-    if (File.name().process() && File.canOpen())
+    // Without a mark a child cannot tell which counts are its own, and without
+    // its rights it could make no file for them.
+    auto IsUnmarked = [](const Shard &Each) {
+      return hasCounts(Each) && !Each.isMarked();
+    };
+    if (File.name().process() && !Shards.find(IsUnmarked) && File.canOpen())
       leaveParentsFile();
     save(/*IsLast=*/true);
   }

@@ -50,6 +50,7 @@ public:
   }
   bool isInFile() const { return Place.Bytes != nullptr; }
   bool isCovered() const { return Place.IsCovered; }
+  bool isMarked() const { return IsMarked; }
   bool isIsolated() const { return IsIsolated; }
   const MappedShard &place() const { return Place; }
 

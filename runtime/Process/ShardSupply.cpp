@@ -69,7 +69,7 @@ void ShardSupply::renewInChild(Shard &Own, bool WantsFile) {
   // Checking and marking a whole shard cost its size, which is too much for a
   // large program's child, unless that has a use for the mark.
   constexpr size_t Small = 1 << 20;
-  bool Marks = Shape.size() <= Small || IsControlled || File.name().process();
+  bool Marks = Shape.size() <= Small || IsControlled;
   MappedShard Claimed = WantsFile ? claim(/*Checks=*/Marks) : MappedShard();
   // After setuid or chroot, the parent's shard is the only way into the file.
   bool Shares = WantsFile && !Claimed.Bytes && Own.isInFile() && !Own.IsAway &&

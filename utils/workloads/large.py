@@ -78,10 +78,13 @@ def measure_forks(builds: Sequence[Build], rounds: int, table: Table) -> None:
 
 def measure_short_threads(builds: Sequence[Build], small: Sequence[Build], rounds: int,
                           table: Table) -> None:
-    costs = medians([*builds, *small], rounds,
-                    lambda build: float(run_afresh(build, ["threads", str(SHORT_THREADS)]).text))
+    put(table, "The first thread's start and end",
+        medians(builds, rounds, lambda build: float(run_afresh(build, ["threads", "1"]).text)),
+        milliseconds)
+    later = ["later-threads", str(SHORT_THREADS)]
+    costs = medians([*builds, *small], rounds, lambda build: float(run_afresh(build, later).text))
     in_large, in_small = costs[:len(builds)], costs[len(builds):]
-    put(table, "A thread's start and end", in_large, milliseconds)
+    put(table, "A later thread's start and end", in_large, milliseconds)
     put(table, "The same in a small program", in_small, milliseconds)
     put(table, "The first over the second", [own / base for own, base in zip(in_large, in_small)],
         "{:,.2f}".format)

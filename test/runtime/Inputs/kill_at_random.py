@@ -1,9 +1,13 @@
-"""Kills runs of ./victim that share a profile, at random instants, and checks what they leave."""
+"""Kills runs of ./victim that share a profile, at random instants, and checks what they leave.
+
+usage: kill_at_random.py [SECONDS]   (the longest pause after a start; an emulator needs about 0.04)
+"""
 import os
 import random
 import signal
 import struct
 import subprocess
+import sys
 import time
 from pathlib import Path
 
@@ -13,6 +17,7 @@ from workloads.process import Failure, exit_with
 
 KILLS = 1000
 AT_ONCE = 4
+PAUSE = float(sys.argv[1]) if sys.argv[1:] else 0.002
 ROUNDS_PER_FILE = 5  # A new file's shards are still to be set up.
 PER_ROUND = {"rare": 5, "common": 15, "dispatch:seldom": 2, "dispatch:often": 18}
 PROFILES, PROGRESS = Path("profiles"), Path("progress")
@@ -34,7 +39,7 @@ def kill_some(chance: random.Random, read_meanwhile: bool) -> None:
         for _ in range(AT_ONCE):
             alive.append(subprocess.Popen("./victim", start_new_session=True,
                                           stdout=subprocess.PIPE, stderr=subprocess.STDOUT))
-            time.sleep(chance.uniform(0, 0.002))
+            time.sleep(chance.uniform(0, PAUSE))
             if not read_meanwhile and chance.random() < 0.6:
                 kill(alive.pop(chance.randrange(len(alive))))
         if read_meanwhile:

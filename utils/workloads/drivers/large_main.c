@@ -1,11 +1,12 @@
 //===- large_main.c - Fork, start threads or die, in a generated program --===//
 //
 // usage: large work
-//        large forks|threads|kill NUMBER
+//        large forks|threads|later-threads|kill NUMBER
 //
-// `forks` and `threads` print the CPU time of each, in seconds. `kill` waits
-// for that many threads to call request(), prints the number of calls and the
-// peak resident memory in KiB, and then dies of SIGKILL.
+// `forks` and `threads` print the CPU time of each, in seconds.
+// `later-threads` leaves out a first one, which has a shard to make. `kill`
+// waits for that many threads to call request(), prints the number of calls and
+// the peak resident memory in KiB, and then dies of SIGKILL.
 //
 //===----------------------------------------------------------------------===//
 
@@ -108,6 +109,8 @@ int main(int NumArguments, char **Arguments) {
     printCost(forkAndExec, Number);
   else if (!strcmp(Mode, "threads") && Number > 0)
     printCost(startAndJoin, Number);
+  else if (!strcmp(Mode, "later-threads") && Number > 0)
+    startAndJoin(), printCost(startAndJoin, Number);
   else if (!strcmp(Mode, "kill") && Number > 0)
     serveAndDie(Number);
   else
