@@ -1,6 +1,6 @@
 """Kills runs of ./victim that share a profile, at random instants, and checks what they leave.
 
-usage: kill_at_random.py [SECONDS]   (the longest pause after a start; an emulator needs about 0.04)
+usage: kill_at_random.py [emulated]   (./victim is then a script that runs a big-endian build)
 """
 import os
 import random
@@ -17,7 +17,7 @@ from workloads.process import Failure, exit_with
 
 KILLS = 1000
 AT_ONCE = 4
-PAUSE = float(sys.argv[1]) if sys.argv[1:] else 0.002
+PAUSE, TALLIES = (0.04, ">2Q") if sys.argv[1:] == ["emulated"] else (0.002, "2Q")
 ROUNDS_PER_FILE = 5  # A new file's shards are still to be set up.
 PER_ROUND = {"rare": 5, "common": 15, "dispatch:seldom": 2, "dispatch:often": 18}
 PROFILES, PROGRESS = Path("profiles"), Path("progress")
@@ -25,9 +25,9 @@ PROFILES, PROGRESS = Path("profiles"), Path("progress")
 
 def check() -> None:
     """The victims may be running."""
-    _, done = struct.unpack("2Q", PROGRESS.read_bytes())
+    _, done = struct.unpack(TALLIES, PROGRESS.read_bytes())
     counts = stored_profile.read(PROFILES)
-    begun, _ = struct.unpack("2Q", PROGRESS.read_bytes())
+    begun, _ = struct.unpack(TALLIES, PROGRESS.read_bytes())
     for name, each in PER_ROUND.items():
         if not done * each <= counts[name] <= begun * each:
             raise Failure(f"{name} is {counts[name]}, not {done * each}..{begun * each}")
@@ -67,7 +67,7 @@ def main() -> int:
             PROGRESS.write_bytes(bytes(16))
         kill_some(chance, read_meanwhile=number % (3 * ROUNDS_PER_FILE) == ROUNDS_PER_FILE - 1)
         check()
-        total += struct.unpack("2Q", PROGRESS.read_bytes())[1]
+        total += struct.unpack(TALLIES, PROGRESS.read_bytes())[1]
     print(f"{KILLS} kills, {total} rounds of work")
     return 0
 
