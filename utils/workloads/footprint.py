@@ -1,6 +1,6 @@
 """Measures a thread-safe SQLite's profile size, memory and short runs, with stock Clang and xpgo.
 
-docs/guarantees.md describes the method.
+docs/benchmarks.md describes the method.
 """
 import argparse
 import dataclasses
