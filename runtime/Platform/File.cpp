@@ -163,8 +163,12 @@ static int openDraft(char *Path) {
 }
 
 File::File(const char *Path, Mode Use) {
-  static constexpr int Access[] = {O_RDONLY, O_RDWR, O_RDWR | O_CREAT,
-                                   O_WRONLY | O_CREAT | O_APPEND, 0};
+  static constexpr int Access[] = {O_RDONLY,
+                                   O_RDWR,
+                                   O_RDWR | O_CREAT,
+                                   O_WRONLY | O_CREAT | O_APPEND,
+                                   O_RDWR | O_CREAT | O_EXCL,
+                                   0};
   // Non-blocking, or a pipe with no reader would hang the program.
   int Flags =
       Access[Use] | O_NOCTTY | O_NONBLOCK | (isPrivileged() ? O_NOFOLLOW : 0);

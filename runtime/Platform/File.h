@@ -53,6 +53,7 @@ public:
     Existing, ///< To update, if it is there.
     Update,   ///< It is made if need be, with its folders.
     Append,   ///< The same.
+    New,      ///< To update, unless the name is taken, even by a link.
     Draft,    ///< A new file to update, which has no name until publish().
   };
 

@@ -164,7 +164,7 @@ static void discard(const PieceFile &Earlier, const char *Path) {
   if (!Earlier.unlink(Path))
     Earlier.punch(0, alignTo(Earlier.about().Size, pageSize()));
   else if (Earlier.about().IsForOthers)
-    File(Path, File::Update).takeRightsOf(Earlier.about());
+    File(Path, File::New).takeRightsOf(Earlier.about());
 }
 
 void ProfileFile::startAfresh() {
