@@ -33,7 +33,7 @@ static void defineSetting(Module &M, StringRef Name, Constant *Value) {
   auto *Variable = new GlobalVariable(M, Value->getType(), /*isConstant=*/true,
                                       GlobalValue::WeakAnyLinkage, Value, Name);
   Variable->setVisibility(GlobalValue::HiddenVisibility);
-  // No COMDAT, or a linker could keep only a copy that was made local.
+  Variable->setComdat(M.getOrInsertComdat(Name));
   Variable->setNoSanitizeMetadata();
   appendToCompilerUsed(M, Variable);
 }

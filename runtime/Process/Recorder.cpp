@@ -231,7 +231,7 @@ void Recorder::rename(const char *Pattern, const PathText &Folder,
   File.accept(/*IsDescriptor=*/Kind == Descriptor);
   if (Kind == Fresh)
     File.startAfresh();
-  else
+  else if (!File.name().hasSignature())
     markRunAsStarted();
   enterFile();
 }

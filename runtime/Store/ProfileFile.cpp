@@ -168,7 +168,7 @@ static void discard(const PieceFile &Earlier, const char *Path) {
 }
 
 void ProfileFile::startAfresh() {
-  if (!markRunAsStarted() || Name->hasSignature())
+  if (Name->hasSignature() || !markRunAsStarted())
     return;
   // The earlier run may have written siblings too.
   const char *Path = Name->path().text();

@@ -12,8 +12,8 @@
 // RUN:   for order in "main.o grouped.o" "main.o flat.o" "flat.o main.o"; do \
 // RUN:     $cxx $order && %{check} || exit; done; done
 
-// In this order stock's link fails.
-// RUN: $cxx grouped.o main.o && %{check}
+// In this order the linker keeps only a local copy of the profile's name, and stock's link fails.
+// RUN: $cxx grouped.o main.o && export LLVM_PROFILE_FILE=profiles/named && %{check}
 
 #include "case.h"
 
