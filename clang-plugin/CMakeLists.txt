@@ -1,4 +1,4 @@
-add_library(xpgo-plugin MODULE ClangABI.cpp FallbackGuard.cpp FrontendAction.cpp
-  ProcessIdSources.cpp UniqueStems.cpp)
+file(GLOB PluginSources CONFIGURE_DEPENDS *.cpp)
+add_library(xpgo-plugin MODULE ${PluginSources})
 set_target_properties(xpgo-plugin PROPERTIES OUTPUT_NAME xpgo)
 target_link_libraries(xpgo-plugin PRIVATE xpgo-pass-objects "${XPGO_CLANG_LIBRARY}")

@@ -2,7 +2,8 @@ file(GLOB ProfileSources CONFIGURE_DEPENDS Profile/*.cpp)
 add_library(xpgo-profile STATIC ${ProfileSources})
 target_link_libraries(xpgo-profile PUBLIC xpgo-llvm-headers)
 
-file(GLOB PassSources CONFIGURE_DEPENDS *.cpp Instrument/*.cpp Samples/*.cpp Tune/*.cpp Use/*.cpp)
+file(GLOB PassSources CONFIGURE_DEPENDS
+  *.cpp Coverage/*.cpp Instrument/*.cpp Samples/*.cpp Tune/*.cpp Use/*.cpp)
 list(FILTER PassSources EXCLUDE REGEX "/PassPlugin.cpp$")
 add_library(xpgo-pass-objects OBJECT ${PassSources})
 target_link_libraries(xpgo-pass-objects PUBLIC xpgo-profile LLVM)
