@@ -18,14 +18,16 @@ from pathlib import Path
 from . import cross, large, library, profiles, scaling, staleness
 from .builds import Build, make
 from .layout import CLANG, PROFDATA, WORK
-from .measurement import SIZE, code_size, count_instructions, time_interleaved, time_ratio
+from .measurement import (SIZE, code_size, count_instructions, peak_memory, time_interleaved,
+                          time_ratio)
 from .process import in_parallel, require, run
 from .programs import PORTABLE, PROGRAMS, Program, Workload
 from .report import Report, Table
 from .targets import MAIN_CROSS_TARGETS, NATIVE_I686, TARGETS, Target
 from .toolchains import ATOMIC, GCC, STOCK, TOOLCHAINS, XPGO, Toolchain
+from .whole_program import BOLT, STOCK_AT_BEST, XPGO_OPTIMIZE
 
-COMPARISONS = {"training", "optimized", "compile", "exchange", "library"}
+COMPARISONS = {"training", "optimized", "whole-program", "compile", "exchange", "library"}
 SECTIONS = (*sorted(COMPARISONS), "cross", "stale", "scaling", "large")
 PLAIN = "Plain Clang"
 GROUPS = {"tuning": [name for name, program in PROGRAMS.items() if not program.held_out],
@@ -63,8 +65,6 @@ class ProgramBenchmark:
         self.instructions: dict[tuple[Build, Workload], int] = {}
         self.one_thread_cost: dict[str, float] = {}
         self.plain = {PLAIN: STOCK.plain(program, self.folder / "plain")}
-        if GCC in options.toolchains:
-            self.plain["Plain GCC"] = GCC.plain(program, self.folder / "gcc-plain")
         self.instrumented = {
             toolchain.title: toolchain.instrumented(program, self.folder / toolchain.label)
             for toolchain in options.toolchains}
@@ -78,7 +78,7 @@ class ProgramBenchmark:
         for workload in self.program.workloads:
             if "training" in sections:
                 self.report_training(workload)
-            if sections & {"optimized", "compile", "exchange"}:
+            if sections & {"optimized", "whole-program", "compile", "exchange"}:
                 self.use_profiles(workload)
         if "library" in sections:
             library.measure(self.plain[PLAIN], self.instrumented[XPGO.title],
@@ -94,17 +94,23 @@ class ProgramBenchmark:
         rows = self.plain | optimized
         if "compile" in sections:
             self.report_compile_time(self.report.compile_optimized, workload, rows)
-        if "optimized" in sections:
-            self.report_speed(self.report.optimized, workload, rows)
-            put_comparison(self.report.size, workload.name, rows, f"{code_size(rows[PLAIN]):,}",
-                           lambda build, base: f"{code_size(build) / code_size(base):.3f}")
-            self.summarize(self.report.size.title, workload, rows,
-                           lambda build, base: code_size(build) / code_size(base), digits=3)
+        if "whole-program" in sections:
+            rows |= self.optimize_whole_program(workload)
+        if sections & {"optimized", "whole-program"}:
+            self.report_optimized(workload, rows)
         if "exchange" in sections:
             self.report_exchange(workload, trained, optimized[STOCK.title])
 
     def optimize(self, toolchain: Toolchain, name: str, workload: Workload, profile: Path) -> Build:
         return toolchain.optimized(self.program, self.folder / f"{name}-{workload.name}", profile)
+
+    def optimize_whole_program(self, workload: Workload) -> Rows:
+        print(f"{workload.name}: optimising the whole program", file=sys.stderr)
+        return {way.title: way.build(
+                    self.instrumented[way.toolchain.title],
+                    self.folder / f"{way.toolchain.label}-{way.name}-{workload.name}", workload)
+                for way in (STOCK_AT_BEST, XPGO_OPTIMIZE)
+                if way.toolchain in self.options.toolchains}
 
     def make(self, rows: Rows) -> None:
         print(f"{self.program.name}: building {'; '.join(rows)}", file=sys.stderr)
@@ -123,10 +129,9 @@ class ProgramBenchmark:
 
     def summarize(self, row: str, workload: Workload, rows: Rows,
                   ratio: Callable[[Build, Build], float], digits: int = 2,
-                  peer: Toolchain = STOCK) -> None:
-        if XPGO.title in rows and peer.title in rows:
-            self.report.summary.put_ratio(row, workload, ratio(rows[XPGO.title], rows[peer.title]),
-                                          digits)
+                  peer: str = STOCK.title, own: str = XPGO.title) -> None:
+        if own in rows and peer in rows:
+            self.report.summary.put_ratio(row, workload, ratio(rows[own], rows[peer]), digits)
 
     def report_speed(self, table: Table, workload: Workload, rows: Rows) -> dict[str, float]:
         """Returns each row's CPU time over the plain build's."""
@@ -150,11 +155,33 @@ class ProgramBenchmark:
         put_comparison(table, workload.name, rows,
                        f"{own} ({counts[plain] / 1e9:.2f} G)" if counts else own, cell)
         self.summarize(f"{table.title}, CPU time", workload, rows, in_time, digits=3)
-        if table is self.report.training:
-            self.summarize("The same, over its atomic mode", workload, rows, in_time, peer=ATOMIC)
+        self.summarize("The same, over its atomic mode", workload, rows, in_time, peer=ATOMIC.title)
         if counts:
             self.summarize(f"{table.title}, instructions", workload, rows, in_instructions, 3)
         return {title: in_time(build, plain) for title, build in rows.items()}
+
+    def report_optimized(self, workload: Workload, rows: Rows) -> None:
+        print(f"{workload.name}: timing", file=sys.stderr)
+        builds = list(rows.values())
+        seconds = time_interleaved(builds, workload.measured, self.options.repeats,
+                                   workload.threads)
+        figures = {self.report.optimized: seconds,
+                   self.report.size: {build: [code_size(build)] for build in builds},
+                   self.report.memory: {build: [peak_memory(build, workload.measured)]
+                                        for build in builds}}
+        if self.options.instructions:
+            figures[self.report.instructions] = {
+                build: [count] for build, count in self.count(workload, builds).items()}
+        for table, samples in figures.items():
+            def ratio(build: Build, base: Build) -> float:
+                return time_ratio(samples[build], samples[base])
+
+            for title in list(rows)[1:]:
+                table.put_ratio(title, workload, ratio(rows[title], rows[PLAIN]), digits=3)
+            self.summarize(f"{table.title}: the same flags", workload, rows, ratio, 3)
+            for peer in (STOCK.title, STOCK_AT_BEST.title):
+                self.summarize(f"{table.title}: {XPGO_OPTIMIZE.title} over {peer}", workload, rows,
+                               ratio, 3, peer, XPGO_OPTIMIZE.title)
 
     def report_training(self, workload: Workload) -> None:
         cost = self.report_speed(self.report.training, workload, self.plain | self.instrumented)
@@ -259,7 +286,8 @@ def main() -> int:
     i686 = "large" in options.sections and platform.machine() == "x86_64"
     require({toolchain.compiler: "utils/build" if toolchain == XPGO else "utils/setup benchmark"
              for toolchain in options.toolchains}
-            | dict.fromkeys([CLANG, PROFDATA, SIZE, *(["valgrind"] if counting else [])],
+            | dict.fromkeys([CLANG, PROFDATA, SIZE, "time", *(["valgrind"] if counting else []),
+                             *([BOLT, "make"] if "whole-program" in options.sections else [])],
                             "utils/setup benchmark")
             | (NATIVE_I686.tools if i686 else {})
             | {tool: fix for target in options.targets for tool, fix in target.tools.items()})

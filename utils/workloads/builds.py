@@ -76,7 +76,7 @@ class Build:
 @dataclass(frozen=True)
 class Compilation:
     diagnostics: str
-    cpu_seconds: float  # Without the link, which may have to build xpgo's runtime.
+    cpu_seconds: float  # A link counts only with a profile: others may build xpgo's runtime.
 
 
 def is_current(product: Path, recipe: str) -> bool:
@@ -112,8 +112,9 @@ def make(builds: Sequence[Build], use_cache: bool = True) -> dict[Build, Compila
     for index, build in enumerate(stale):
         own = steps[index::len(stale)]
         link = build.link(*map(build.object, sources))
+        timed = [*own, link] if build.profile else own
         compilations[build] = Compilation("".join(step.stderr for step in [*own, link]),
-                                          sum(step.cpu_seconds for step in own))
+                                          sum(step.cpu_seconds for step in timed))
         if build.cached:
             mark_current(build.executable, recipes[build])
     return compilations

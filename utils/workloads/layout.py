@@ -3,7 +3,7 @@ import os
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-WORK = ROOT / "build/workloads"
+WORK = (ROOT / "build/workloads").resolve()
 DRIVERS = ROOT / "utils/workloads/drivers"
 OWN_BIN = (ROOT / "build/bin").resolve()
 BIN = Path(os.environ.get("XPGO_BIN") or OWN_BIN).resolve()

@@ -62,6 +62,13 @@ def count_instructions(build: Build, arguments: Sequence[Argument]) -> int:
     return int(summary[1])
 
 
+def peak_memory(build: Build, arguments: Sequence[Argument]) -> int:
+    """In KiB. Through `time`, since a child's own figure starts from its parent's."""
+    figure = build.folder / "memory.txt"
+    run_afresh(build, arguments, ["time", "--format=%M", f"--output={figure}"])
+    return int(figure.read_text())
+
+
 def code_size(build: Build) -> int:
     sections = run([SIZE, "-A", build.executable]).text
     return sum(map(int, re.findall(r"^\.text\S* +(\d+)", sections, re.MULTILINE)))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from .programs import Workload
 
 
-@dataclass
+@dataclass(eq=False)
 class Table:
     title: str
     caption: str
@@ -58,8 +58,10 @@ class Report:
         self.training = Table("Training cost", speed)
         self.threads = Table("Training with threads",
                              "The training cost in CPU time over the same cost with one thread.")
-        self.optimized = Table("The optimised program", speed)
-        self.size = Table("Code size", f"Bytes in `.text`, {against_plain}")
+        self.optimized = Summary("Optimised, CPU time", f"CPU time, {against_plain}")
+        self.instructions = Summary("Optimised, instructions", f"Instructions, {against_plain}")
+        self.size = Summary("Code size", f"Bytes in `.text`, {against_plain}")
+        self.memory = Summary("Peak memory", f"Resident size, {against_plain}")
         self.compile_instrumented = Table("Compile time, instrumenting",
                                           f"CPU time, {against_plain}")
         self.compile_optimized = Table("Compile time, with the profile",

@@ -67,6 +67,10 @@ class GccToolchain(Toolchain):
     def use_flags(self, profile: Path) -> tuple[str, ...]:
         return (f"-fprofile-use={profile}", "-dumpdir", "./", "-Werror=missing-profile")
 
+    def optimized(self, program: Program, folder: Path, profile: Path) -> Build:
+        flags = (*self.use_flags(profile), "-O2", "-flto")
+        return Build(program, HOST, folder, self.compiler, flags, flags, profile, cached=True)
+
     def keep_profile(self, raw: Path, profile: Path) -> None:
         remove(profile)
         raw.rename(profile)
@@ -74,6 +78,6 @@ class GccToolchain(Toolchain):
 
 STOCK = Toolchain("stock", "Stock Clang", CLANG)
 ATOMIC = Toolchain("atomic", "Stock Clang, atomic", CLANG, ("-fprofile-update=atomic",))
-GCC = GccToolchain("gcc", "GCC", "gcc")
+GCC = GccToolchain("gcc", "GCC, with LTO", "gcc")
 XPGO = Toolchain("xpgo", "xpgo", DRIVER)
 TOOLCHAINS = {toolchain.name: toolchain for toolchain in (STOCK, ATOMIC, GCC, XPGO)}
