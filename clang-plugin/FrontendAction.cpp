@@ -3,17 +3,20 @@
 #include "ClangABI.h"
 #include "FallbackGuard.h"
 #include "Instrument/ForkingFunctions.h"
+#include "LibraryBodies.h"
 #include "Options.h"
 #include "Pipeline.h"
 #include "ProcessIdSources.h"
 #include "Profile/RemappingFile.h"
 #include "Profile/TextFile.h"
 #include "Samples/SampledFunctions.h"
+#include "Tune/LibraryMembers.h"
 #include "UniqueStems.h"
 #include "clang/AST/ASTConsumer.h"
 #include "clang/Basic/TargetInfo.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendPluginRegistry.h"
+#include "clang/Sema/Sema.h"
 #include "llvm/Support/FileUtilities.h"
 
 using namespace clang;
@@ -97,9 +100,21 @@ public:
     if (!CodeGen.SampleProfileFile.empty() &&
         !CodeGen.UniqueInternalLinkageNames)
       annotateFirst(askClangForUniqueStems(Context), recordUniqueStems);
+    if (wantsLibraryBodies())
+      annotateFirst(compileLibraryBodies(Compiler), recordLibraryBodies);
   }
 
 private:
+  bool wantsLibraryBodies() const {
+    const CodeGenOptions &CodeGen = Compiler.getCodeGenOpts();
+    return CodeGen.hasProfileIRUse() && !CodeGen.DisableLLVMPasses &&
+           CodeGen.OptimizationLevel >= 2 && !CodeGen.OptimizeSize &&
+           Compiler.getSema().TUKind == TU_Complete &&
+           !Compiler.getLangOpts().isCompilingModule() &&
+           !Compiler.getDiagnostics().hasErrorOccurred() &&
+           llvm::cantFail(parseOptions(Arguments, OptionSource::Plugin)).Tune;
+  }
+
   template <typename Facts, typename Recorder>
   void annotateFirst(const Facts &Known, Recorder Record) {
     Compiler.getCodeGenOpts().PassBuilderCallbacks.emplace_back(

@@ -11,5 +11,22 @@ target_precompile_headers(xpgo-pass-objects PRIVATE
   <llvm/IR/IRBuilder.h> <llvm/IR/IntrinsicInst.h> <llvm/IR/Module.h>
   <llvm/IR/PassManager.h> <llvm/ProfileData/InstrProf.h>)
 
+# Code that tuning links into users' modules. Its IR suits any 64-bit target.
+find_program(XPGO_CLANGXX clang++-22 REQUIRED)
+foreach(Name AllocationCache Processor)
+  set(Source "${CMAKE_CURRENT_SOURCE_DIR}/Tune/Embedded/${Name}.cpp")
+  add_custom_command(OUTPUT ${Name}.bc DEPENDS "${Source}" Tune/Embedded/Import.h
+    COMMAND "${XPGO_CLANGXX}" --target=x86_64-linux-gnu -std=c++20 -Wall -Wextra -Werror -O2 -fPIC
+      -fvisibility=hidden -fno-builtin -fno-strict-aliasing -fno-vectorize -fno-slp-vectorize
+      -fno-unroll-loops -emit-llvm -c "${Source}" -o ${Name}.bc VERBATIM)
+  set_property(SOURCE Tune/EmbeddedCode.cpp APPEND PROPERTY
+    OBJECT_DEPENDS "${CMAKE_CURRENT_BINARY_DIR}/${Name}.bc")
+  # For the linter.
+  add_library(xpgo-${Name}-check OBJECT EXCLUDE_FROM_ALL "${Source}")
+  set_target_properties(xpgo-${Name}-check PROPERTIES CXX_STANDARD 20)
+endforeach()
+set_property(SOURCE Tune/EmbeddedCode.cpp PROPERTY
+  COMPILE_DEFINITIONS XPGO_BITCODE_FOLDER="${CMAKE_CURRENT_BINARY_DIR}")
+
 add_library(xpgo-passes MODULE PassPlugin.cpp)
 target_link_libraries(xpgo-passes PRIVATE xpgo-pass-objects)

@@ -2,6 +2,7 @@
 
 #include "Pipeline.h"
 #include "CheckABIPass.h"
+#include "ChosenPasses.h"
 #include "Diagnostics.h"
 #include "Instrument/EmptyLoopPass.h"
 #include "Instrument/ForkCoveragePass.h"
@@ -16,8 +17,8 @@
 #include "SecondRoundNotice.h"
 #include "StockPipeline.h"
 #include "StockSwitches.h"
-#include "Tune/MachineSteps.h"
-#include "Tune/TunePass.h"
+#include "Tune/LibraryMembers.h"
+#include "Tune/Schedule.h"
 #include "Use/PromoteCallsPass.h"
 #include "Use/SpecializeMemOpsPass.h"
 #include "Use/UsePass.h"
@@ -27,25 +28,6 @@ using namespace llvm;
 
 namespace xpgo {
 namespace {
-
-/// A module pass made of a function that chooses the passes to run.
-struct ChosenPasses : PassInfoMixin<ChosenPasses> {
-  using Chooser = std::function<void(Module &, ModulePassManager &)>;
-  explicit ChosenPasses(Chooser Choose) : Choose(std::move(Choose)) {}
-  PreservedAnalyses run(Module &M, ModuleAnalysisManager &MAM) const {
-    ModulePassManager Passes;
-    Choose(M, Passes);
-    return Passes.run(M, MAM);
-  }
-  static bool isRequired() { return true; }
-  static StringRef name() { return "xpgo::Pipeline"; }
-  Chooser Choose;
-};
-
-bool isBeforeLink(ThinOrFullLTOPhase Phase) {
-  return Phase == ThinOrFullLTOPhase::ThinLTOPreLink ||
-         Phase == ThinOrFullLTOPhase::FullLTOPreLink;
-}
 
 /// One pipeline's run over one module. It joins what the host tool was asked to
 /// do with xpgo's own options.
@@ -105,6 +87,7 @@ public:
     Options Config = optionsFor(M);
     Config.ContextSensitive = std::exchange(Annotated, true) || isAfterLink();
     Passes.addPass(UsePass(Config));
+    Passes.addPass(CopyLibraryMembersPass());
     if (Switches.ColdOnly && !Config.ContextSensitive)
       instrumentColdFunctions(M, Passes);
   }
@@ -137,11 +120,11 @@ public:
     Passes.addPass(LowerPass(Config));
   }
 
-  void tune(Module &M, ModulePassManager &Passes) {
-    if (!optionsFor(M).Tune)
-      return;
-    Passes.addPass(TunePass());
-    scheduleMachineSteps();
+  /// Not while the second round counts, which is still training.
+  bool wantsTuning(const Module &M) {
+    if (!Tunes)
+      Tunes = optionsFor(M).Tune && Host.CSAction != PGOOptions::CSIRInstr;
+    return *Tunes;
   }
 
   void checkABI(Module &M, ModulePassManager &Passes) {
@@ -191,6 +174,7 @@ private:
   const std::vector<std::string> Arguments;
   const StockSwitches Switches = StockSwitches::given();
   ThinOrFullLTOPhase Phase = ThinOrFullLTOPhase::None;
+  std::optional<bool> Tunes;
   bool Optimizes = true;
   bool SwitchesChecked = false;
   bool Instrumented = false;
@@ -204,7 +188,7 @@ using Step = void (Schedule::*)(Module &, ModulePassManager &);
 void schedulePasses(PassBuilder &Builder,
                     const std::vector<std::string> &Arguments) {
   auto Run = std::make_shared<Schedule>(profileOptionsOf(Builder), Arguments);
-  auto Choose = [Run](Step Which) -> ChosenPasses::Chooser {
+  auto Choose = [Run](Step Which) -> ChosenPasses<Module>::Chooser {
     return [=](Module &M, ModulePassManager &Passes) {
       std::invoke(Which, *Run, M, Passes);
     };
@@ -235,7 +219,7 @@ void schedulePasses(PassBuilder &Builder,
 
   auto Add = [Choose](Step Which) {
     return [=](ModulePassManager &Passes, auto...) {
-      Passes.addPass(ChosenPasses(Choose(Which)));
+      Passes.addPass(ChosenPasses<Module>(Choose(Which)));
     };
   };
   // These two are called while the pipeline is built, so before any pass runs.
@@ -259,19 +243,14 @@ void schedulePasses(PassBuilder &Builder,
       });
   Builder.registerOptimizerLastEPCallback(Add(&Schedule::lower));
   Builder.registerFullLinkTimeOptimizationLastEPCallback(Add(&Schedule::lower));
-  auto AddTuning = [Add](ModulePassManager &Passes, OptimizationLevel Level,
-                         ThinOrFullLTOPhase Phase = {}) {
-    if (Level.getSpeedupLevel() >= 2 && !isBeforeLink(Phase))
-      Add (&Schedule::tune)(Passes);
-  };
-  Builder.registerOptimizerLastEPCallback(AddTuning);
+  scheduleTuning(Builder,
+                 [Run](const Module &M) { return Run->wantsTuning(M); });
   Builder.registerOptimizerLastEPCallback([](ModulePassManager &Passes,
                                              OptimizationLevel,
                                              ThinOrFullLTOPhase Phase) {
     if (Phase == ThinOrFullLTOPhase::ThinLTOPreLink)
       Passes.addPass(AliasProfileNamesPass());
   });
-  Builder.registerFullLinkTimeOptimizationLastEPCallback(AddTuning);
   Builder.registerFullLinkTimeOptimizationLastEPCallback(
       Add(&Schedule::checkABI));
 }
@@ -286,10 +265,10 @@ void scheduleRecording(PassBuilder &Builder, const TargetABI &ABI,
 
 void scheduleFirst(PassBuilder &Builder,
                    const std::function<void(Module &)> &Step) {
-  ChosenPasses Record([=](Module &M, ModulePassManager &) { Step(M); });
+  ChosenPasses<Module> Record([=](Module &M, ModulePassManager &) { Step(M); });
   Builder.registerPipelineStartEPCallback(
       [=](ModulePassManager &Passes, OptimizationLevel) {
-        Passes.addPass(ChosenPasses(Record));
+        Passes.addPass(ChosenPasses<Module>(Record));
       });
 }
 
