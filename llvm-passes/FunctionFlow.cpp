@@ -65,6 +65,14 @@ std::optional<unsigned> variableSizeArgument(const CallBase &Call,
   return std::nullopt;
 }
 
+std::optional<unsigned> inlinableSizeArgument(const CallBase &Call,
+                                              const TargetLibraryInfo &TLI) {
+  LibFunc Callee;
+  if (TLI.getLibFunc(Call, Callee) && !TLI.has(Callee))
+    return std::nullopt;
+  return variableSizeArgument(Call, TLI);
+}
+
 static void findSites(FunctionFlow &Flow, const TargetLibraryInfo &TLI) {
   for (BasicBlock &Block : Flow.F) {
     for (Instruction &I : Block) {

@@ -50,6 +50,11 @@ std::optional<unsigned>
 variableSizeArgument(const llvm::CallBase &Call,
                      const llvm::TargetLibraryInfo &TLI);
 
+/// The same, unless `no_builtin` says that the call must be made.
+std::optional<unsigned>
+inlinableSizeArgument(const llvm::CallBase &Call,
+                      const llvm::TargetLibraryInfo &TLI);
+
 } // namespace xpgo
 
 #endif

@@ -19,10 +19,12 @@
 #include "StockSwitches.h"
 #include "Tune/LibraryMembers.h"
 #include "Tune/Schedule.h"
+#include "Use/BoundTripCountsPass.h"
 #include "Use/PromoteCallsPass.h"
 #include "Use/SpecializeMemOpsPass.h"
 #include "Use/UsePass.h"
 #include "llvm/Passes/PassBuilder.h"
+#include "llvm/Transforms/Utils/LoopSimplify.h"
 
 using namespace llvm;
 
@@ -214,6 +216,11 @@ void schedulePasses(PassBuilder &Builder,
       Passes.addPass(RevealMarkersPass());
     };
   }
+  Table.Before["LoopUnrollPass"] = [](FunctionPassManager &Passes) {
+    // As the unroller will, since only then does each loop have an estimate.
+    Passes.addPass(LoopSimplifyPass());
+    Passes.addPass(BoundTripCountsPass());
+  };
   if (!replacePasses(Builder, std::move(Table)))
     return;
 

@@ -8,6 +8,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Tune/LibraryCalls.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
@@ -17,9 +18,10 @@ using namespace llvm;
 
 namespace xpgo {
 
-static bool isStandard(const Function &F, const TargetLibraryInfo &Library) {
-  // Often hot, and unknown to TargetLibraryInfo. Not all of `std`, since
-  // programs specialise its templates.
+/// Often hot, and in every C or C++ library for Linux. LLVM's own table also
+/// has functions that only other systems have.
+static bool isStandard(const Function &F) {
+  // Not all of `std`, since programs specialise its templates.
   constexpr StringLiteral Prefixes[] = {
       "_ZNSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEE",
       "_ZNKSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEE",
@@ -30,12 +32,19 @@ static bool isStandard(const Function &F, const TargetLibraryInfo &Library) {
       "__ctype_",
       "pthread_mutex_",
       "pthread_rwlock_"};
-  constexpr StringLiteral Names[] = {
-      "__dynamic_cast", "__errno_location", "isalnum", "isalpha",
-      "islower",        "isprint",          "ispunct", "isspace",
-      "isupper",        "isxdigit",         "tolower", "toupper"};
-  LibFunc Known{};
-  return Library.getLibFunc(F, Known) || is_contained(Names, F.getName()) ||
+  constexpr StringLiteral Names =
+      "bcmp memchr memcmp memcpy memmove memrchr memset stpcpy strcasecmp "
+      "strcat strchr strcmp strcoll strcpy strcspn strdup strlen strncasecmp "
+      "strncmp strncpy strndup strnlen strpbrk strrchr strspn strstr strtod "
+      "strtol strtoll strtoul strtoull atoi snprintf sprintf vsnprintf "
+      "isalnum isalpha islower isprint ispunct isspace isupper isxdigit "
+      "tolower toupper __errno_location "
+      "fgetc fgets fputc fputs fread fwrite getc getc_unlocked putc "
+      "putc_unlocked "
+      "malloc calloc realloc free _Znwm _Znam _ZdlPv _ZdaPv _ZdlPvm _ZdaPvm "
+      "__dynamic_cast "
+      "atan2 cos cosf exp expf log log10 log2 logf pow powf sin sinf tan";
+  return is_contained(split(Names, ' '), F.getName()) ||
          any_of(Prefixes, [&](StringRef Prefix) {
            return F.getName().starts_with(Prefix);
          });
@@ -105,7 +114,7 @@ void bypassStub(CallBase &Call, const TargetLibraryInfo &Library) {
     Callee =
         spellOut(cast<MemIntrinsic>(Call), *Name, Library).getCalledFunction();
   if (Callee && Callee->isDeclaration() && !Callee->isDSOLocal() &&
-      isStandard(*Callee, Library))
+      isStandard(*Callee))
     Callee->addFnAttr(Attribute::NonLazyBind);
 }
 

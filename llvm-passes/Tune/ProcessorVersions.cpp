@@ -36,6 +36,8 @@ namespace xpgo {
 /// On a copy that is still on trial: the name of its original.
 static constexpr StringLiteral CopyOf = "xpgo-copy-of";
 static constexpr double MinShareSaved = 0.05;
+/// What each added instruction must save, over the cost of a barely hot one.
+static constexpr double PriceOfInstruction = 0.25;
 /// For each call, in the cost model's units.
 static constexpr double DispatchCost = 3;
 
@@ -118,9 +120,8 @@ static bool isWorthKeeping(Function &Copy, Function &Original,
   double Saved =
       Before - costOf(Copy, Code.FAM) -
       DispatchCost * static_cast<double>(Original.getEntryCount()->getCount());
-  // Each instruction that is added must save as much as a hot one costs.
   return Saved >= MinShareSaved * Before &&
-         Saved >= static_cast<double>(Copy.getInstructionCount()) *
+         Saved >= PriceOfInstruction * Copy.getInstructionCount() *
                       static_cast<double>(Code.threshold());
 }
 

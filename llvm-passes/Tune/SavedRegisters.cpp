@@ -160,6 +160,20 @@ static bool hasUnboundedDemand(const MachineFunction &MF) {
          MF.getFrameInfo().hasStackMap() || MF.getFunction().hasGC();
 }
 
+/// Some conventions pass arguments in nearly all of them, and the callee's
+/// address may need two more.
+static bool hasCallThatFills(ArrayRef<MCPhysReg> Scratch,
+                             const MachineFunction &MF) {
+  const TargetRegisterInfo *Registers = MF.getSubtarget().getRegisterInfo();
+  for (const MachineBasicBlock &Block : MF)
+    for (const MachineInstr &I : Block)
+      if (I.isCall() && count_if(Scratch, [&](MCPhysReg Whole) {
+                          return !I.readsRegister(Whole, Registers);
+                        }) < 2)
+        return true;
+  return false;
+}
+
 void rationSavedRegisters(MachineFunction &MF,
                           const MachineBlockFrequencyInfo &Frequencies,
                           LiveIntervals &Intervals) {
@@ -172,16 +186,17 @@ void rationSavedRegisters(MachineFunction &MF,
   RegisterClassInfo Classes;
   Classes.runOnMachineFunction(MF);
   ArrayRef<MCPhysReg> Order = Classes.getOrder(&General);
-  auto Saved = filter_to_vector(Order, [&](MCPhysReg Whole) {
+  auto IsSaved = [&](MCPhysReg Whole) {
     return Classes.getLastCalleeSavedAlias(Whole).isValid();
-  });
-  size_t NumScratch = Order.size() - Saved.size();
-  if (NumScratch < MinScratchRegisters)
+  };
+  auto Saved = filter_to_vector(Order, IsSaved);
+  auto Scratch = filter_to_vector(Order, std::not_fn(IsSaved));
+  if (Scratch.size() < MinScratchRegisters || hasCallThatFills(Scratch, MF))
     return;
 
   SmallVector<double> Worth = estimateWorth(MF, Frequencies, Intervals,
                                             LiveCounter(MF, Intervals, General),
-                                            NumScratch, Saved.size());
+                                            Scratch.size(), Saved.size());
   for (auto [Whole, Gain] : zip(Saved, Worth))
     if (Gain < 0)
       withhold(Whole, MF, Intervals);

@@ -205,7 +205,7 @@ bool inlineShortSizes(CallBase &Call, uint64_t Runs, uint64_t HotCount,
                       const TargetTransformInfo &Costs) {
   if (!isa<CallInst>(Call) || Call.isMustTailCall() || Call.isVolatile())
     return false;
-  std::optional<unsigned> SizeArgument = variableSizeArgument(Call, Library);
+  std::optional<unsigned> SizeArgument = inlinableSizeArgument(Call, Library);
   uint64_t Total = 0;
   auto Sizes = getValueProfDataFromInst(Call, IPVK_MemOPSize, UINT8_MAX, Total);
   if (!SizeArgument || !Total)

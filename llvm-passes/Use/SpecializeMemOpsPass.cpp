@@ -133,7 +133,7 @@ PreservedAnalyses SpecializeMemOpsPass::run(Function &F,
     if (!Call || !Call->hasMetadata(LLVMContext::MD_prof) ||
         Call->isMustTailCall())
       continue;
-    if (auto Size = variableSizeArgument(
+    if (auto Size = inlinableSizeArgument(
             *Call, FAM.getResult<TargetLibraryAnalysis>(F))) {
       Plan Site{Call, *Size};
       chooseSizes(Site, FAM);

@@ -3,6 +3,7 @@
 #include "Use/UsePass.h"
 #include "BlockPrints.h"
 #include "Diagnostics.h"
+#include "Profile/HotSet.h"
 #include "Profile/ProfileFiles.h"
 #include "Profile/RemappingFile.h"
 #include "Use/Account.h"
@@ -97,7 +98,10 @@ PreservedAnalyses UsePass::run(Module &M, ModuleAnalysisManager &MAM) {
       !Flows.empty())
     return PreservedAnalyses::none();
 
-  M.setProfileSummary(Summary.getMD(M.getContext()),
+  std::unique_ptr<ProfileSummary> Levelled =
+      Config.Tune ? summaryWithoutPeaks(*Profile, Style.ContextSensitive)
+                  : nullptr;
+  M.setProfileSummary((Levelled ? *Levelled : Summary).getMD(M.getContext()),
                       Style.ContextSensitive ? ProfileSummary::PSK_CSInstr
                                              : ProfileSummary::PSK_Instr);
   auto &Hotness = MAM.getResult<ProfileSummaryAnalysis>(M);

@@ -2,6 +2,7 @@
 // may come from a library that is loaded later.
 //
 // RUN: %{scratch} && echo 'int late(int) asm("_ZNKSt4hashI3KeyEclEi"); int late(int X) { return X; }' > late.c
+// RUN: echo 'int fls(int X) { return 0; }' >> late.c
 // RUN: clang-22 -shared -fPIC late.c -o late.so
 // RUN: xpgo-clang -O2 -fprofile-generate=raw -fPIC -shared %s -o train.so -Wl,-z,lazy
 // RUN: clang-22 -DHOST %s -o host && ./host ./train.so
@@ -11,6 +12,7 @@
 // CHECK-DAG: strlen@GOTPCREL
 // CHECK-DAG: memcpy@GOTPCREL
 // CHECK-DAG: callq _ZNKSt4hashI3KeyEclEi@PLT
+// CHECK-DAG: callq fls@PLT
 // CHECK-DAG: callq puts@PLT
 // CHECK-DAG: fmod@PLT
 //
@@ -32,6 +34,8 @@ int main(int Count, char **Arguments) {
 #else
 // A program's own specialisation of std::hash.
 int late(int) asm("_ZNKSt4hashI3KeyEclEi");
+// LLVM knows this name from the BSDs' libc.
+int fls(int);
 char Buffer[300];
 
 double unused(double X, double Y) { return __builtin_fmod(X, Y); }
@@ -40,7 +44,7 @@ int work(const char *Text, size_t Size) {
   int Sum = 0;
   for (int Run = 0; Run < 1000; ++Run) {
     memcpy(Buffer, Text, Size);
-    Sum += late(strlen(Buffer));
+    Sum += late(strlen(Buffer)) + fls(Run);
   }
   puts(Buffer);
   return Sum;

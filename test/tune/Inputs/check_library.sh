@@ -1,0 +1,29 @@
+#!/bin/sh
+# Checks that the steps named change a random program, and that it prints what stock Clang's build
+# for the same target does, also on a baseline processor.
+# usage: check_library.sh SEED FLAGS STEPS EMULATOR BASELINE-CPU
+set -eu
+python3 "$(dirname "$0")/random_library.py" "$1" > random.cpp
+flags=$2 steps=$3 emulator=$4 baseline=$5
+rm -rf raw
+xpgo-clang++ -O2 -fprofile-generate=raw random.cpp -o train
+./train usual > /dev/null
+# shellcheck disable=SC2086 # $flags is a list.
+clang++-22 -O1 $flags random.cpp -o plain
+# shellcheck disable=SC2086
+xpgo-clang++ -O2 -fprofile-use=raw -mllvm -verify-machineinstrs $flags random.cpp -o tuned \
+  -fsave-optimization-record -foptimization-record-file=remarks \
+  -foptimization-record-passes=xpgo-tune
+for step in $steps; do
+  grep -q "Name: *$step" remarks || { echo "nothing was changed by $step" >&2 && exit 1; }
+done
+expected=$($emulator ./plain)
+[ "$($emulator -d in_asm -D newer.log ./tuned)" = "$expected" ]
+[ "$($emulator -d in_asm -D baseline.log -cpu "$baseline" ./tuned)" = "$expected" ]
+case $steps in *ProcessorVersion*)
+  ran() { grep -cE "^IN: .*\.($1)\$" "$2" || true; }
+  [ "$(ran 'x86_64_v3|z13|pwr8' newer.log)" -gt 0 ]
+  [ "$(ran baseline newer.log)" = 0 ]
+  [ "$(ran 'x86_64_v3|z13|pwr8' baseline.log)" = 0 ]
+  [ "$(ran baseline baseline.log)" -gt 0 ] ;;
+esac
