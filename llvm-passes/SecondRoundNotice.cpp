@@ -25,10 +25,11 @@ void postSecondRoundNotice(Module &M) {
                     Attribute::NoProfile, Attribute::NoUnwind})
     Notice->addFnAttr(Kind);
   Notice->addFnAttr(
-      Warning, "xpgo's second round did not run in this link, so its counters "
-               "are Clang's own or missing; link with xpgo-clang -fuse-ld=lld "
-               "-fcs-profile-generate, or add -Wl,--load-pass-plugin= with the "
-               "path of xpgo-passes.so");
+      Warning,
+      "xpgo's second round did not run in this link, so its counters "
+      "are Clang's own or missing; link with xpgo-clang "
+      "-fcs-profile-generate, or give lld --load-pass-plugin= with the "
+      "path of xpgo-passes.so");
   IRBuilder<> Body(BasicBlock::Create(M.getContext(), "", Notice));
   Body.CreateCall(Notice);
   Body.CreateRetVoid();

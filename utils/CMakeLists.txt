@@ -13,7 +13,8 @@ file(GLOB ToolchainSources CONFIGURE_DEPENDS toolchain/*.cpp)
 add_library(xpgo-toolchain STATIC ${ToolchainSources})
 target_include_directories(xpgo-toolchain PUBLIC toolchain)
 target_compile_definitions(xpgo-toolchain PRIVATE
-  XPGO_CLANG="${XPGO_CLANG}" XPGO_CLANGXX="${XPGO_CLANGXX}")
+  XPGO_CLANG="${XPGO_CLANG}" XPGO_CLANGXX="${XPGO_CLANGXX}"
+  PUBLIC XPGO_LLD="${LLVM_TOOLS_BINARY_DIR}/ld.lld")
 # Static, since loading the shared LLVM takes half as long as an empty compile.
 target_link_libraries(xpgo-toolchain PUBLIC xpgo-profile
   "${XPGO_CLANG_DRIVER}" "${XPGO_CLANG_OPTIONS}" "${XPGO_CLANG_LEX}" "${XPGO_CLANG_BASIC}"
@@ -22,11 +23,20 @@ target_link_options(xpgo-toolchain INTERFACE
   -no-pie -static-libstdc++ -static-libgcc -fuse-ld=lld LINKER:--gc-sections,--as-needed)
 
 file(GLOB DriverSources CONFIGURE_DEPENDS driver/*.cpp)
-add_executable(xpgo-clang ${DriverSources})
-target_link_libraries(xpgo-clang PRIVATE xpgo-toolchain)
+add_executable(xpgo-clang ${DriverSources} linker/HiddenBitcode.cpp)
+target_link_libraries(xpgo-clang PRIVATE xpgo-toolchain LLVMBitReader)
 add_custom_command(TARGET xpgo-clang POST_BUILD
   COMMAND "${CMAKE_COMMAND}" -E create_symlink xpgo-clang "$<TARGET_FILE:xpgo-clang>++")
 configure_file(driver/no-functions.list "${PROJECT_BINARY_DIR}/share/xpgo/no-functions.list" COPYONLY)
+
+find_path(XPGO_PLUGIN_API plugin-api.h REQUIRED DOC "The linkers' plugin interface, from binutils-dev")
+file(GLOB LinkerSources CONFIGURE_DEPENDS linker/*.cpp)
+add_library(xpgo-linker MODULE ${LinkerSources})
+target_link_libraries(xpgo-linker PRIVATE xpgo-llvm-headers LLVM)
+target_include_directories(xpgo-linker SYSTEM PRIVATE "${XPGO_PLUGIN_API}")
+target_compile_definitions(xpgo-linker PRIVATE XPGO_LLVM_GOLD="${LLVM_LIBRARY_DIR}/LLVMgold.so")
+# GNU ld unloads plugins, while LLVMgold stays and still points into this one.
+target_link_options(xpgo-linker PRIVATE LINKER:-z,nodelete)
 
 file(GLOB CommandSources CONFIGURE_DEPENDS command/*.cpp)
 add_executable(xpgo ${CommandSources})

@@ -20,7 +20,8 @@ namespace {
 class Cycle {
 public:
   Cycle(const Workspace &Work, const CycleOptions &Options)
-      : Work(Work), Options(Options), Build(Work, Options.Build) {}
+      : Work(Work), Options(Options), Build(Work, Options.Build),
+        WholeProgram(Options.WholeProgram) {}
 
   Expected<CycleResult> run() {
     CycleResult Result;
@@ -36,7 +37,7 @@ public:
         return Problem;
 
     announce("building with the profile");
-    if (Error Problem = Build.build({"-fprofile-use=" + Profile}))
+    if (Error Problem = buildWithProfile({}))
       return Problem;
     if (Error Problem = Report::make(Profile, {Work.journal().folder()})
                             .moveInto(Result.Account))
@@ -52,8 +53,9 @@ public:
         return Problem;
     if (Error Problem = mergeProfilesInto({Profile}, Options.Output))
       return Problem;
-    if (Error Problem = Work.keepProfile(Profile))
+    if (Error Problem = Work.keepProfile(Profile, WholeProgram))
       return Problem;
+    Result.IsWholeProgram = WholeProgram;
     return Result;
   }
 
@@ -65,15 +67,31 @@ private:
           << "xpgo: [" << ++Step << "/" << NumSteps << "] " << Action << '\n';
   }
 
+  /// The first round needs no LTO: its counters are placed before it.
+  Error buildWithProfile(Command Flags) {
+    Flags.push_back("-fprofile-use=" + Profile);
+    if (!WholeProgram)
+      return Build.build(Flags);
+    Command WithLTO = Flags;
+    WithLTO.emplace_back(WholeProgramOption);
+    // The driver falls back by itself, but a build has other tools too.
+    return handleErrors(Build.build(WithLTO), [&](const StepFailure &) {
+      printNote("the build failed with whole-program optimisation, so it runs "
+                "again without; --no-whole-program skips the first attempt");
+      WholeProgram = false;
+      return Build.build(Flags);
+    });
+  }
+
   Error train(bool ContextSensitive) {
     announce(ContextSensitive ? "building with the profile, and with counters "
                                 "after inlining"
                               : "building with counters");
-    Command Flags{"-fprofile-generate=" + Work.rawPattern()};
-    if (ContextSensitive)
-      Flags = {"-fprofile-use=" + Profile,
-               "-fcs-profile-generate=" + Work.rawPattern()};
-    if (Error Problem = Build.build(Flags))
+    if (Error Problem =
+            ContextSensitive
+                ? buildWithProfile(
+                      {"-fcs-profile-generate=" + Work.rawPattern()})
+                : Build.build({"-fprofile-generate=" + Work.rawPattern()}))
       return Problem;
     if (ContextSensitive && !optimizes())
       return createStringError("--rounds=2 needs an optimising build; add -O2 "
@@ -124,7 +142,7 @@ private:
     }
     return createStringError(
         "the second round counted nothing; make the build link the program "
-        "again, and with LTO give the link -flto -fuse-ld=lld -O2");
+        "again, and with LTO give the link -flto -O2");
   }
 
   /// The training may compile programs of its own, as `make check` does.
@@ -199,6 +217,7 @@ private:
   const Workspace &Work;
   const CycleOptions &Options;
   Builder Build;
+  bool WholeProgram;
   std::string Profile;        ///< The sum of the rounds so far.
   StringSet<> TrainedSources; ///< Compiled with counters, by either command.
   unsigned Step = 0;

@@ -9,11 +9,12 @@
 namespace xpgo {
 
 struct CycleOptions {
-  std::string Build;    ///< --build
-  std::string Train;    ///< --train
-  std::string Output;   ///< --output
-  unsigned Rounds = 1;  ///< --rounds
-  bool Compare = false; ///< --compare
+  std::string Build;        ///< --build
+  std::string Train;        ///< --train
+  std::string Output;       ///< --output
+  unsigned Rounds = 1;      ///< --rounds
+  bool Compare = false;     ///< --compare
+  bool WholeProgram = true; ///< Unless --no-whole-program
   bool ShowsProgress = true;
   std::string TrainingNote{}; ///< Printed if the training goes wrong.
 };
@@ -25,6 +26,7 @@ struct CycleResult {
   Report Account;
   Timing Plain{}; ///< Both only with --compare.
   Timing Optimized{};
+  bool IsWholeProgram = false;
 };
 
 /// Writes the output last, so a failure leaves an earlier profile as it was.

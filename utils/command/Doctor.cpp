@@ -21,8 +21,9 @@ int main(void) {
 )";
 
 static Error checkParts(const Installation &Install) {
-  for (const std::string &Part : {Install.driver(), Install.plugin(),
-                                  Install.passes(), Install.runtimeSources()})
+  for (const std::string &Part :
+       {Install.driver(), Install.plugin(), Install.passes(),
+        Install.linkerPlugin(), Install.runtimeSources()})
     if (!sys::fs::exists(Part))
       return createStringError("'" + Part +
                                "' is missing; build or install xpgo again");

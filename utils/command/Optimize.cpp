@@ -62,6 +62,9 @@ Error runOptimize(CommandLine &Line) {
   cl::opt<bool> Compare(
       "compare", Own,
       cl::desc("Time the training on a plain build and on the result"));
+  cl::opt<bool> FileByFile(
+      "no-whole-program", Own,
+      cl::desc("Keep the build's own flags: do not optimise across files"));
   Line.parse("Build with counters, train, and build again with the profile.\n\n"
              "  xpgo optimize --build 'make clean && make' --train '$RUN ./app "
              "input'");
@@ -81,7 +84,7 @@ Error runOptimize(CommandLine &Line) {
   Expected<Workspace> Work = Workspace::open(Line.Install, *For, *Run);
   if (!Work)
     return Work.takeError();
-  CycleOptions Options{Build, Train, Output, Rounds, Compare};
+  CycleOptions Options{Build, Train, Output, Rounds, Compare, !FileByFile};
   if (!Run->empty() && !StringRef(Train).contains("RUN"))
     Options.TrainingNote =
         "the training command does not mention $RUN, which runs " +
@@ -96,7 +99,9 @@ Error runOptimize(CommandLine &Line) {
   if (Compare)
     printComparison(Result->Plain, Result->Optimized);
   outs() << "\nThe build is optimised. To repeat it without training, keep '"
-         << Output << "'\nand build with xpgo-clang and -fprofile-use.\n";
+         << Output << "'\nand build with xpgo-clang and -fprofile-use"
+         << (Result->IsWholeProgram ? " " + WholeProgramOption.str() : "")
+         << ".\n";
   return Error::success();
 }
 

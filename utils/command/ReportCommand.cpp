@@ -29,13 +29,18 @@ static Expected<std::string> buildWith(StringRef Profile, StringRef Script,
   std::string Copy = Work->path("given.profdata");
   if (Error Problem = mergeProfilesInto({Profile.str()}, Copy))
     return Problem;
+  // A program that `xpgo optimize` made must not get slower for a report.
+  bool WholeProgram = Work->keptWholeProgram();
+  Command Flags{"-fprofile-use=" + Copy};
+  if (WholeProgram)
+    Flags.emplace_back(WholeProgramOption);
   // The standard output is the report's.
-  if (Error Problem = Builder(*Work, ("exec >&2; " + Script).str())
-                          .build({"-fprofile-use=" + Copy}))
+  if (Error Problem =
+          Builder(*Work, ("exec >&2; " + Script).str()).build(Flags))
     return Problem;
   if (Error Problem = Work->saveRemarks(Copy))
     return Problem;
-  if (Error Problem = Work->keepProfile(Copy))
+  if (Error Problem = Work->keepProfile(Copy, WholeProgram))
     return Problem;
   return Workspace::savedRemarks(Copy);
 }

@@ -70,11 +70,20 @@ void Workspace::discardUnfinishedBuild() const {
     consumeError(journal().restart());
 }
 
-Error Workspace::keepProfile(StringRef Profile) const {
+Error Workspace::keepProfile(StringRef Profile, bool WholeProgram) const {
   // A copy, since the build's dependency files name the original.
   if (Error Problem = mergeProfilesInto({Profile.str()}, path("kept.profdata")))
     return Problem;
+  if (Error Problem =
+          WholeProgram
+              ? writeAtomically(path("whole-program"), "")
+              : errorCodeToError(sys::fs::remove(path("whole-program"))))
+    return Problem;
   return errorCodeToError(sys::fs::remove(path("unfinished")));
+}
+
+bool Workspace::keptWholeProgram() const {
+  return sys::fs::exists(path("whole-program"));
 }
 
 std::string Workspace::rawPattern() const {
@@ -132,6 +141,8 @@ Error Workspace::setFlags(const Command &Flags) const {
     std::string Script = "#!/bin/sh\n# Build " + itostr(Unique) + "\n";
     Script += "/usr/bin/flock -sn 9 9<" + quoteWords({path("running")}) +
               " || " + Exec(Flags);
+    Script += "test -e " + quoteWords({path("whole-program")}) + " && " +
+              Exec({"-fprofile-use=" + Kept, WholeProgramOption.str()});
     Script += "test -e " + quoteWords({Kept}) + " && " +
               Exec({"-fprofile-use=" + Kept});
     Script += Exec({});
@@ -153,11 +164,11 @@ Error Workspace::runShell(StringRef Step, StringRef Script) const {
   int Status = runSupervised(Arguments, [&] { discardUnfinishedBuild(); });
   if (Status == 0)
     return Error::success();
-  return createStringError(Step + " failed (" +
-                           (Status > 0
-                                ? "exit status " + itostr(Status)
-                                : "a command was not found, or was killed") +
-                           "): " + Script);
+  return make_error<StepFailure>(
+      Step + " failed (" +
+      (Status > 0 ? "exit status " + itostr(Status)
+                  : "a command was not found, or was killed") +
+      "): " + Script);
 }
 
 Expected<std::string> Workspace::savedRemarks(StringRef Profile) {

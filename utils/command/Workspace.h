@@ -9,6 +9,13 @@
 
 namespace xpgo {
 
+/// One of the user's commands ran, and failed.
+struct StepFailure : llvm::ErrorInfo<StepFailure, llvm::StringError> {
+  explicit StepFailure(const llvm::Twine &Message)
+      : ErrorInfo(Message, llvm::inconvertibleErrorCode()) {}
+  static inline char ID = 0;
+};
+
 /// The cache's folder for the working folder and one target. It holds the
 /// scripts that CC and CXX name. CMake, Meson and configure remember those
 /// paths, so they never change: each step rewrites the scripts instead. Outside
@@ -34,7 +41,9 @@ public:
   llvm::Error saveRemarks(llvm::StringRef Profile) const;
 
   /// Ends a run that succeeded: from now on CC and CXX use \p Profile.
-  llvm::Error keepProfile(llvm::StringRef Profile) const;
+  llvm::Error keepProfile(llvm::StringRef Profile, bool WholeProgram) const;
+  /// What the last run that succeeded gave to keepProfile().
+  bool keptWholeProgram() const;
 
   Journal journal() const { return Journal(path("journal")); }
   std::string rawProfiles() const { return path("raw"); }

@@ -8,12 +8,14 @@
 #include "Dependencies.h"
 #include "Invocation.h"
 #include "Journal.h"
+#include "LinkTime.h"
 #include "Messages.h"
 #include "Probes.h"
 #include "Profile/TextFile.h"
 #include "ProfileCache.h"
 #include "ProfileModes.h"
 #include "RuntimeLibrary.h"
+#include "WholeProgram.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -96,7 +98,8 @@ static Error addProfileOptions(const Installation &Install,
   Expected<std::string> Profile = addProfile(Asked, Added);
   if (!Profile)
     return Profile.takeError();
-  addModeOptions(Install, Asked, *Profile, Added);
+  addModeOptions(Asked, Added);
+  addLinkTimeOptions(Install, Asked, *Profile, Added);
   if (Error Problem = dependOnPlugins(Install, Asked, Added))
     return Problem;
   return addRuntime(Install, Asked, Added, Inputs);
@@ -109,6 +112,8 @@ static void explainFailure(const Invocation &Asked) {
   printError(joinErrors(Asked.For.checkSysroot(), Asked.Links
                                                       ? Asked.For.checkLinker()
                                                       : Error::success()));
+  if (Asked.Links)
+    printError(Asked.For.checkServedBy(Asked.Linker, Asked.Instruments));
 }
 
 static int becomeClang(const Command &Arguments) {
@@ -117,26 +122,36 @@ static int becomeClang(const Command &Arguments) {
 }
 
 int main(int Argc, const char **Argv) {
+  bool ForCXX = sys::path::filename(Argv[0]).contains("++");
   Command Arguments(1);
-  if (Error Problem =
-          Installation::clang(sys::path::filename(Argv[0]).contains("++"))
-              .moveInto(Arguments.front()))
+  if (Error Problem = Installation::clang(ForCXX).moveInto(Arguments.front()))
     return printError(std::move(Problem));
   ArrayRef<const char *> Given(Argv + 1, Argv + Argc);
   std::optional<Journal> Log = Journal::takeOption(Given);
-  Invocation Asked = Invocation::parse(Given);
+  SmallVector<const char *> ForClang(Given);
+  erase(ForClang, WholeProgramOption);
+  Invocation Asked = Invocation::parse(ForClang);
   if (isProbe(Asked))
     Log.reset();
   if (!Asked.hasProfileFlag() && !Log) {
-    append_range(Arguments, Given);
+    append_range(Arguments, ForClang);
     return becomeClang(Arguments);
+  }
+
+  Installation Install(Argv[0]);
+  if (ForClang.size() != Given.size() && Asked.ProfileUse && !isProbe(Asked)) {
+    Command Driver{Install.driver(ForCXX)};
+    if (Log)
+      Driver.push_back(Log->option());
+    addHotOrdering(Asked, Asked.Options);
+    if (std::optional<int> Status = buildWithLTO(Install, Driver, Asked))
+      return *Status < 0 ? 1 : *Status;
   }
 
   Command Added;
   Command Inputs = Asked.TrailingInputs;
   if (Asked.hasProfileFlag())
-    if (Error Problem =
-            addProfileOptions(Installation(Argv[0]), Asked, Added, Inputs))
+    if (Error Problem = addProfileOptions(Install, Asked, Added, Inputs))
       return printError(std::move(Problem));
   if (Log) {
     dependOn(Log->stamp(), Added);
@@ -147,7 +162,7 @@ int main(int Argc, const char **Argv) {
     Command All = Arguments;
     append_range(All, Asked.Options);
     All.emplace_back("--start-no-unused-arguments");
-    append_range(All, concat<const std::string>(Added, More));
+    append_range(All, concat<const std::string>(More, Added));
     All.emplace_back("--end-no-unused-arguments");
     append_range(All, Inputs);
     return All;

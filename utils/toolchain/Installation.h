@@ -20,6 +20,7 @@ struct Installation {
   }
   std::string plugin() const { return Prefix + "/lib/xpgo.so"; }
   std::string passes() const { return Prefix + "/lib/xpgo-passes.so"; }
+  std::string linkerPlugin() const { return Prefix + "/lib/xpgo-linker.so"; }
   std::string runtimeSources() const { return Prefix + "/share/xpgo/runtime"; }
   /// A -fprofile-list that allows no function.
   std::string emptyProfileList() const {

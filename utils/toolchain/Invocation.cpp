@@ -5,6 +5,7 @@
 #include "clang/Driver/Driver.h"
 #include "clang/Driver/Types.h"
 #include "clang/Options/Options.h"
+#include "llvm/ADT/StringSwitch.h"
 #include "llvm/Option/ArgList.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
@@ -118,19 +119,50 @@ static bool lldMatchesClang(const ArgList &Args) {
                                         Args.getLastArgValue(OPT_fuse_ld_EQ));
   if (Name.ends_with("lld-22"))
     return true;
-  // Clang looks beside itself first.
-  SmallString<128> Beside;
-  if (sys::fs::real_path(XPGO_CLANG, Beside))
-    return false;
-  sys::path::remove_filename(Beside);
-  sys::path::append(Beside, "ld.lld");
-  return Name == "lld" || Name == "ld.lld" ? sys::fs::exists(Beside)
-                                           : sys::fs::equivalent(Name, Beside);
+  return Name == "lld" || Name == "ld.lld"
+             ? sys::fs::exists(XPGO_LLD)
+             : sys::fs::equivalent(Name, XPGO_LLD);
+}
+
+static void readLinkFlags(const ArgList &Args, Invocation &Asked) {
+  Asked.UsesLTO = enabled(Args, OPT_fno_lto, OPT_flto_EQ);
+  Asked.DecidesOnLTO = Args.hasArg(OPT_fno_lto, OPT_flto_EQ);
+  Asked.IsLTOBackEnd = Args.hasArg(OPT_fthinlto_index_EQ);
+  Asked.NeedsOwnBackEnd =
+      Asked.IsLTOBackEnd || Asked.UsesGcov ||
+      Args.hasArg(OPT_emit_llvm, OPT_save_temps_EQ, OPT_fno_integrated_as,
+                  OPT_femulated_tls, OPT_ffreestanding, OPT_fsanitize_EQ,
+                  OPT_fembed_bitcode_EQ, OPT_mllvm, OPT__HASH_HASH_HASH);
+  for (ID Option : {OPT_fuse_ld_EQ, OPT_ld_path_EQ})
+    for (auto [Name, Kind] : {std::pair{"lld", LinkerKind::LLD},
+                              {"gold", LinkerKind::Gold},
+                              {"mold", LinkerKind::Mold}})
+      if (sys::path::filename(Args.getLastArgValue(Option)).contains(Name))
+        Asked.Linker = Kind;
+  Asked.LLDMatchesClang = Asked.Linker == LinkerKind::LLD &&
+                          Asked.For.Triple.isOSBinFormatELF() &&
+                          lldMatchesClang(Args);
+  for (const Arg *Flag : Args.filtered(OPT_Wl_COMMA, OPT_Xlinker))
+    append_range(Asked.LinkerOptions, Flag->getValues());
+  for (const Arg *Flag : Args.filtered(OPT_T, OPT_z))
+    render(Args, *Flag, Asked.LinkerOptions);
+}
+
+static unsigned levelOf(const Arg *Flag) {
+  if (!Flag || Flag->getOption().matches(OPT_O0))
+    return 0;
+  if (!Flag->getOption().matches(OPT_O))
+    return 3; // -O4 and -Ofast
+  return StringSwitch<unsigned>(Flag->getValue())
+      .Cases({"1", "g"}, 1)
+      .Cases({"2", "s", "z"}, 2)
+      .Default(3);
 }
 
 static void readPhases(const ArgList &Args, Invocation &Asked) {
   namespace types = clang::driver::types;
   bool HasLinkerInput = Args.hasArg(OPT_l, OPT_Wl_COMMA, OPT_Xlinker);
+  bool HasOtherInput = false;
   types::ID Forced = types::TY_Nothing;
   for (const Arg *Flag : Args.filtered(OPT_x, OPT_INPUT, OPT__DASH_DASH)) {
     if (Flag->getOption().matches(OPT_x)) {
@@ -151,6 +183,7 @@ static void readPhases(const ArgList &Args, Invocation &Asked) {
         Asked.Objects.push_back(Input.str());
       Asked.GeneratesCode |= IsSource && !IsHeader;
       HasLinkerInput |= !IsHeader;
+      HasOtherInput |= !IsSource || IsHeader || Type == types::TY_Asm;
     }
   }
   bool StopsEarly =
@@ -161,6 +194,9 @@ static void readPhases(const ArgList &Args, Invocation &Asked) {
   Asked.GeneratesCode &= !StopsEarly;
   const Arg *Level = Args.getLastArg(OPT_O_Group);
   Asked.RefusesToOptimize = Level && Level->getOption().matches(OPT_O0);
+  Asked.Level = levelOf(Level);
+  Asked.WritesObjects = Asked.GeneratesCode && !HasOtherInput &&
+                        Args.hasArg(OPT_c) && !Args.hasArg(OPT_S);
   Asked.Optimizes = Level && !Asked.RefusesToOptimize;
   Asked.WritesLineMarkers =
       Args.hasArg(OPT_E) && !Args.hasArg(OPT_P, OPT_M, OPT_MM, OPT_dM);
@@ -171,15 +207,6 @@ static void readPhases(const ArgList &Args, Invocation &Asked) {
   Asked.LinksLibC = !Args.hasArg(OPT_nostdlib, OPT_nodefaultlibs, OPT_nolibc);
   Asked.NamesLibC = is_contained(Args.getAllArgValues(OPT_l), "c");
   Asked.LinksStatically = Args.hasArg(OPT_static, OPT_static_pie);
-  Asked.UsesLTO = enabled(Args, OPT_fno_lto, OPT_flto_EQ);
-  Asked.IsLTOBackEnd = Args.hasArg(OPT_fthinlto_index_EQ);
-  Asked.UsesLLD =
-      sys::path::filename(Args.getLastArgValue(OPT_fuse_ld_EQ))
-          .contains("lld") ||
-      sys::path::filename(Args.getLastArgValue(OPT_ld_path_EQ)).contains("lld");
-  Asked.LLDMatchesClang = Asked.UsesLLD &&
-                          Asked.For.Triple.isOSBinFormatELF() &&
-                          lldMatchesClang(Args);
   Asked.IsSilent = Args.hasArg(OPT_w);
 }
 
@@ -209,7 +236,14 @@ Invocation Invocation::parse(ArrayRef<const char *> Arguments) {
   Asked.For = targetOf(Args);
   readProfileFlags(Args, Asked);
   readPhases(Args, Asked);
+  readLinkFlags(Args, Asked);
   return Asked;
+}
+
+std::string Invocation::outputFor(StringRef Source) const {
+  if (!Output.empty())
+    return absolutePath(Output);
+  return absolutePath(Links ? "a.out" : (sys::path::stem(Source) + ".o").str());
 }
 
 } // namespace xpgo

@@ -8,6 +8,10 @@
 
 namespace xpgo {
 
+/// The driver's own option, which adds LTO to -fprofile-use where it is safe.
+inline constexpr llvm::StringLiteral WholeProgramOption =
+    "--xpgo-whole-program";
+
 struct Invocation {
   /// \p Arguments do not include the program. Mistakes are left to Clang.
   static Invocation parse(llvm::ArrayRef<const char *> Arguments);
@@ -19,9 +23,10 @@ struct Invocation {
 
   /// Whether the linker loads xpgo's passes. lld optimises any bitcode that it
   /// is given, with or without -flto.
-  bool linksWithPasses() const {
-    return Links && UsesLLD && (UsesLTO || LLDMatchesClang);
-  }
+  bool linksWithPasses() const { return Links && (UsesLTO || LLDMatchesClang); }
+
+  /// The absolute path of the file that \p Source is compiled or linked into.
+  std::string outputFor(llvm::StringRef Source) const;
 
   Target For;
   bool Instruments = false;
@@ -46,6 +51,8 @@ struct Invocation {
   std::string Output;               ///< Empty without -o.
   bool Compiles = false;
   bool GeneratesCode = false;     ///< From at least one of the sources.
+  bool WritesObjects = false;     ///< One for each input, and all from sources.
+  unsigned Level = 0;             ///< Of -O. It is 2 for -Os and -Oz.
   bool Optimizes = false;         ///< Above -O0.
   bool RefusesToOptimize = false; ///< -O0. A link with no -O optimises.
   bool WritesLineMarkers = false; ///< -E, without -P
@@ -56,7 +63,11 @@ struct Invocation {
   bool LinksStatically = false;
   bool UsesLTO = false;
   bool IsLTOBackEnd = false; ///< -fthinlto-index
-  bool UsesLLD = false;
+  bool DecidesOnLTO = false; ///< -flto or -fno-lto
+  /// Some option needs the compiler's own code generator, not the linker's.
+  bool NeedsOwnBackEnd = false;
+  LinkerKind Linker = LinkerKind::GNU;
+  std::vector<std::string> LinkerOptions; ///< -Wl, -Xlinker, -T and -z
   bool LLDMatchesClang = false; ///< Another version cannot load the passes.
   bool IsSilent = false;        ///< -w
 

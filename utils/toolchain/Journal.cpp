@@ -55,19 +55,12 @@ runForRemarks(function_ref<Command(const Command &)> CommandWith, Command More,
   return Clang.Pid ? sys::Wait(Clang, std::nullopt).ReturnCode : -1;
 }
 
-static std::string outputOf(const Invocation &Asked, StringRef Source) {
-  if (!Asked.Output.empty())
-    return absolutePath(Asked.Output);
-  return absolutePath(Asked.Links ? "a.out"
-                                  : (sys::path::stem(Source) + ".o").str());
-}
-
 Expected<int>
 Journal::record(const Invocation &Asked,
                 function_ref<Command(const Command &)> CommandWith) const {
   // A file that is compiled again replaces its entry.
   CacheKey Key;
-  Key.add(outputOf(Asked, ""));
+  Key.add(Asked.outputFor(""));
   for (StringRef Source : Asked.Sources)
     Key.add(absolutePath(Source));
   std::string Stem = Folder + "/" + Key.name();
@@ -93,7 +86,7 @@ Journal::record(const Invocation &Asked,
   std::string Fields;
   auto Add = [&](StringRef Input, bool IsLink) {
     for (const std::string &Field :
-         {Input.empty() ? "" : absolutePath(Input), outputOf(Asked, Input),
+         {Input.empty() ? "" : absolutePath(Input), Asked.outputFor(Input),
           utostr(Asked.Optimizes), utostr(IsLink)})
       Fields += Field + '\0';
   };

@@ -152,6 +152,25 @@ Error Target::checkLinker() const {
       ", or use -fuse-ld=lld");
 }
 
+Error Target::checkServedBy(LinkerKind Linker, bool WithCounters) const {
+  if (Linker == LinkerKind::LLD && Triple.getArch() == llvm::Triple::ppc64 &&
+      !Triple.isPPC64ELFv2ABI())
+    return createStringError("lld cannot link for " + Triple.str() +
+                             ", whose ABI is ELFv1; use -fuse-ld=bfd or "
+                             "-fuse-ld=gold, where xpgo's LTO works too");
+  if (Linker == LinkerKind::Mold && Triple.getArch() == llvm::Triple::ppc64 &&
+      WithCounters)
+    return createStringError(
+        "mold cannot link for " + Triple.str() +
+        " with counters if it lacks R_PPC64_REL32, as 1.10 does; train with "
+        "-fuse-ld=bfd or -fuse-ld=gold");
+  if (Linker == LinkerKind::Mold && Triple.isMIPS())
+    return createStringError("mold cannot link for " + Triple.str() +
+                             "; use -fuse-ld=bfd or -fuse-ld=lld, where xpgo's "
+                             "LTO works too");
+  return Error::success();
+}
+
 Expected<Command> Target::emulator() const {
   if (isHost())
     return Command();

@@ -9,6 +9,9 @@
 
 namespace xpgo {
 
+/// GNU stands for GNU ld and for any linker that is not known by name.
+enum class LinkerKind : uint8_t { GNU, Gold, LLD, Mold };
+
 struct Target {
   llvm::Triple Triple;
   /// Clang's flags that choose the target, its ABI and its sysroot.
@@ -31,6 +34,8 @@ struct Target {
   /// with the command that installs it.
   llvm::Error checkSysroot() const;
   llvm::Error checkLinker() const;
+  /// Fails, and names the linkers that do, if \p Linker lacks this target.
+  llvm::Error checkServedBy(LinkerKind Linker, bool WithCounters) const;
 
   /// What to put before a program to run it here: nothing, or qemu.
   llvm::Expected<Command> emulator() const;
