@@ -40,7 +40,7 @@ target_link_options(xpgo-linker PRIVATE LINKER:-z,nodelete)
 
 file(GLOB CommandSources CONFIGURE_DEPENDS command/*.cpp)
 add_executable(xpgo ${CommandSources})
-target_link_libraries(xpgo PRIVATE xpgo-toolchain LLVMDemangle LLVMRemarks)
+target_link_libraries(xpgo PRIVATE xpgo-toolchain LLVMCoverage LLVMDemangle LLVMRemarks)
 target_compile_definitions(xpgo PRIVATE XPGO_LLVM_TOOLS="${LLVM_TOOLS_BINARY_DIR}")
 
 # The report's page, as a string literal.

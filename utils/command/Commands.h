@@ -28,6 +28,18 @@ struct TargetOptions {
   llvm::cl::opt<std::string> Sysroot;
 };
 
+struct RunnerOption {
+  explicit RunnerOption(CommandLine &Line);
+  std::optional<std::string> given() const;
+
+  llvm::cl::opt<std::string> Command;
+};
+
+/// Fails unless \p Option can write \p What to the file \p Path.
+llvm::Error checkWritable(llvm::StringRef Path, llvm::StringRef What,
+                          llvm::StringRef Option);
+
+llvm::Error runCoverage(CommandLine &Line);
 llvm::Error runDoctor(CommandLine &Line);
 llvm::Error runMerge(CommandLine &Line);
 llvm::Error runOptimize(CommandLine &Line);

@@ -3,7 +3,9 @@
 #include "Commands.h"
 #include "Invocation.h"
 #include "Messages.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Format.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 using namespace xpgo;
@@ -18,6 +20,7 @@ struct Subcommand {
 
 constexpr Subcommand Subcommands[] = {
     {"optimize", "Build, train, and build again with the profile", runOptimize},
+    {"coverage", "Build, run the tests, and show what they ran", runCoverage},
     {"report", "Show what is hot, and how much of a profile applies",
      runReport},
     {"doctor", "Check that all that a target needs is installed", runDoctor},
@@ -30,7 +33,7 @@ constexpr Subcommand Subcommands[] = {
 static void printVersion(raw_ostream &Out) { Out << "xpgo " XPGO_VERSION "\n"; }
 
 static void printUsage(raw_ostream &Out) {
-  Out << "OVERVIEW: Profile-guided optimisation for Clang 22\n\n"
+  Out << "OVERVIEW: Profile-guided optimisation and coverage for Clang 22\n\n"
          "USAGE: xpgo COMMAND [options]\n\nCOMMANDS:\n";
   for (const Subcommand &One : Subcommands)
     Out << "  " << left_justify(One.Name, 10) << One.Summary << '\n';
@@ -65,6 +68,29 @@ Expected<Target> TargetOptions::target() const {
     return createStringError("unknown target '" + Triple +
                              "'; give a triple such as powerpc64-linux-gnu");
   return For;
+}
+
+RunnerOption::RunnerOption(CommandLine &Line)
+    : Command(
+          "runner", cl::value_desc("command"), cl::cat(Line.Category),
+          cl::desc(
+              "What $RUN holds (default: qemu, or nothing for this machine)")) {
+}
+
+std::optional<std::string> RunnerOption::given() const {
+  return Command.getNumOccurrences() ? std::optional<std::string>(Command)
+                                     : std::nullopt;
+}
+
+Error xpgo::checkWritable(StringRef Path, StringRef What, StringRef Option) {
+  std::string Absolute = absolutePath(Path);
+  StringRef Folder = sys::path::parent_path(Absolute);
+  if (sys::fs::is_directory(Absolute) || !sys::fs::is_directory(Folder) ||
+      !sys::fs::can_write(Folder))
+    return createStringError(
+        "cannot write " + What + " to '" + Path + "'; give " + Option +
+        " a file in a folder that exists and that you can write");
+  return Error::success();
 }
 
 int main(int Argc, const char **Argv) {

@@ -3,9 +3,7 @@
 #include "Commands.h"
 #include "Cycle.h"
 #include "Merge.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Format.h"
-#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
@@ -13,13 +11,8 @@ namespace xpgo {
 
 /// Before the builds, which may take hours.
 static Error checkOutput(StringRef Output) {
-  std::string Path = absolutePath(Output);
-  StringRef Folder = sys::path::parent_path(Path);
-  if (sys::fs::is_directory(Path) || !sys::fs::is_directory(Folder) ||
-      !sys::fs::can_write(Folder))
-    return createStringError("cannot write the profile to '" + Output +
-                             "'; give --output a file in a folder that exists "
-                             "and that you can write");
+  if (Error Problem = checkWritable(Output, "the profile", "--output"))
+    return Problem;
   return checkReplaceable(Output);
 }
 
@@ -49,9 +42,7 @@ Error runOptimize(CommandLine &Line) {
   cl::opt<std::string> Train(
       "train", cl::Required, cl::value_desc("command"), Own,
       cl::desc("The shell command that trains; put $RUN before the program"));
-  cl::opt<std::string> Runner(
-      "runner", cl::value_desc("command"), Own,
-      cl::desc("What $RUN holds (default: qemu, or nothing for this machine)"));
+  RunnerOption Runner(Line);
   cl::opt<std::string> Output(
       "output", cl::init("default.profdata"), cl::value_desc("file"), Own,
       cl::desc("Where to leave the profile (default: default.profdata)"));
@@ -76,9 +67,7 @@ Error runOptimize(CommandLine &Line) {
   Expected<Target> For = Wanted.target();
   if (!For)
     return For.takeError();
-  Expected<std::string> Run = runnerFor(
-      *For, Runner.getNumOccurrences() ? std::optional<std::string>(Runner)
-                                       : std::nullopt);
+  Expected<std::string> Run = runnerFor(*For, Runner.given());
   if (!Run)
     return Run.takeError();
   Expected<Workspace> Work = Workspace::open(Line.Install, *For, *Run);

@@ -30,7 +30,7 @@ static Expected<std::string> buildWith(StringRef Profile, StringRef Script,
   if (Error Problem = mergeProfilesInto({Profile.str()}, Copy))
     return Problem;
   // A program that `xpgo optimize` made must not get slower for a report.
-  bool WholeProgram = Work->keptWholeProgram();
+  bool WholeProgram = Work->keeps(WholeProgramOption);
   Command Flags{"-fprofile-use=" + Copy};
   if (WholeProgram)
     Flags.emplace_back(WholeProgramOption);

@@ -8,6 +8,7 @@
 #include "Supervisor.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
 #include <chrono>
@@ -74,16 +75,29 @@ Error Workspace::keepProfile(StringRef Profile, bool WholeProgram) const {
   // A copy, since the build's dependency files name the original.
   if (Error Problem = mergeProfilesInto({Profile.str()}, path("kept.profdata")))
     return Problem;
-  if (Error Problem =
-          WholeProgram
-              ? writeAtomically(path("whole-program"), "")
-              : errorCodeToError(sys::fs::remove(path("whole-program"))))
+  Command Flags{"-fprofile-use=" + path("kept.profdata")};
+  if (WholeProgram)
+    Flags.emplace_back(WholeProgramOption);
+  return keepFlags(Flags);
+}
+
+/// Commands get the same flags whatever they do, so none may warn of one.
+static std::string quietFlags(const Command &Flags) {
+  return "--start-no-unused-arguments " + quoteWords(Flags) +
+         " --end-no-unused-arguments";
+}
+
+Error Workspace::keepFlags(const Command &Flags) const {
+  if (Error Problem = writeAtomically(
+          path("kept.sh"), "set -- " + quietFlags(Flags) + " \"$@\"\n"))
     return Problem;
   return errorCodeToError(sys::fs::remove(path("unfinished")));
 }
 
-bool Workspace::keptWholeProgram() const {
-  return sys::fs::exists(path("whole-program"));
+bool Workspace::keeps(StringRef Flag) const {
+  auto Kept = MemoryBuffer::getFile(path("kept.sh"));
+  return !sys::fs::exists(path("unfinished")) && Kept &&
+         (*Kept)->getBuffer().contains((" " + Flag + " ").str());
 }
 
 std::string Workspace::rawPattern() const {
@@ -130,21 +144,18 @@ Error Workspace::setFlags(const Command &Flags) const {
   auto Unique = std::chrono::system_clock::now().time_since_epoch().count();
   for (bool ForCXX : {false, true}) {
     auto Exec = [&](const Command &More) {
-      Command Driver{Install.driver(ForCXX), journal().option(),
-                     "--start-no-unused-arguments"};
-      append_range(Driver, concat<const std::string>(For.Flags, More));
-      Driver.emplace_back("--end-no-unused-arguments");
-      return "exec " + quoteWords(Driver) + " \"$@\"\n";
+      Command All = For.Flags;
+      append_range(All, More);
+      return "exec " +
+             quoteWords({Install.driver(ForCXX), journal().option()}) + " " +
+             quietFlags(All) + " \"$@\"\n";
     };
-    std::string Kept = path("kept.profdata");
+    std::string Kept = quoteWords({path("kept.sh")});
     // The system drops the lock however the run ends.
     std::string Script = "#!/bin/sh\n# Build " + itostr(Unique) + "\n";
     Script += "/usr/bin/flock -sn 9 9<" + quoteWords({path("running")}) +
               " || " + Exec(Flags);
-    Script += "test -e " + quoteWords({path("whole-program")}) + " && " +
-              Exec({"-fprofile-use=" + Kept, WholeProgramOption.str()});
-    Script += "test -e " + quoteWords({Kept}) + " && " +
-              Exec({"-fprofile-use=" + Kept});
+    Script += "test -e " + Kept + " && . " + Kept + "\n";
     Script += Exec({});
     if (Error Problem = writeAtomically(compiler(ForCXX), Script))
       return Problem;

@@ -19,7 +19,7 @@ struct StepFailure : llvm::ErrorInfo<StepFailure, llvm::StringError> {
 /// The cache's folder for the working folder and one target. It holds the
 /// scripts that CC and CXX name. CMake, Meson and configure remember those
 /// paths, so they never change: each step rewrites the scripts instead. Outside
-/// a run they use the last profile that a run kept, or none.
+/// a run they add the flags that the last run kept, or none.
 class Workspace {
 public:
   /// Fails while another xpgo has it open. \p Runner becomes `$RUN`.
@@ -35,6 +35,9 @@ public:
   /// Makes CC and CXX add \p Flags until this run ends, and starts a new
   /// journal.
   llvm::Error setFlags(const Command &Flags) const;
+  void setVariable(llvm::StringRef Name, llvm::StringRef Value) {
+    Environment.push_back((Name + "=" + Value).str());
+  }
   /// Runs \p Script in the shell. Fails with \p Step in its message.
   llvm::Error runShell(llvm::StringRef Step, llvm::StringRef Script) const;
   /// Keeps the journal's remarks, for a later `xpgo report` on \p Profile.
@@ -42,8 +45,10 @@ public:
 
   /// Ends a run that succeeded: from now on CC and CXX use \p Profile.
   llvm::Error keepProfile(llvm::StringRef Profile, bool WholeProgram) const;
-  /// What the last run that succeeded gave to keepProfile().
-  bool keptWholeProgram() const;
+  /// Likewise, but from now on they add \p Flags.
+  llvm::Error keepFlags(const Command &Flags) const;
+  /// Whether the last run succeeded, and kept \p Flag.
+  bool keeps(llvm::StringRef Flag) const;
 
   Journal journal() const { return Journal(path("journal")); }
   std::string rawProfiles() const { return path("raw"); }

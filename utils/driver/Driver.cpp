@@ -84,6 +84,8 @@ static Error addRuntime(const Installation &Install, const Invocation &Asked,
 static Error addProfileOptions(const Installation &Install,
                                const Invocation &Asked, Command &Added,
                                Command &Inputs) {
+  if (Error Problem = checkModes(Asked))
+    return Problem;
   addPlugins(Install, Added);
   // A build gives the same flags to its assembly files, which use none of them.
   if (!Asked.Compiles && !Asked.Links)

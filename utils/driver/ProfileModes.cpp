@@ -24,6 +24,19 @@ static void addFrontEndOptions(const Invocation &Asked, Command &Added) {
     addPassOption(Added, "counters=atomic");
 }
 
+Error checkModes(const Invocation &Asked) {
+  // Either one turns off the front end's counters, which the mapping refers to.
+  if (!Asked.Compiles || !Asked.MapsCoverage ||
+      !(Asked.SecondRound || Asked.CountsColdFunctions))
+    return Error::success();
+  StringRef Other = Asked.SecondRound
+                        ? "-fcs-profile-generate"
+                        : "-fprofile-generate-cold-function-coverage";
+  return createStringError("-fcoverage-mapping cannot go with " + Other +
+                           ", which replaces the counters that it maps; make a "
+                           "separate build for each");
+}
+
 void addModeOptions(const Invocation &Asked, Command &Added) {
   addFrontEndOptions(Asked, Added);
   // The plugin's own options come last, because they outrank Clang's flags.

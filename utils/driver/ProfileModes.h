@@ -7,6 +7,9 @@
 
 namespace xpgo {
 
+/// Fails for modes that Clang's driver takes together, and then crashes on.
+llvm::Error checkModes(const Invocation &Asked);
+
 /// Adds the compiler's options that the requested modes need.
 void addModeOptions(const Invocation &Asked, Command &Added);
 

@@ -87,13 +87,16 @@ static void readProfileFlags(const ArgList &Args, Invocation &Asked) {
   Asked.UpdatesAtomically =
       Args.getLastArgValue(OPT_fprofile_update_EQ).ends_with("atomic") ||
       (Args.hasArg(OPT_ffreestanding) && Asked.For.Triple.isOSLinux());
+  Asked.MapsCoverage =
+      enabled(Args, OPT_fno_coverage_mapping, OPT_fcoverage_mapping);
+  Asked.CountsColdFunctions =
+      Args.hasArg(OPT_fprofile_generate_cold_function_coverage,
+                  OPT_fprofile_generate_cold_function_coverage_EQ);
   Asked.Instruments =
-      Asked.SecondRound || Asked.FrontEndOutput ||
+      Asked.CountsColdFunctions || Asked.SecondRound || Asked.FrontEndOutput ||
       enabled(Args, OPT_fno_profile_generate, OPT_fprofile_generate,
               OPT_fprofile_generate_EQ) ||
-      Args.hasArg(OPT_fprofile_generate_cold_function_coverage,
-                  OPT_fprofile_generate_cold_function_coverage_EQ,
-                  OPT_fcreate_profile);
+      Args.hasArg(OPT_fcreate_profile);
   if (const Arg *Use =
           enabled(Args, OPT_fno_profile_instr_use, OPT_fprofile_use_EQ,
                   OPT_fprofile_instr_use, OPT_fprofile_instr_use_EQ))

@@ -37,11 +37,14 @@ struct Invocation {
   /// -fprofile-instr-generate. Empty if the flag names none.
   std::optional<std::string> SecondRound;
   std::optional<std::string> FrontEndOutput;
-  std::vector<std::string> ProfileLists;  ///< -fprofile-list
-  bool UpdatesAtomically = false;         ///< Or -ffreestanding does.
-  bool PassesProfileFlag = false;         ///< -Xclang -fprofile-instrument...
-  bool ChecksABI = false;                 ///< -fplugin-arg-xpgo-check-abi
-  bool UsesGcov = false;                  ///< --coverage, -fprofile-arcs
+  std::vector<std::string> ProfileLists; ///< -fprofile-list
+  bool UpdatesAtomically = false;        ///< Or -ffreestanding does.
+  bool PassesProfileFlag = false;        ///< -Xclang -fprofile-instrument...
+  bool ChecksABI = false;                ///< -fplugin-arg-xpgo-check-abi
+  bool MapsCoverage = false;             ///< -fcoverage-mapping
+  bool CountsColdFunctions =
+      false;             ///< -fprofile-generate-cold-function-coverage
+  bool UsesGcov = false; ///< --coverage, -fprofile-arcs
   std::vector<std::string> PluginOptions; ///< -fplugin-arg-xpgo-
 
   std::vector<std::string> Unknown; ///< Options that Clang would refuse.
