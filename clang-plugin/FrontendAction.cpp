@@ -1,12 +1,11 @@
 //===- FrontendAction.cpp - xpgo.so, the Clang plugin ---------------------===//
 
 #include "ClangABI.h"
+#include "CoverageSupport.h"
 #include "FallbackGuard.h"
-#include "Instrument/ForkingFunctions.h"
 #include "LibraryBodies.h"
 #include "Options.h"
 #include "Pipeline.h"
-#include "ProcessIdSources.h"
 #include "Profile/RemappingFile.h"
 #include "Profile/TextFile.h"
 #include "Samples/SampledFunctions.h"
@@ -68,10 +67,6 @@ public:
       reportError(Compiler, std::move(Problem));
   }
 
-  ASTMutationListener *GetASTMutationListener() override {
-    return Compiler.getCodeGenOpts().CoverageMapping ? &MayFork : nullptr;
-  }
-
   void HandleTranslationUnit(ASTContext &Context) override {
     CodeGenOptions &CodeGen = Compiler.getCodeGenOpts();
     std::vector<std::string> Lasting;
@@ -89,8 +84,6 @@ public:
              !CodeGen.InstrProfileOutput.empty())
       Lasting.push_back("output=" + CodeGen.InstrProfileOutput);
     llvm::append_range(Lasting, Arguments);
-    if (CodeGen.CoverageMapping)
-      annotateFirst(MayFork.symbols(Context), recordMayFork);
     CodeGen.PassBuilderCallbacks.emplace_back(
         [Lasting, Arguments = Arguments,
          ABI = askClangForABI(Compiler, Context)](llvm::PassBuilder &Builder) {
@@ -126,7 +119,6 @@ private:
   CompilerInstance &Compiler;
   std::vector<std::string> Arguments;
   llvm::FileRemover TidyRemapping;
-  ProcessIdSources MayFork;
 };
 
 class Action : public PluginASTAction {
@@ -153,10 +145,12 @@ class Action : public PluginASTAction {
     if (CodeGen.hasProfileInstr())
       checkProfileLists(Compiler);
     if (!Config.CheckABI && !CodeGen.hasProfileInstr() &&
+        CodeGen.CoverageDataFile.empty() &&
         CodeGen.ProfileInstrumentUsePath.empty() &&
         CodeGen.SampleProfileFile.empty())
       return std::make_unique<ASTConsumer>();
-    return std::make_unique<Scheduler>(Compiler, Arguments);
+    return addCoverageSupport(Compiler,
+                              std::make_unique<Scheduler>(Compiler, Arguments));
   }
 
   std::vector<std::string> Arguments;

@@ -7,6 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "CheckABIPass.h"
+#include "Coverage/GcovCallsPass.h"
 #include "Diagnostics.h"
 #include "Instrument/RuntimeInterface.h"
 #include "llvm/ADT/StringExtras.h"
@@ -22,10 +23,6 @@ using C = CType;
 static constexpr Prototype Known[] = {
     CountCall,
     {"__llvm_profile_instrument_memop", C::Void, CountCall.Parameters},
-    {"llvm_gcda_start_file", C::Void, {C::Pointer, C::UInt32, C::UInt32}},
-    {"llvm_gcda_emit_function", C::Void, {C::UInt32, C::UInt32, C::UInt32}},
-    {"llvm_gcda_emit_arcs", C::Void, {C::UInt32, C::Pointer, C::Void}},
-    {"__gcov_fork", C::Int32, {C::Void, C::Void, C::Void}},
     {"__sanitizer_cov_trace_cmp1", C::Void, {C::UInt8, C::UInt8, C::Void}},
     {"__sanitizer_cov_trace_cmp2", C::Void, {C::UInt16, C::UInt16, C::Void}},
     {"__sanitizer_cov_trace_cmp4", C::Void, {C::UInt32, C::UInt32, C::Void}},
@@ -80,7 +77,8 @@ PreservedAnalyses CheckABIPass::run(Module &M, ModuleAnalysisManager &) {
                      "with -fplugin-arg-xpgo-check-abi");
   TargetABI ABI = TargetABI::of(M);
   std::set<std::string> Findings;
-  for (const Prototype &Callee : Known) {
+  for (const Prototype &Callee :
+       concat<const Prototype>(Known, GcovFunctions)) {
     const Function *Declared = M.getFunction(Callee.Name);
     if (!Declared)
       continue;

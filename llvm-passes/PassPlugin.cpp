@@ -2,7 +2,7 @@
 
 #include "llvm/Plugins/PassPlugin.h"
 #include "CheckABIPass.h"
-#include "Instrument/ForkCoveragePass.h"
+#include "Coverage/RecountPass.h"
 #include "Instrument/InstrumentPass.h"
 #include "Instrument/LowerPass.h"
 #include "Instrument/PrepareMarkersPass.h"
@@ -41,7 +41,7 @@ static bool parseModulePass(StringRef Text, ModulePassManager &Passes,
   if (auto Config = match(Text, "xpgo-instrument")) {
     Passes.addPass(InstrumentPass(*Config));
   } else if (auto Config = match(Text, "xpgo-lower")) {
-    Passes.addPass(ForkCoveragePass());
+    Passes.addPass(RecountPass());
     Passes.addPass(PrepareMarkersPass());
     Passes.addPass(LowerPass(*Config));
   } else if (auto Config = match(Text, "xpgo-use")) {

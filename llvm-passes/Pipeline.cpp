@@ -3,9 +3,10 @@
 #include "Pipeline.h"
 #include "CheckABIPass.h"
 #include "ChosenPasses.h"
+#include "Coverage/GcovCallsPass.h"
+#include "Coverage/RecountPass.h"
 #include "Diagnostics.h"
 #include "Instrument/EmptyLoopPass.h"
-#include "Instrument/ForkCoveragePass.h"
 #include "Instrument/InstrumentPass.h"
 #include "Instrument/LowerPass.h"
 #include "Instrument/MarkerDisguise.h"
@@ -81,7 +82,7 @@ public:
 
   void prepareMarkers(Module &M, ModulePassManager &Passes) {
     checkSwitches(M);
-    Passes.addPass(ForkCoveragePass());
+    Passes.addPass(RecountPass());
     Passes.addPass(PrepareMarkersPass());
   }
 
@@ -119,6 +120,7 @@ public:
     Options Config = optionsFor(M);
     Config.Optimizes = Optimizes;
     Config.BeforeLink = isBeforeLink(Phase);
+    Passes.addPass(GcovCallsPass());
     Passes.addPass(LowerPass(Config));
   }
 

@@ -85,7 +85,6 @@ public:
 
 private:
   static std::string suffixOf(const RecordShape &Shape) {
-    // The hash does not cover the counters that ForkCoveragePass adds.
     std::string Suffix = (Shape.Name + "." + utohexstr(Shape.Hash) + "." +
                           Twine(Shape.NumCounters))
                              .str();

@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Dependencies.h"
+#include "GcovResources.h"
 #include "Invocation.h"
 #include "Journal.h"
 #include "LinkTime.h"
@@ -50,17 +51,25 @@ static Expected<std::string> addProfile(const Invocation &Asked,
 
 static Error addRuntime(const Installation &Install, const Invocation &Asked,
                         Command &Added, Command &Inputs) {
-  // Even for -r, which gets no runtime. gcov's runtime is in the same library
-  // as stock's profile runtime.
-  if (Asked.Instruments && !Asked.UsesGcov)
+  // Even for -r, which gets no runtime.
+  if (Asked.Instruments)
     Added.emplace_back("-noprofilelib");
-  if (!Asked.LinksRuntime)
+  bool LinksGcov = Asked.Links && Asked.UsesGcov;
+  if (!Asked.LinksRuntime && !LinksGcov)
     return Error::success();
   Expected<std::string> Library = runtimeLibrary(Install, Asked.For);
   if (!Library)
     return joinErrors(Library.takeError(), Asked.For.Triple.isOSLinux()
                                                ? Asked.For.checkLinker()
                                                : Error::success());
+  if (LinksGcov) {
+    Expected<std::string> Resources = resourcesForGcov(Asked.For, *Library);
+    if (!Resources)
+      return Resources.takeError();
+    Added.push_back("-resource-dir=" + *Resources);
+  }
+  if (!Asked.LinksRuntime)
+    return Error::success();
   if (!isProbe(Asked))
     append_range(Added, Command{"-u", "__llvm_profile_runtime"});
   bool HasLibC =

@@ -106,8 +106,9 @@ static void readProfileFlags(const ArgList &Args, Invocation &Asked) {
       enabled(Args, OPT_fno_profile_sample_use, OPT_fprofile_sample_use_EQ));
   Asked.Remapping = valueOf(Args.getLastArg(OPT_fprofile_remapping_file_EQ));
   Asked.ProfileLists = Args.getAllArgValues(OPT_fprofile_list_EQ);
-  Asked.UsesGcov = Args.hasArg(OPT_coverage) ||
-                   enabled(Args, OPT_fno_profile_arcs, OPT_fprofile_arcs);
+  Asked.UsesGcov = Asked.For.Triple.isOSLinux() &&
+                   (Args.hasArg(OPT_coverage) ||
+                    enabled(Args, OPT_fno_profile_arcs, OPT_fprofile_arcs));
   for (StringRef Value : Args.getAllArgValues(OPT_Xclang))
     Asked.PassesProfileFlag |= Value.starts_with("-fprofile-instrument");
   for (StringRef Value : Args.getAllArgValues(OPT_fplugin_arg))

@@ -18,7 +18,7 @@ struct Invocation {
 
   bool hasProfileFlag() const {
     return Instruments || ProfileUse || SampleUse || PassesProfileFlag ||
-           ChecksABI;
+           ChecksABI || UsesGcov;
   }
 
   /// Whether the linker loads xpgo's passes. lld optimises any bitcode that it

@@ -8,6 +8,7 @@
 
 #include "ProfileCache.h"
 #include "Cache.h"
+#include "Profile/CoverageHash.h"
 #include "Profile/ProfileFiles.h"
 #include "runtime/Format.h"
 #include "llvm/ADT/StringExtras.h"
@@ -61,7 +62,13 @@ static Expected<std::string> merge(ArrayRef<std::string> Sources,
       Sources, [&](const Twine &Message) { Warnings += '\0' + Message.str(); });
   if (!Merged)
     return Merged.takeError();
-  if ((*Merged)->getBufferIdentifier() == Sources.front())
+  // The plugin would otherwise do this for each file of the build.
+  auto ForClang = withStockHashes(**Merged);
+  if (!ForClang)
+    return ForClang.takeError();
+  if (*ForClang)
+    *Merged = std::move(*ForClang);
+  else if ((*Merged)->getBufferIdentifier() == Sources.front())
     return Sources.front();
 
   CachePruningPolicy Policy;

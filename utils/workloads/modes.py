@@ -73,6 +73,8 @@ def rounds(program: Program, target: Target) -> Callable[[Path], str]:
 
 
 CHECKS: dict[str, Callable[[Path], str]] = {
+    "coverage-compile-cost": modes_coverage.check_compile_cost,
+    "jsoncpp-coverage": modes_coverage.check_jsoncpp,
     "lua-coverage": modes_coverage.check_lua,
     "lua-rounds-host": rounds(LUA, HOST),
     "lua-rounds-s390x": rounds(LUA, TARGETS["s390x"]),

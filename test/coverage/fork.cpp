@@ -10,14 +10,6 @@
 // RUN: %{build-it} -O2 -flto=thin -fuse-ld=lld && ./program && %{check}
 // RUN: %{build-it} -O2 %{s390x} && %{run-s390x} ./program && %{check}
 
-// Both compilers read the profile, and find no function out of date.
-// DEFINE: %{use} = -Werror -fprofile-instr-use=run.profdata -std=c++20 -S -emit-llvm %s -o - | \
-// DEFINE:   FileCheck --check-prefix=USE %s
-// RUN: clang++-22 %{use}
-// RUN: xpgo-clang++ %{use}
-// USE: define {{.*}}childExits{{.*}} !prof [[ENTRY:![0-9]+]]
-// USE: [[ENTRY]] = !{!"function_entry_count", i64 3}
-
 #include <coroutine>
 #include <stdlib.h>
 #include <sys/wait.h>
@@ -64,14 +56,12 @@ void wrapperElsewhere() {
   wait(nullptr); // CHECK: {{^ *}}[[@LINE]]| 1|
 }
 
-// This knows of the fork only by a type.
 void launches() {
   // CHECK: Branch ([[@LINE+1]]:7): [True: 1, False: 1]
   if (os::spawn() == 0)
     exit(0);
 }
 
-// This knows of it only by waiting.
 void waits() {
   // CHECK: Branch ([[@LINE+1]]:7): [True: 1, False: 1]
   if (os::launch() == 0)
@@ -132,7 +122,6 @@ void serves() {
   }
 }
 
-// The mapping takes this to return.
 [[noreturn]] static void die() { abort(); }
 
 void checksFirst(bool Broken) {

@@ -1,6 +1,6 @@
 //===- CoverageRecord.cpp - One function's coverage mapping, to edit ------===//
 
-#include "Instrument/CoverageRecord.h"
+#include "Coverage/CoverageRecord.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/ProfileData/Coverage/CoverageMappingReader.h"
@@ -14,6 +14,7 @@ namespace xpgo {
 
 // Positions in the variable, as InstrProfData.inc lays it out.
 constexpr unsigned SizeField = 1;
+constexpr unsigned HashField = 2;
 constexpr unsigned MappingField = 4;
 
 /// LLVM's reader turns these into names, but its writer wants the numbers.
@@ -59,11 +60,11 @@ std::optional<CoverageRecord> CoverageRecord::read(Module &M, StringRef Name) {
                                            Record.Expressions, Record.Regions)
                       .read()))
     return std::nullopt;
-  for_each(Record.Regions, restoreClangsForm);
   return Record;
 }
 
-void CoverageRecord::write() {
+void CoverageRecord::write(uint64_t FunctionHash) {
+  for_each(Regions, restoreClangsForm);
   std::string Mapping;
   raw_string_ostream Stream(Mapping);
   CoverageMappingWriter(Files, Expressions, Regions).write(Stream);
@@ -73,6 +74,8 @@ void CoverageRecord::write() {
     Fields.push_back(cast<Constant>(Field));
   Fields[SizeField] =
       ConstantInt::get(Fields[SizeField]->getType(), Mapping.size());
+  Fields[HashField] =
+      ConstantInt::get(Fields[HashField]->getType(), FunctionHash);
   Fields[MappingField] = ConstantDataArray::getString(
       Variable->getContext(), Mapping, /*AddNull=*/false);
   Variable->replaceInitializer(

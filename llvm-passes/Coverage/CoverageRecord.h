@@ -1,7 +1,7 @@
 //===- CoverageRecord.h - One function's coverage mapping, to edit --------===//
 
-#ifndef XPGO_INSTRUMENT_COVERAGERECORD_H
-#define XPGO_INSTRUMENT_COVERAGERECORD_H
+#ifndef XPGO_COVERAGE_COVERAGERECORD_H
+#define XPGO_COVERAGE_COVERAGERECORD_H
 
 #include "llvm/IR/Module.h"
 #include "llvm/ProfileData/Coverage/CoverageMapping.h"
@@ -16,7 +16,7 @@ public:
   static std::optional<CoverageRecord> read(llvm::Module &M,
                                             llvm::StringRef Name);
   /// Stores the mapping in the variable that was read.
-  void write();
+  void write(uint64_t FunctionHash);
 
   std::vector<llvm::coverage::CounterExpression> Expressions;
   std::vector<llvm::coverage::CounterMappingRegion> Regions;

@@ -1,0 +1,75 @@
+//===- StockCounters.cpp - The numbers of Clang's own counters ------------===//
+
+#include "StockCounters.h"
+#include "clang/AST/DynamicRecursiveASTVisitor.h"
+#include "clang/AST/ExprCXX.h"
+#include "clang/AST/StmtCXX.h"
+
+using namespace clang;
+
+namespace xpgo {
+
+bool isCompoundCondition(const Expr *E) {
+  E = E->IgnoreParens();
+  if (const auto *Not = dyn_cast<UnaryOperator>(E))
+    return Not->getOpcode() == UO_LNot &&
+           isCompoundCondition(Not->getSubExpr());
+  const auto *Operator = dyn_cast<BinaryOperator>(E);
+  return Operator && Operator->isLogicalOp();
+}
+
+namespace {
+
+struct CountedNodes : ConstDynamicRecursiveASTVisitor {
+  // These are functions of their own.
+  bool TraverseBlockExpr(const BlockExpr *) override { return true; }
+  bool TraverseCapturedStmt(const CapturedStmt *) override { return true; }
+  bool TraverseLambdaExpr(const LambdaExpr *Lambda) override {
+    for (auto [Capture, Init] :
+         zip(Lambda->captures(), Lambda->capture_inits()))
+      TraverseLambdaCapture(Lambda, &Capture, Init);
+    return true;
+  }
+
+  /// A local class's methods and local declarations each use up a number too.
+  bool VisitDecl(const Decl *D) override {
+    if (isa<FunctionDecl, BlockDecl, CapturedDecl>(D))
+      InOrder.push_back(nullptr);
+    return true;
+  }
+
+  bool VisitStmt(const Stmt *S) override {
+    if (isa<LabelStmt, WhileStmt, DoStmt, ForStmt, CXXForRangeStmt, SwitchStmt,
+            SwitchCase, IfStmt, CXXTryStmt, CXXCatchStmt,
+            AbstractConditionalOperator>(S))
+      InOrder.push_back(S);
+    return true;
+  }
+
+  bool VisitBinaryOperator(const BinaryOperator *Operator) override {
+    if (!Operator->isLogicalOp())
+      return true;
+    InOrder.push_back(Operator);
+    if (!isCompoundCondition(Operator->getRHS()))
+      InOrder.push_back(Operator->getRHS());
+    return true;
+  }
+
+  std::vector<const Stmt *> InOrder;
+};
+
+} // namespace
+
+StockCounters::StockCounters(const Decl &Function) {
+  CountedNodes Counted;
+  Counted.TraverseDecl(&Function);
+  for (const Stmt *S : Counted.InOrder)
+    Numbers[S] = Size++;
+}
+
+std::optional<uint32_t> StockCounters::of(const Stmt *S) const {
+  auto Found = Numbers.find(S);
+  return Found == Numbers.end() ? std::nullopt : std::optional(Found->second);
+}
+
+} // namespace xpgo
