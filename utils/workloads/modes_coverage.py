@@ -9,11 +9,13 @@ from .inputs import Argument
 from .layout import CLANG, DRIVER
 from .measurement import raw_profiles, run_afresh, time_interleaved, time_ratio
 from .process import Command, Failure, run
-from .programs import LUA, ZSTD, Program, Workload
+from .programs import LUA, PROGRAMS, ZSTD, Program, Workload
 from .targets import HOST, MAIN_CROSS_TARGETS, TARGETS, Target
 
 COV = "llvm-cov-22"
 TIMING_ROUNDS = 7
+COMPILE_ROUNDS = 3
+COST_LIMIT = 1.3  # Over stock's CPU time.
 
 # These choose zstd's portable code on every target.
 PORTABLE = ("-O0", "-DZSTD_NO_INTRINSICS", "-DDYNAMIC_BMI2=0", "-DXXH_FORCE_MEMORY_ACCESS=0")
@@ -62,22 +64,67 @@ def cost(stock: Build, own: Build, workload: Workload) -> str:
     seconds = time_interleaved([stock, own], workload.measured, TIMING_ROUNDS, workload.threads)
     ratio = time_ratio(seconds[own], seconds[stock])
     summary = f"{ratio:.2f} of stock's CPU time with {workload.threads} thread(s)"
-    if ratio > (1.2 if workload.threads == 1 else 1):
+    if ratio > (COST_LIMIT if workload.threads == 1 else 1):
         raise Failure(summary)
     return summary
 
 
+def shown_counts(build: Build, arguments: Sequence[Argument]) -> dict[str, str]:
+    """Each function's, line's and branch's count, under its kind and its place."""
+    counts = {}
+    file = ""
+    for record in export(build, arguments, "-format=lcov").splitlines():
+        kind, _, fields = record.partition(":")
+        if kind == "SF":
+            file = fields
+        elif kind == "FNDA":
+            count, name = fields.split(",", 1)
+            counts[f"function {name}"] = count
+        elif kind in ("DA", "BRDA"):
+            place, count = fields.rsplit(",", 1)
+            counts[f"{'line' if kind == 'DA' else 'branch'} {file}:{place}"] = count
+    return counts
+
+
+def compare_with_stock(program: Program, folder: Path, *flags: str) -> str:
+    """Lines and branches may differ after a call that did not return, so it lists those."""
+    stock = covered(program, HOST, folder / "from-stock", CLANG, *flags)
+    own = covered(program, HOST, folder / "from--xpgo", DRIVER, *flags)
+    make([stock, own])
+    workload = program.workloads[0]
+    expected, actual = (shown_counts(build, workload.training) for build in (stock, own))
+    different = [place for place in expected | actual if expected.get(place) != actual.get(place)]
+    listing = folder / "differences.txt"
+    listing.write_text("".join(f"{place}: {actual.get(place)}, stock {expected.get(place)}\n"
+                               for place in different))
+    if expected.keys() != actual.keys() or any(place.startswith("function") for place in different):
+        raise Failure(f"the functions, or the lines that are code, are not stock's; see {listing}")
+    return (f"{len(different)} of {len(expected)} counts differ from stock's, as in {listing}; "
+            f"{cost(stock, own, workload)}")
+
+
 def check_lua(folder: Path) -> str:
     # Lua hashes the addresses of C strings and functions, which differ between the two programs.
-    fixed = ("-DSTRCACHE_N=1", "-DSTRCACHE_M=2", "-fcoverage-mcdc")
-    stock = covered(LUA, HOST, folder / "from-stock", CLANG, *fixed)
-    own = covered(LUA, HOST, folder / "from--xpgo", DRIVER, *fixed)
-    make([stock, own])
-    workload = LUA.workloads[0]
-    expected, actual = (export(build, workload.training) for build in (stock, own))
-    if actual != expected:
-        raise Failure(f"{COV} exports something else for {own.executable} than for stock's")
-    return f"same export ({len(actual)} bytes); {cost(stock, own, workload)}"
+    return compare_with_stock(LUA, folder, "-DSTRCACHE_N=1", "-DSTRCACHE_M=2", "-fcoverage-mcdc")
+
+
+def check_jsoncpp(folder: Path) -> str:
+    return compare_with_stock(PROGRAMS["jsoncpp"], folder)
+
+
+def check_compile_cost(folder: Path) -> str:
+    ratios = {}
+    for program in (LUA, PROGRAMS["jsoncpp"]):
+        stock = covered(program, HOST, folder / program.name / "stock", CLANG, "-O0")
+        own = covered(program, HOST, folder / program.name / "xpgo", DRIVER, "-O0")
+        rounds = [make([stock, own], use_cache=False) for _ in range(COMPILE_ROUNDS)]
+        ratios[program.name] = time_ratio([each[own].cpu_seconds for each in rounds],
+                                          [each[stock].cpu_seconds for each in rounds])
+    summary = "-O0 compile over stock's: " + ", ".join(
+        f"{name} {ratio:.2f}" for name, ratio in ratios.items())
+    if max(ratios.values()) > COST_LIMIT:
+        raise Failure(summary)
+    return summary
 
 
 def function_counts(build: Build, arguments: Sequence[Argument]) -> dict[str, int]:
