@@ -10,23 +10,21 @@ namespace xpgo {
 PreservedAnalyses GcovCallsPass::run(Module &M, ModuleAnalysisManager &) {
   PreservedAnalyses Preserved = PreservedAnalyses::all();
   for (const Prototype &Callee : GcovFunctions) {
-    Function *Stock = M.getFunction(Callee.Name);
-    auto Calls = [&](const Use &Reference) {
-      const auto *Call = dyn_cast<CallInst>(Reference.getUser());
-      return Call && Call->isCallee(&Reference);
-    };
-    if (!Stock || !Stock->isDeclaration() || !all_of(Stock->uses(), Calls))
+    Function *Declared = M.getFunction(Callee.Name);
+    if (!Declared || !Declared->isDeclaration())
       continue;
-    Stock->setName("");
     RuntimeInterface Runtime(M);
-    for (User *Caller : make_early_inc_range(Stock->users())) {
-      auto *Call = cast<CallInst>(Caller);
-      IRBuilder<> Builder(Call);
-      Call->replaceAllUsesWith(
-          Runtime.call(Builder, Callee, SmallVector<Value *>(Call->args())));
-      Call->eraseFromParent();
+    for (User *Caller : to_vector(Declared->users())) {
+      auto *Old = dyn_cast<CallInst>(Caller);
+      if (!Old || Old->getCalledFunction() != Declared)
+        continue;
+      IRBuilder<> Builder(Old);
+      CallInst *New =
+          Runtime.call(Builder, Callee, SmallVector<Value *>(Old->args()));
+      Declared->setAttributes(New->getAttributes());
+      Old->replaceAllUsesWith(New);
+      Old->eraseFromParent();
     }
-    Stock->eraseFromParent();
     Preserved = PreservedAnalyses::none();
   }
   return Preserved;
