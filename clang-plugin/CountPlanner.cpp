@@ -107,6 +107,15 @@ bool isShared(const Decl &D) {
           (Function->isInlined() || Function->isTemplateInstantiation()));
 }
 
+bool hasVariants(const Decl &D) {
+  const auto *Function =
+      dyn_cast_or_null<FunctionDecl>(D.getNonClosureContext());
+  SourceLocation Body = D.getBody()->getBeginLoc();
+  return !Function || Function->isTemplateInstantiation() || Body.isMacroID() ||
+         (!Function->isExternallyVisible() &&
+          !D.getASTContext().getSourceManager().isInMainFile(Body));
+}
+
 SourceRange rangeOf(const Decl &Function) {
   SourceRange Range = Function.getBody()->getSourceRange();
   if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(&Function))
@@ -123,6 +132,7 @@ public:
         Calls(Calls), Stock(Function), Paths(Context, rangeOf(Function)),
         UseBodies(!isShared(Function)) {
     Plan.NumStockCounters = Stock.size();
+    Plan.HasVariants = hasVariants(Function);
     Now = LastKnown = stock(0);
     addSpan(rangeOf(Function));
   }
@@ -139,7 +149,10 @@ public:
       for (CXXCtorInitializer *&Member : Constructor->inits())
         initialize(Member);
     walk(Body);
-    if (Plan.Counts.size() > 2)
+    // Straight code outside macros is fine as Clang maps it.
+    if (Plan.Counts.size() > 2 || Plan.HasVariants ||
+        llvm::any_of(Plan.Spans,
+                     [](const Span &S) { return S.First.size() > 1; }))
       leavePlanIn(*Block);
   }
 
@@ -227,6 +240,15 @@ private:
     return Plan.Spans.size() - 1;
   }
 
+  std::optional<size_t> addStatement(Stmt &S, SourceLocation Previous) {
+    std::optional<size_t> Added =
+        addSpan({S.getBeginLoc(), endOf(S)}, Previous);
+    if (Added)
+      Plan.Spans[*Added].HasLabel =
+          isa<LabelStmt, SwitchCase>(withoutAttributes(&S));
+    return Added;
+  }
+
   // Statements.
 
   /// Takes in the jumps to \p S, if it has a label.
@@ -244,7 +266,7 @@ private:
     arriveAt(*Bare);
     Stmt *Probe =
         Now.isUnknown() && !HasLabel ? probe(Slot->getBeginLoc()) : nullptr;
-    addSpan({Slot->getBeginLoc(), endOf(*Slot)}, Previous);
+    addStatement(*Slot, Previous);
     walkStatement(Slot);
     if (Probe)
       Slot = Marks.block({Probe, Slot}, *Slot);
@@ -256,19 +278,21 @@ private:
     SmallVector<Stmt *> Statements;
     SourceLocation Previous = Block.getLBracLoc();
     std::optional<size_t> Run; // The span that the last statement is in.
-    bool RunIsInFile = false;
+    bool MayExtendRun = false;
     for (Stmt *S : Block.body()) {
       Stmt &Bare = *withoutAttributes(S);
       SourceRange Range{S->getBeginLoc(), endOf(*S)};
       if (Now.isUnknown() && !isa<LabelStmt>(Bare))
         Statements.push_back(probe(Range.getBegin()));
       arriveAt(Bare);
-      bool IsInFile = Range.isValid() && Range.getBegin().isFileID();
-      if (Run && RunIsInFile && IsInFile && Plan.Spans[*Run].Runs == Now.Runs)
+      // Text that is used many times needs the same spans in each use.
+      bool IsUnique =
+          Range.isValid() && Range.getBegin().isFileID() && !Plan.HasVariants;
+      if (Run && MayExtendRun && IsUnique && Plan.Spans[*Run].Runs == Now.Runs)
         Plan.Spans[*Run].Last = Paths.extentOf(Range.getEnd());
       else
-        Run = addSpan(Range, Previous);
-      RunIsInFile = IsInFile;
+        Run = addStatement(*S, Previous);
+      MayExtendRun = IsUnique;
       walkStatement(S);
       Statements.push_back(S);
       Previous = Range.getEnd();
@@ -697,7 +721,8 @@ private:
   /// Whether \p E is a call on a later line than one that it must wait for.
   bool deservesRegion(const Expr &E) {
     if (!Now.isUnknown() || !isa<CallExpr>(E) || LastInterruption.isInvalid() ||
-        E.getBeginLoc().isInvalid())
+        E.getBeginLoc().isInvalid() || E.getBeginLoc().isMacroID() ||
+        Plan.HasVariants)
       return false;
     const SourceManager &Sources = Context.getSourceManager();
     return Sources.getExpansionLineNumber(LastInterruption) <
@@ -785,7 +810,7 @@ private:
         !Calls.constantValue(cast<Expr>(*First)))
       First = probeBefore(cast<Expr>(First));
     auto *E = cast<Expr>(Slot);
-    addSpan(E->getSourceRange());
+    std::optional<size_t> Span = addSpan(E->getSourceRange());
     if (isCompoundCondition(E))
       return walkCompound(*E->IgnoreParens());
 
@@ -800,7 +825,7 @@ private:
       First = ImplicitCastExpr::Create(Context, Choice->getType(), CK_NoOp,
                                        cast<Expr>(First), nullptr,
                                        Choice->getValueKind(), {});
-    return countSides(Counter, Side);
+    return countSides(Counter, Side, Span.value_or(0));
   }
 
   Sides walkCompound(Expr &E) {
@@ -820,7 +845,8 @@ private:
     return {join(Left.True, Right.True), Right.False};
   }
 
-  Sides countSides(std::optional<uint32_t> Counter, Branch::CountedSide Side) {
+  Sides countSides(std::optional<uint32_t> Counter, Branch::CountedSide Side,
+                   uint32_t Span = 0) {
     if (!Counter)
       return {{Unknown}, {Unknown}};
     Sides Taken{stock(*Counter),
@@ -828,7 +854,7 @@ private:
     if (Side == Branch::WhenFalse)
       std::swap(Taken.True, Taken.False);
     Plan.Branches.push_back(
-        {Side, *Counter, Taken.True.Runs, Taken.False.Runs});
+        {Side, *Counter, Taken.True.Runs, Taken.False.Runs, Span});
     return Taken;
   }
 

@@ -26,11 +26,11 @@ template <typename NumberCoder> struct PlanCoder {
   }
   void code(Count &C) { all(C.Kind, C.First, C.Second); }
   void code(Span &S) {
-    all(S.Runs, S.Formula, S.First, S.Last, S.Previous, S.Brace);
+    all(S.Runs, S.Formula, S.First, S.Last, S.Previous, S.Brace, S.HasLabel);
   }
-  void code(Branch &B) { all(B.Side, B.StockCounter, B.True, B.False); }
+  void code(Branch &B) { all(B.Side, B.StockCounter, B.True, B.False, B.Span); }
   void code(CountPlan &P) {
-    all(P.NumStockCounters, P.Counts, P.Spans, P.Branches);
+    all(P.NumStockCounters, P.HasVariants, P.Counts, P.Spans, P.Branches);
   }
 
   NumberCoder Number;

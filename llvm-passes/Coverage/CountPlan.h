@@ -68,6 +68,7 @@ struct Span {
   SourcePath Previous;
   /// The brace after, if such a region should take that in.
   SourcePath Brace;
+  bool HasLabel = false; ///< Then Clang makes a region.
 };
 
 /// A condition or a case, and how often it went each way.
@@ -78,10 +79,13 @@ struct Branch {
   uint32_t StockCounter = 0; ///< The last one, for AllCases.
   CountID True = Never;
   CountID False = Never;
+  uint32_t Span = 0; ///< The index of one at the same place.
 };
 
 struct CountPlan {
   uint32_t NumStockCounters = 0;
+  /// Other functions may have the same text, as a template's instances do.
+  bool HasVariants = false;
   std::vector<Count> Counts{Count()};
   std::vector<Span> Spans; ///< The first is the whole function.
   std::vector<Branch> Branches;

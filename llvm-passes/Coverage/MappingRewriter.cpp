@@ -15,7 +15,6 @@
 
 #include "Coverage/MappingRewriter.h"
 #include <map>
-#include <set>
 
 using namespace llvm;
 using namespace llvm::coverage;
@@ -110,30 +109,63 @@ private:
     DenseMap<Position, const Region *> Expansions; ///< By start.
     DenseMap<Position, const Region *> ExpansionsByEnd;
     std::vector<const Region *> Code; ///< By start, outer ones first.
+    const Branch *Test = nullptr;     ///< Any that is in it.
   };
 
   static bool isCode(const Region &R) {
     return R.Kind == Region::CodeRegion || R.Kind == Region::GapRegion;
   }
 
-  /// Regions come sorted by file, and a file comes before those in it.
   void findFiles() {
-    Files[0].Path.emplace();
     for (const Region &Each : Regions) {
       File &Outer = Files[Each.FileID];
-      if (isCode(Each))
+      if (isCode(Each)) {
         Outer.Code.push_back(&Each);
-      if (Each.Kind != Region::ExpansionRegion)
-        continue;
-      Outer.Expansions[Each.startLoc()] = &Each;
-      Outer.ExpansionsByEnd[Each.endLoc()] = &Each;
-      Files[Each.ExpandedFileID].Path = pathOf(Each.FileID, Each.startLoc());
+      } else if (Each.Kind == Region::ExpansionRegion) {
+        Outer.Expansions[Each.startLoc()] = &Each;
+        Outer.ExpansionsByEnd[Each.endLoc()] = &Each;
+      } else if (Each.isBranch() && !Outer.Test) {
+        Outer.Test = findBranch(Each);
+      }
     }
-    for (File &Each : make_second_range(Files))
+    Files[0].Path.emplace();
+    // A file comes before those in it.
+    for (auto &[FileID, Each] : Files) {
       stable_sort(Each.Code, [](const Region *A, const Region *B) {
         return std::pair(A->startLoc(), B->endLoc()) <
                std::pair(B->startLoc(), A->endLoc());
       });
+      if (!Each.Path)
+        Each.Path = pathOfUnlinked(Each);
+      if (Each.Path)
+        FilesByPath.emplace(*Each.Path, FileID);
+      for (auto [Start, Macro] : Each.Expansions)
+        Files[Macro->ExpandedFileID].Path = pathOf(FileID, Start);
+    }
+  }
+
+  /// Clang may leave out the expansions that lead to a macro, if a condition or
+  /// a body is all of it. Then its counters tell which use of the macro it is.
+  std::optional<SourcePath> pathOfUnlinked(const File &Macro) {
+    if (Macro.Code.empty())
+      return std::nullopt;
+    const Region &Whole = *Macro.Code.front();
+    auto PathOf = [&](const Span &S) -> std::optional<SourcePath> {
+      const auto *Level = find_if(S.First, [&](const Extent &Each) {
+        return Whole.startLoc() <= Each.Start && Each.Start < Whole.endLoc();
+      });
+      if (Level == S.First.end() || Level == S.First.begin())
+        return std::nullopt;
+      return SourcePath(S.First.begin(), Level);
+    };
+    if (Macro.Test)
+      if (std::optional<SourcePath> Path = PathOf(Plan.Spans[Macro.Test->Span]))
+        return Path;
+    for (const Span *Each : Spans)
+      if (Each->Formula == Formulas.of(Whole.Count).Newest)
+        if (std::optional<SourcePath> Path = PathOf(*Each))
+          return Path;
+    return std::nullopt;
   }
 
   std::optional<SourcePath> pathOf(unsigned FileID, Position At) {
@@ -186,7 +218,8 @@ private:
 
   void recountBranch(Region &Condition) {
     const Branch *Planned = findBranch(Condition);
-    // Zero stands for the side that a constant condition cannot take.
+    // Zero stands for the side that a constant condition cannot take, so no
+    // other side may become it.
     bool IsConstant = Condition.Count.isZero() || Condition.FalseCount.isZero();
     for (Counter *Side : {&Condition.Count, &Condition.FalseCount}) {
       if (Side->isZero())
@@ -197,18 +230,9 @@ private:
       else if (IsConstant || Side->isExpression())
         *Side =
             lower(spanAt(Condition.FileID, Condition.startLoc(), *Side).Runs);
+      if (Side->isZero())
+        *Side = sumOf({}, {});
     }
-  }
-
-  std::optional<unsigned> fileAt(ArrayRef<Extent> Path) {
-    unsigned FileID = 0;
-    for (const Extent &Step : Path) {
-      const Region *Inner = Files[FileID].Expansions.lookup(Step.Start);
-      if (!Inner)
-        return std::nullopt;
-      FileID = Inner->ExpandedFileID;
-    }
-    return FileID;
   }
 
   /// The region that llvm-cov would show from \p From to just past \p To.
@@ -228,24 +252,25 @@ private:
     size_t Depth = commonDepth(S.Previous, S.First);
     if (Depth == S.Previous.size() || Depth == S.First.size())
       return;
-    std::optional<unsigned> FileID =
-        fileAt(ArrayRef(S.First).take_front(Depth));
-    if (!FileID)
+    auto Found =
+        FilesByPath.find(SourcePath(ArrayRef(S.First).take_front(Depth)));
+    if (Found == FilesByPath.end())
       return;
+    unsigned FileID = Found->second;
     auto Reaches = [&](const SourcePath &Path) {
       return Path.size() > Depth && commonDepth(Path, S.First) >= Depth &&
              Path[Depth].Start >= S.First[Depth].Start;
     };
     Position Start = S.First[Depth].Start;
     Extent Last = Reaches(S.Last) ? S.Last[Depth] : Extent{Start, {}};
-    const Region *Macro = Files[*FileID].Expansions.lookup(Start);
+    const Region *Macro = Files[FileID].Expansions.lookup(Start);
     const Region *Around =
-        regionAround(*FileID, Macro ? Macro->endLoc() : Start, Last.Start);
+        regionAround(FileID, Macro ? Macro->endLoc() : Start, Last.Start);
     if (!Around)
       return;
     Counter Runs = lower(S.Runs);
     auto Add = [&](Region::RegionKind Kind, Position From, Position To) {
-      Added.emplace_back(Runs, *FileID, 0, From.first, From.second, To.first,
+      Added.emplace_back(Runs, FileID, 0, From.first, From.second, To.first,
                          To.second, Kind);
     };
     Position End = Reaches(S.Last) ? Last.End : Around->endLoc();
@@ -253,29 +278,55 @@ private:
       End = std::max(End, S.Brace[Depth].End);
     // A macro's expansion has a count already.
     bool IsMacroLine = Macro && Last.Start == Start && End.first == Start.first;
-    if (Around->Count != Runs && !IsMacroLine)
-      Add(Region::CodeRegion, Start, End);
-
+    bool NeedsRegion = Around->Count != Runs && !IsMacroLine && !S.HasLabel;
     Position Space = S.Previous[Depth].End;
     Position JustBefore{Start.first, Start.second - 1};
-    const Region *Before = regionAround(*FileID, JustBefore, JustBefore);
-    if (Space.first < Start.first && Before && Before->Count != Runs &&
-        !Before->Count.isZero())
-      Add(Region::GapRegion, Space, Start);
+    const Region *Before = regionAround(FileID, JustBefore, JustBefore);
+    bool FollowsCode = Before && !Before->Count.isZero();
+
+    if (Depth == 0 && !Plan.HasVariants) {
+      if (NeedsRegion)
+        Add(Region::CodeRegion, Start, End);
+      if (Space.first < Start.first && FollowsCode && Before->Count != Runs)
+        Add(Region::GapRegion, Space, Start);
+      return;
+    }
+    // The lines of a macro or a template add up the regions of one range over
+    // all its uses, and only some uses need a region. So all get a gap, which
+    // gives the lines their counts.
+    if (NeedsRegion)
+      Add(Region::CodeRegion, Start,
+          End.first == Start.first ? End
+                                   : Position{Start.first, Start.second + 1});
+    if (Space.first < End.first && FollowsCode)
+      Add(Region::GapRegion, Space, S.HasLabel ? Start : End);
   }
 
+  /// llvm-cov adds up the regions of one range, so none may be repeated. Clang
+  /// repeats some in macros.
   void addMissingRegions() {
     std::vector<Region> Added;
     for (const Span *Each : Spans)
       addRegionsFor(*Each, Added);
-    // llvm-cov would add up regions of one range, as from a macro's arguments.
-    std::set<std::tuple<unsigned, Position, Position>> Ranges;
-    for (const Region &Each : Regions)
-      if (isCode(Each))
-        Ranges.emplace(Each.FileID, Each.startLoc(), Each.endLoc());
+    std::map<std::tuple<unsigned, Position, Position>, SmallVector<Counter, 1>>
+        Seen;
+    auto CountsAt = [&](const Region &R) -> SmallVector<Counter, 1> & {
+      return Seen[{R.FileID, R.startLoc(), R.endLoc()}];
+    };
+    erase_if(Regions, [&](const Region &R) {
+      if (!isCode(R) || R.startLoc() == R.endLoc())
+        return false;
+      CountsAt(R).push_back(R.Count);
+      return count(CountsAt(R), R.Count) > 1;
+    });
     for (const Region &Each : Added)
-      if (Ranges.emplace(Each.FileID, Each.startLoc(), Each.endLoc()).second)
+      if (CountsAt(Each).empty())
         Regions.push_back(Each);
+  }
+
+  Counter sumOf(Counter First, Counter Second) {
+    Sums.emplace_back(CounterExpression::Add, First, Second);
+    return Counter::getExpression(Sums.size() - 1);
   }
 
   Counter lower(CountID ID) {
@@ -293,9 +344,7 @@ private:
       return Counter::getCounter(Planned.First);
     if (Planned.Kind == Count::Sum) {
       Counter First = lower(Planned.First);
-      Counter Second = lower(Planned.Second);
-      Sums.emplace_back(CounterExpression::Add, First, Second);
-      return Counter::getExpression(Sums.size() - 1);
+      return sumOf(First, lower(Planned.Second));
     }
     // All copies of an inline function must number their counters alike, so
     // that part does not depend on the IR.
@@ -316,6 +365,7 @@ private:
   std::vector<const Span *> Spans; ///< By start, outer ones first.
   DenseMap<std::pair<uint32_t, Signature>, const Branch *> Branches;
   std::map<unsigned, File> Files;
+  std::map<SourcePath, unsigned, decltype(&isBefore)> FilesByPath{isBefore};
 };
 
 } // namespace

@@ -55,6 +55,34 @@ inline void inMacro(int N) {
   Sink = 0; // CHECK: {{^ *}}[[@LINE]]| 5|
 }
 
+// Only one instance makes a call, and only one use of the macro. The lines add up all.
+struct Thrower {
+  int N;
+  operator int() const { return reject(N); }
+};
+
+template <typename T> void convert(T N) {
+  Sink = N;
+  Sink = 0; // CHECK: {{^ *}}[[@LINE]]| 15|
+}
+
+// CHECK: {{^ *}}[[@LINE+4]]| 15|
+#define STORE(Value)                                                                               \
+  do {                                                                                             \
+    Sink = Value;                                                                                  \
+    Sink = 0;                                                                                      \
+  } while (0)
+
+inline void inVariants(int N) {
+  convert(N);
+  STORE(N);
+  try {
+    convert(Thrower{N});
+  } catch (int) {
+    STORE(reject(0));
+  }
+}
+
 inline auto Lambda = [](auto N) {
   reject(N);
   Sink = 0; // CHECK: {{^ *}}[[@LINE]]| 5|
@@ -160,6 +188,7 @@ inline void run() {
                         [](int N) { Members{N}; },
                         Lambda,
                         inMacro,
+                        inVariants,
                         inOneStatement,
                         inCondition,
                         afterScope,
