@@ -43,6 +43,11 @@ static AttrBuilder usualAttributes(Module &M, const Function *Like) {
 static void adapt(Module &Code, Module &M, const Function *Like) {
   AttrBuilder Usual = usualAttributes(M, Like);
   for (Function &F : Code) {
+    // Without -fPIE, an import's address would be that of its stub.
+    if (Function *Import = M.getFunction(F.getName());
+        Import && F.isDeclaration() && Import->isDeclaration() &&
+        Import->hasDefaultVisibility())
+      Import->setDSOLocal(false);
     for (StringRef Name : ProcessorAttributes)
       F.removeFnAttr(Name);
     if (!F.isDeclaration())

@@ -6,6 +6,9 @@
 // RUN: ./tuned held | grep -x cached && ./tuned threads
 // RUN: %{tuned-cxx} %s -fplugin-arg-xpgo-tune=false -o untuned && ./untuned held | grep -x freed
 // RUN: %{tuned-cxx} %s %{s390x} -o cross && %{run-s390x} ./cross held | grep -x cached
+// RUN: %{tuned-cxx} %s %{ppc64} -o cross && %{run-ppc64} ./cross held | grep -x cached
+// RUN: %{tuned-cxx} %s %{mips64} -o cross && %{run-mips64} ./cross held | grep -x cached
+// RUN: %{tuned-cxx} %s -fno-pic -no-pie -o fixed && ./fixed held | grep -x cached
 // RUN: %{tuned-cxx} %s -flto=thin -fuse-ld=lld -o linked && ./linked held | grep -x cached
 //
 // It notices what glibc's own cache notices.
@@ -18,7 +21,7 @@
 // RUN: clang++-22 tuned.o replacement.o -o replaced && ./replaced churn | grep -x '64000 calls'
 // RUN: clang++-22 -shared replacement.o -o replacement.so
 // RUN: env LD_PRELOAD=./replacement.so ./tuned churn | grep -x '64000 calls'
-// RUN: clang++-22 tuned.o -static -o static && ./static held | grep -x freed
+// RUN: clang++-22 tuned.o -static -o static 2> /dev/null && ./static held | grep -x freed
 // RUN: clang++-22 tuned.o -fsanitize=address -o sanitized
 // RUN: not ./sanitized twice 2>&1 | grep 'AddressSanitizer: attempting double-free'
 // RUN: not valgrind -q --error-exitcode=1 ./tuned twice 2>&1 | grep 'Invalid free'
@@ -96,7 +99,7 @@ int main(int, char **Arguments) {
   } else {
     churn((void *)4);
     Node *Victim = push(nullptr), *Other = push(nullptr);
-    void (*volatile FreeInLibC)(void *) = free;
+    auto *FreeInLibC = (void (*)(void *))dlsym(RTLD_DEFAULT, "free");
     Asks("twice-from-libc") ? FreeInLibC(Victim) : drop(Victim);
     if (Asks("overwritten")) {
       *(volatile char *)Victim ^= 1;

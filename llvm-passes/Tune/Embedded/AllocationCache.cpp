@@ -15,9 +15,17 @@
 
 #include "Import.h"
 
-struct SymbolInfo {
-  const char *File;
-  void *Others[3];
+/// As Elf64_Phdr.
+struct Segment {
+  Word TypeAndFlags, Offset, Address, PhysicalAddress, FileSize, Size, Align;
+};
+
+/// As dl_phdr_info.
+struct Binary {
+  Word Base;
+  const char *Path;
+  const Segment *Segments;
+  unsigned short NumSegments;
 };
 
 void *systemMalloc(Word) noexcept IMPORT(malloc);
@@ -31,7 +39,8 @@ void systemDeleteArray(void *) noexcept IMPORT(_ZdaPv);
 void systemDeleteSized(void *, Word) noexcept IMPORT(_ZdlPvm);
 void systemDeleteArraySized(void *, Word) noexcept IMPORT(_ZdaPvm);
 Word usableSize(void *) noexcept IMPORT(malloc_usable_size);
-int findSymbol(const void *, SymbolInfo *) noexcept IMPORT(dladdr);
+int anyBinary(Word (*)(Binary *, Word, void *), void *) noexcept
+    IMPORT(dl_iterate_phdr);
 char *findText(const char *, const char *) noexcept IMPORT(strstr);
 int createKey(unsigned *, void (*)(void *)) noexcept IMPORT(pthread_key_create);
 int deleteKey(Word) noexcept IMPORT(pthread_key_delete);
@@ -180,24 +189,43 @@ INLINE bool keep(void *Address) {
   return true;
 }
 
+/// Whether the library that ought to define a function holds it.
+struct Origin {
+  Word Function;
+  const char *Library;
+
+  [[gnu::cold]] static Word isIn(Binary *Loaded, Word, void *Opaque) noexcept {
+    auto *Self = static_cast<Origin *>(Opaque);
+    if (findText(Loaded->Path, Self->Library))
+      for (Word Index = 0; Index < Loaded->NumSegments; ++Index)
+        if (const Segment &Part = Loaded->Segments[Index];
+            Self->Function - Loaded->Base - Part.Address < Part.Size)
+          return true;
+    return false;
+  }
+};
+
 /// True too if nothing in the program defines \p Function.
-SHARED bool comesFrom(const void *Function, const char *Library) noexcept {
-  SymbolInfo Info;
-  return !Function ||
-         (findSymbol(Function, &Info) && findText(Info.File, Library));
+SHARED bool comesFrom(Word Function, const char *Library) noexcept {
+  Origin Asked{Function, Library};
+  return !Function || anyBinary(Origin::isIn, &Asked);
 }
 
 template <typename... Functions>
 INLINE bool comeFrom(const char *Library, Functions *...Each) {
-  return (comesFrom(reinterpret_cast<void *>(Each), Library) && ...);
+  return (comesFrom(reinterpret_cast<Word>(Each), Library) && ...);
+}
+
+SHARED bool operatorsComeFrom(const char *Library) noexcept {
+  return comeFrom(Library, systemNew, systemNewArray, systemDelete,
+                  systemDeleteArray, systemDeleteSized, systemDeleteArraySized);
 }
 
 INLINE bool isExpectedAllocator() {
-  if (!findSymbol || !createKey ||
+  if (!anyBinary || !findText || !createKey ||
       !comeFrom("/libc.so.6", systemMalloc, systemCalloc, systemRealloc,
                 systemFree) ||
-      !comeFrom("c++.so", systemNew, systemNewArray, systemDelete,
-                systemDeleteArray, systemDeleteSized, systemDeleteArraySized))
+      !(operatorsComeFrom("/libstdc++.so") || operatorsComeFrom("/libc++")))
     return false;
   constexpr Word Size = 41;
   void *Sample = systemMalloc(Size);
