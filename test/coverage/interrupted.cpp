@@ -113,6 +113,26 @@ struct Members {
   int First, Second;
 };
 
+struct Guarded {
+  explicit Guarded(int N) try : Member(N) { // CHECK: {{^ *}}[[@LINE]]| 10|
+    Sink = 0;                               // CHECK: {{^ *}}[[@LINE]]| 5|
+  } catch (int) {
+    Sink = 1; // CHECK: {{^ *}}[[@LINE]]| 5|
+  }
+  struct Checked {
+    explicit Checked(int N) { reject(N); }
+  } Member;
+};
+
+inline void discards(int N) {
+  if constexpr (sizeof(N) == 1) {
+    Sink = 0; // CHECK: {{^ *}}[[@LINE]]| |
+  } else {
+    reject(N);
+    Sink = 1; // CHECK: {{^ *}}[[@LINE]]| 5|
+  }
+}
+
 struct Late {
   ~Late() noexcept(false) {
     reject(N);
@@ -187,6 +207,8 @@ inline void run() {
                         [](int N) { generic<long>(N); },
                         [](int N) { Members{N}; },
                         Lambda,
+                        [](int N) { Guarded{N}; },
+                        discards,
                         inMacro,
                         inVariants,
                         inOneStatement,
