@@ -45,11 +45,17 @@ std::optional<std::string> Builder::staleLink() const {
   return std::nullopt;
 }
 
+std::vector<Builder::Product> Builder::products() const {
+  std::vector<Product> All;
+  copy_if(Earlier, std::back_inserter(All), std::mem_fn(&Product::isUntouched));
+  for (const JournalEntry &Entry : concat<const JournalEntry>(Compiled, Linked))
+    All.push_back({Entry, statusOf(Entry.Source), statusOf(Entry.Output)});
+  return All;
+}
+
 Error Builder::build(const Command &Flags) {
-  erase_if(Earlier, [](const Product &Old) { return !Old.isUntouched(); });
   // Only now, since a build may strip or patch what the compiler wrote.
-  for (const JournalEntry &Entry : concat<JournalEntry>(Compiled, Linked))
-    Earlier.push_back({Entry, statusOf(Entry.Source), statusOf(Entry.Output)});
+  Earlier = products();
   Compiled.clear();
   Linked.clear();
   if (Error Problem = Work.setFlags(Flags))

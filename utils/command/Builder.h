@@ -9,12 +9,24 @@ namespace xpgo {
 
 class Builder {
 public:
-  Builder(const Workspace &Work, std::string Script)
-      : Work(Work), Script(std::move(Script)) {}
+  /// An entry, and the state of its files when the next build began.
+  struct Product {
+    JournalEntry Entry;
+    std::string SourceStatus;
+    std::string OutputStatus;
+
+    bool isUntouched() const;
+  };
+
+  Builder(const Workspace &Work, std::string Script,
+          std::vector<Product> Earlier = {})
+      : Work(Work), Script(std::move(Script)), Earlier(std::move(Earlier)) {}
 
   /// Builds with \p Flags. Fails if the build does, or if it compiles nothing.
   llvm::Error build(const Command &Flags);
 
+  /// All that the builds so far have left, as it is now.
+  std::vector<Product> products() const;
   /// What the last build compiled.
   llvm::ArrayRef<JournalEntry> compiled() const { return Compiled; }
   /// What earlier builds compiled with other flags, and the last one left
@@ -25,15 +37,6 @@ public:
   std::optional<std::string> staleLink() const;
 
 private:
-  /// An entry, and the state of its files when the next build began.
-  struct Product {
-    JournalEntry Entry;
-    std::string SourceStatus;
-    std::string OutputStatus;
-
-    bool isUntouched() const;
-  };
-
   const Workspace &Work;
   std::string Script;
   std::vector<Product> Earlier;

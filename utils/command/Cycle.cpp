@@ -17,27 +17,90 @@ using namespace llvm;
 namespace xpgo {
 namespace {
 
+constexpr size_t NumTimedRuns = 3;
+constexpr StringLiteral TimingStep = "timing 3 runs of the training";
+
 class Cycle {
 public:
-  Cycle(const Workspace &Work, const CycleOptions &Options)
-      : Work(Work), Options(Options), Build(Work, Options.Build),
-        WholeProgram(Options.WholeProgram) {}
+  Cycle(const Workspace &Work, const CycleOptions &Options, Progress Start)
+      : Work(Work), Options(Options),
+        Build(Work, Options.Build, Start.Products), State(std::move(Start)) {
+    State.WholeProgram &= Options.WholeProgram;
+    TrainedSources.insert_range(State.TrainedSources);
+  }
 
   Expected<CycleResult> run() {
-    CycleResult Result;
-    if (Options.Compare) {
-      announce("building with no profile");
-      if (Error Problem = Build.build({}))
+    Error Problem =
+        Options.GivenProfile.empty() ? trainAllRounds() : takeGivenProfile();
+    Expected<CycleResult> Result =
+        Problem ? Expected<CycleResult>(std::move(Problem)) : finish();
+    if (Result || !State.StepsDone || !Options.ShowsProgress)
+      return Result;
+    if (!Profile.empty())
+      printNote("the training is saved in '" + Profile +
+                "'; --profile builds with it");
+    printNote("'xpgo optimize --resume' goes on after step " +
+              Twine(State.StepsDone));
+    return Result;
+  }
+
+private:
+  /// Runs \p Action, unless an earlier run has, and records that it is done.
+  Error step(const Twine &Name, function_ref<Error()> Action) {
+    if (Step < State.StepsDone) {
+      ++Step;
+      return Error::success();
+    }
+    announce(Name);
+    if (Error Problem = Action())
+      return Problem;
+    State.StepsDone = Step;
+    State.Products = Build.products();
+    State.TrainedSources.assign(TrainedSources.keys().begin(),
+                                TrainedSources.keys().end());
+    return State.save(Work);
+  }
+
+  Error trainAllRounds() {
+    if (!State.StepsDone)
+      if (Error Problem = Progress::discard(Work))
         return Problem;
-      if (Error Problem = time(Result.Plain))
+    if (Options.Compare) {
+      if (Error Problem =
+              step("building with no profile", [&] { return Build.build({}); }))
+        return Problem;
+      if (Error Problem =
+              step(TimingStep, [&] { return time(State.PlainSeconds); }))
         return Problem;
     }
-    for (unsigned Round = 0; Round < Options.Rounds; ++Round)
-      if (Error Problem = train(/*ContextSensitive=*/Round > 0))
+    for (unsigned Round = 1; Round <= Options.Rounds; ++Round) {
+      bool ContextSensitive = Round > 1;
+      if (Error Problem =
+              step(ContextSensitive ? "building with the profile, and with "
+                                      "counters after inlining"
+                                    : "building with counters",
+                   [&] { return buildWithCounters(ContextSensitive); }))
         return Problem;
+      std::string Sum = Work.path("round" + utostr(Round) + ".profdata");
+      if (Error Problem =
+              step("training", [&] { return train(ContextSensitive, Sum); }))
+        return Problem;
+      Profile = Sum;
+    }
+    return Error::success();
+  }
 
+  Error takeGivenProfile() {
+    // A copy, since the build's dependency files name it.
+    Profile = Work.path("given.profdata");
+    return mergeProfilesInto({Options.GivenProfile}, Profile);
+  }
+
+  Expected<CycleResult> finish() {
+    CycleResult Result;
+    Result.Plain = State.PlainSeconds;
     announce("building with the profile");
-    if (Error Problem = buildWithProfile({}))
+    if (Error Problem = buildWithProfile({"-fprofile-use=" + Profile}))
       return Problem;
     if (Error Problem = Report::make(Profile, {Work.journal().folder()})
                             .moveInto(Result.Account))
@@ -48,29 +111,32 @@ public:
       return Problem;
     if (Error Problem = Work.saveRemarks(Profile))
       return Problem;
-    if (Options.Compare)
+    if (Options.Compare) {
+      announce(TimingStep);
       if (Error Problem = time(Result.Optimized))
         return Problem;
+    }
     if (Error Problem = mergeProfilesInto({Profile}, Options.Output))
       return Problem;
-    if (Error Problem = Work.keepProfile(Profile, WholeProgram))
+    if (Error Problem = Work.keepProfile(Profile, State.WholeProgram))
       return Problem;
-    Result.IsWholeProgram = WholeProgram;
+    Result.IsWholeProgram = State.WholeProgram;
+    if (Error Problem = Progress::discard(Work))
+      return Problem;
     return Result;
   }
 
-private:
   void announce(const Twine &Action) {
     unsigned NumSteps = 2 * Options.Rounds + 1 + (Options.Compare ? 3 : 0);
+    ++Step;
     if (Options.ShowsProgress)
       WithColor(errs(), raw_ostream::SAVEDCOLOR, /*Bold=*/true)
-          << "xpgo: [" << ++Step << "/" << NumSteps << "] " << Action << '\n';
+          << "xpgo: [" << Step << "/" << NumSteps << "] " << Action << '\n';
   }
 
   /// The first round needs no LTO: its counters are placed before it.
-  Error buildWithProfile(Command Flags) {
-    Flags.push_back("-fprofile-use=" + Profile);
-    if (!WholeProgram)
+  Error buildWithProfile(const Command &Flags) {
+    if (!State.WholeProgram)
       return Build.build(Flags);
     Command WithLTO = Flags;
     WithLTO.emplace_back(WholeProgramOption);
@@ -78,30 +144,45 @@ private:
     return handleErrors(Build.build(WithLTO), [&](const StepFailure &) {
       printNote("the build failed with whole-program optimisation, so it runs "
                 "again without; --no-whole-program skips the first attempt");
-      WholeProgram = false;
+      State.WholeProgram = false;
       return Build.build(Flags);
     });
   }
 
-  Error train(bool ContextSensitive) {
-    announce(ContextSensitive ? "building with the profile, and with counters "
-                                "after inlining"
-                              : "building with counters");
+  Command countingFlags(bool ContextSensitive) const {
+    if (!ContextSensitive)
+      return {"-fprofile-generate=" + Work.rawPattern()};
+    return {"-fprofile-use=" + Profile,
+            "-fcs-profile-generate=" + Work.rawPattern()};
+  }
+
+  Error buildWithCounters(bool ContextSensitive) {
+    Command Flags = countingFlags(ContextSensitive);
     if (Error Problem =
-            ContextSensitive
-                ? buildWithProfile(
-                      {"-fcs-profile-generate=" + Work.rawPattern()})
-                : Build.build({"-fprofile-generate=" + Work.rawPattern()}))
+            ContextSensitive ? buildWithProfile(Flags) : Build.build(Flags))
       return Problem;
     if (ContextSensitive && !optimizes())
       return createStringError("--rounds=2 needs an optimising build; add -O2 "
                                "to the build's flags");
+    return Error::success();
+  }
 
-    announce("training");
+  /// Leaves the counts of all rounds so far in \p Sum.
+  Error train(bool ContextSensitive, StringRef Sum) {
+    // After --resume. The training may compile, as `make check` does.
+    if (Build.compiled().empty()) {
+      Command Flags = countingFlags(ContextSensitive);
+      if (ContextSensitive && State.WholeProgram)
+        Flags.emplace_back(WholeProgramOption);
+      if (Error Problem = Work.setFlags(Flags))
+        return Problem;
+    }
     // Programs that the build ran, such as code generators, are no training.
     if (Error Problem = makeEmptyFolder(Work.rawProfiles()))
       return Problem;
-    if (Error Problem = Work.runShell("the training", Options.Train))
+    if (Error Problem = withServer(Work, Options.Server, [&] {
+          return Work.runShell("the training", Options.Train);
+        }))
       return withNote(std::move(Problem));
     Expected<std::vector<JournalEntry>> Entries = Work.journal().entries();
     if (!Entries)
@@ -119,11 +200,9 @@ private:
     std::vector Parts{Work.rawProfiles()};
     if (ContextSensitive)
       Parts.push_back(Profile);
-    Profile =
-        Work.path(ContextSensitive ? "round2.profdata" : "round1.profdata");
-    if (Error Problem = mergeProfilesInto(Parts, Profile))
+    if (Error Problem = mergeProfilesInto(Parts, Sum))
       return Problem;
-    Expected<Report> Counts = Report::make(Profile, {});
+    Expected<Report> Counts = Report::make(Sum.str(), {});
     if (!Counts)
       return Counts.takeError();
     return Counts->Functions.empty() ? noTraining() : Error::success();
@@ -203,13 +282,17 @@ private:
 
   Error time(Timing &Seconds) {
     using Clock = std::chrono::steady_clock;
-    announce("timing " + Twine(Seconds.size()) + " runs of the training");
-    for (double &One : Seconds) {
+    Seconds.clear();
+    auto TimeOnce = [&] {
       Clock::time_point Start = Clock::now();
-      if (Error Problem = Work.runShell("the timed run", Options.Train))
+      Error Outcome = Work.runShell("the timed run", Options.Train);
+      Seconds.push_back(
+          std::chrono::duration<double>(Clock::now() - Start).count());
+      return Outcome;
+    };
+    while (Seconds.size() < NumTimedRuns)
+      if (Error Problem = withServer(Work, Options.Server, TimeOnce))
         return withNote(std::move(Problem));
-      One = std::chrono::duration<double>(Clock::now() - Start).count();
-    }
     sort(Seconds);
     return Error::success();
   }
@@ -217,17 +300,27 @@ private:
   const Workspace &Work;
   const CycleOptions &Options;
   Builder Build;
-  bool WholeProgram;
+  Progress State;
   std::string Profile;        ///< The sum of the rounds so far.
   StringSet<> TrainedSources; ///< Compiled with counters, by either command.
-  unsigned Step = 0;
+  int Step = 0;
 };
 
 } // namespace
 
 Expected<CycleResult> runCycle(const Workspace &Work,
-                               const CycleOptions &Options) {
-  return Cycle(Work, Options).run();
+                               const CycleOptions &Options, Progress Start) {
+  return Cycle(Work, Options, std::move(Start)).run();
+}
+
+Error buildForTraining(const Workspace &Work, StringRef Script) {
+  Command Flags{"-fprofile-generate=" + Work.rawPattern()};
+  if (Error Problem = Progress::discard(Work))
+    return Problem;
+  if (Error Problem = Builder(Work, Script.str()).build(Flags))
+    return Problem;
+  // Programs that the build ran are no training, and `make install` may link.
+  return joinErrors(makeEmptyFolder(Work.rawProfiles()), Work.keepFlags(Flags));
 }
 
 Expected<std::string> runnerFor(const Target &For,

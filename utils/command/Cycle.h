@@ -3,8 +3,9 @@
 #ifndef XPGO_UTILS_CYCLE_H
 #define XPGO_UTILS_CYCLE_H
 
+#include "Progress.h"
 #include "Report.h"
-#include "Workspace.h"
+#include "Server.h"
 
 namespace xpgo {
 
@@ -17,21 +18,28 @@ struct CycleOptions {
   bool WholeProgram = true; ///< Unless --no-whole-program
   bool ShowsProgress = true;
   std::string TrainingNote{}; ///< Printed if the training goes wrong.
+  ServerOptions Server{};
+  std::string GivenProfile{}; ///< --profile, which stands for all the rounds
 };
 
 /// Elapsed seconds of each run of the training command, fastest first.
-using Timing = std::array<double, 3>;
+using Timing = std::vector<double>;
 
 struct CycleResult {
   Report Account;
-  Timing Plain{}; ///< Both only with --compare.
-  Timing Optimized{};
+  Timing Plain; ///< Both only with --compare.
+  Timing Optimized;
   bool IsWholeProgram = false;
 };
 
 /// Writes the output last, so a failure leaves an earlier profile as it was.
+/// Leaves out the steps that \p Start has done.
 llvm::Expected<CycleResult> runCycle(const Workspace &Work,
-                                     const CycleOptions &Options);
+                                     const CycleOptions &Options,
+                                     Progress Start = {});
+
+/// Only the first step, for a training that xpgo does not run.
+llvm::Error buildForTraining(const Workspace &Work, llvm::StringRef Script);
 
 /// `$RUN` for \p For: \p Given if there is one. Checks first that the target
 /// can be trained, and lists all that is missing.

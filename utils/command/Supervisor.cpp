@@ -1,11 +1,13 @@
-//===- Supervisor.cpp - Run a command that ends when xpgo does ------------===//
+//===- Supervisor.cpp - Run a command that leaves no process behind -------===//
 //
 // A process group of its own would cut the command off from the terminal. So a
-// process between the two waits for xpgo's death, and signals its descendants.
+// process between the two adopts the command's orphans, waits for its end or
+// for xpgo's, and signals its descendants.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Supervisor.h"
+#include "Messages.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -15,14 +17,32 @@
 #include <map>
 #include <sys/prctl.h>
 #include <sys/wait.h>
+#include <thread>
 #include <unistd.h>
 
 using namespace llvm;
+using namespace std::chrono_literals;
 
 namespace xpgo {
 
 /// The shell's status for a command that did not start.
 static constexpr int NoStatus = 127;
+static constexpr int XpgoDied = SIGUSR1;
+static constexpr int StopRequest = SIGUSR2;
+/// From SIGTERM to SIGKILL. Counts are in the profile however a process ends.
+static constexpr auto Grace = 5s;
+
+/// Returns whether \p IsDone came true within \p Limit.
+static bool pollFor(std::chrono::duration<double> Limit,
+                    function_ref<bool()> IsDone) {
+  auto Deadline = std::chrono::steady_clock::now() + Limit;
+  while (!IsDone()) {
+    if (std::chrono::steady_clock::now() >= Deadline)
+      return false;
+    std::this_thread::sleep_for(5ms);
+  }
+  return true;
+}
 
 static std::map<pid_t, std::vector<pid_t>> childrenByParent() {
   std::map<pid_t, std::vector<pid_t>> Children;
@@ -47,7 +67,7 @@ static std::map<pid_t, std::vector<pid_t>> childrenByParent() {
   return Children;
 }
 
-static void stopDescendants() {
+static void signalDescendants(int Signal) {
   SetVector<pid_t> Family;
   Family.insert(getpid());
   // A second look finds what was started during the first.
@@ -56,17 +76,39 @@ static void stopDescendants() {
     for (size_t Index = 0; Index < Family.size(); ++Index)
       for (pid_t Child : Children[Family[Index]])
         if (Family.insert(Child))
-          kill(Child, SIGTERM);
+          kill(Child, Signal);
   }
 }
 
+/// Since orphans are adopted, no child means no descendant.
+static bool hasNoChildren() {
+  pid_t Ended = 0;
+  while ((Ended = waitpid(-1, nullptr, WNOHANG)) > 0)
+    ;
+  return Ended < 0;
+}
+
+static void stopDescendants(function_ref<void()> AfterSignal) {
+  signalDescendants(SIGTERM);
+  AfterSignal();
+  if (pollFor(Grace, hasNoChildren))
+    return;
+  // Not for ever, since a process of another user cannot be killed.
+  pollFor(Grace, [] {
+    signalDescendants(SIGKILL);
+    return hasNoChildren();
+  });
+}
+
 static int supervise(pid_t Parent, const Command &Arguments,
-                     function_ref<void()> AfterStop) {
+                     Supervised::Kind Mode,
+                     function_ref<void()> AfterInterrupt) {
   sigset_t Awaited;
   sigset_t Original;
   sigemptyset(&Awaited);
   sigaddset(&Awaited, SIGCHLD);
-  sigaddset(&Awaited, SIGUSR1);
+  sigaddset(&Awaited, XpgoDied);
+  sigaddset(&Awaited, StopRequest);
   for (int Signal : {SIGHUP, SIGINT, SIGTERM}) {
     struct sigaction Action = {};
     sigaction(Signal, nullptr, &Action);
@@ -75,7 +117,7 @@ static int supervise(pid_t Parent, const Command &Arguments,
   }
   sigprocmask(SIG_BLOCK, &Awaited, &Original);
   prctl(PR_SET_CHILD_SUBREAPER, 1);
-  prctl(PR_SET_PDEATHSIG, SIGUSR1);
+  prctl(PR_SET_PDEATHSIG, XpgoDied);
   pid_t Shell = getppid() == Parent ? fork() : -1;
   if (Shell < 0)
     return NoStatus;
@@ -84,27 +126,63 @@ static int supervise(pid_t Parent, const Command &Arguments,
     become(Arguments);
     return NoStatus;
   }
-  for (int Signal = 0; sigwait(&Awaited, &Signal) == 0 && Signal == SIGCHLD;) {
+  std::optional<int> Result;
+  int Signal = 0;
+  while (sigwait(&Awaited, &Signal) == 0 && Signal == SIGCHLD) {
     int Status = 0;
-    for (pid_t Ended = 0; (Ended = waitpid(-1, &Status, WNOHANG)) > 0;)
+    pid_t Ended = 0;
+    while ((Ended = waitpid(-1, &Status, WNOHANG)) > 0)
       if (Ended == Shell)
-        return WIFEXITED(Status) ? WEXITSTATUS(Status) : NoStatus;
+        Result = WIFEXITED(Status) ? WEXITSTATUS(Status) : NoStatus;
+    if (Result && Ended < 0)
+      return *Result;
+    if (Result && (Mode == Supervised::Step || *Result != 0)) {
+      printNote("stopping the processes that the command left running");
+      break;
+    }
   }
-  stopDescendants();
-  AfterStop();
-  return NoStatus;
+  stopDescendants([&] {
+    if (Signal != SIGCHLD && Signal != StopRequest)
+      AfterInterrupt();
+  });
+  return Result.value_or(NoStatus);
 }
 
-int runSupervised(const Command &Arguments, function_ref<void()> AfterStop) {
+Supervised::Supervised(const Command &Arguments, Kind Mode,
+                       function_ref<void()> AfterInterrupt) {
   pid_t Self = getpid();
-  pid_t Supervisor = fork();
+  Supervisor = fork();
   if (Supervisor == 0)
-    _exit(supervise(Self, Arguments, AfterStop));
-  int Status = 0;
-  if (Supervisor < 0 || waitpid(Supervisor, &Status, 0) < 0 ||
-      !WIFEXITED(Status) || WEXITSTATUS(Status) == NoStatus)
-    return -1;
-  return WEXITSTATUS(Status);
+    _exit(supervise(Self, Arguments, Mode, AfterInterrupt));
+  if (Supervisor < 0)
+    Status = -1;
+}
+
+Supervised::~Supervised() {
+  if (!Status)
+    kill(Supervisor, StopRequest);
+  reap(0);
+}
+
+void Supervised::reap(int Options) {
+  int Raw = 0;
+  if (pid_t Ended = Status ? 0 : waitpid(Supervisor, &Raw, Options))
+    Status = Ended > 0 && WIFEXITED(Raw) && WEXITSTATUS(Raw) != NoStatus
+                 ? WEXITSTATUS(Raw)
+                 : -1;
+}
+
+int Supervised::wait() {
+  reap(0);
+  return Status.value_or(-1);
+}
+
+std::optional<int> Supervised::waitFor(std::chrono::duration<double> Limit) {
+  pollFor(Limit, [&] {
+    reap(WNOHANG);
+    return Status.has_value();
+  });
+  return Status;
 }
 
 } // namespace xpgo

@@ -1,17 +1,41 @@
-//===- Supervisor.h - Run a command that ends when xpgo does --------------===//
+//===- Supervisor.h - Run a command that leaves no process behind ---------===//
 
 #ifndef XPGO_UTILS_SUPERVISOR_H
 #define XPGO_UTILS_SUPERVISOR_H
 
 #include "Process.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
+#include <chrono>
+#include <optional>
+#include <sys/types.h>
 
 namespace xpgo {
 
-/// Like run(). If xpgo is interrupted or killed meanwhile, all that the command
-/// started gets SIGTERM, and then another process calls \p AfterStop.
-int runSupervised(const Command &Arguments,
-                  llvm::function_ref<void()> AfterStop);
+/// A running command. When it ends, when this object does, or when xpgo is
+/// interrupted or killed, all that it started gets SIGTERM, and later SIGKILL.
+class Supervised {
+public:
+  /// A server has not ended while a process that it put in the background runs.
+  enum Kind : uint8_t { Step, Server };
+
+  /// Another process calls \p AfterInterrupt if xpgo is interrupted or killed.
+  Supervised(const Command &Arguments, Kind Mode,
+             llvm::function_ref<void()> AfterInterrupt);
+  Supervised(const Supervised &) = delete;
+  Supervised &operator=(const Supervised &) = delete;
+  ~Supervised();
+
+  /// The exit status, as run() gives it.
+  int wait();
+  /// Nothing if it still runs after \p Limit.
+  std::optional<int> waitFor(std::chrono::duration<double> Limit);
+
+private:
+  void reap(int Options);
+
+  pid_t Supervisor;
+  std::optional<int> Status;
+};
 
 } // namespace xpgo
 

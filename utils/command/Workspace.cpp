@@ -5,7 +5,6 @@
 #include "CrossFiles.h"
 #include "Merge.h"
 #include "Shell.h"
-#include "Supervisor.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -167,19 +166,25 @@ Error Workspace::setFlags(const Command &Flags) const {
   return Error::success();
 }
 
-Error Workspace::runShell(StringRef Step, StringRef Script) const {
+Supervised Workspace::startShell(StringRef Script,
+                                 Supervised::Kind Mode) const {
   outs().flush();
   Command Arguments{"/usr/bin/env"};
   append_range(Arguments, Environment);
   append_range(Arguments, Command{"/bin/sh", "-c", Script.str()});
-  int Status = runSupervised(Arguments, [&] { discardUnfinishedBuild(); });
-  if (Status == 0)
-    return Error::success();
-  return make_error<StepFailure>(
-      Step + " failed (" +
-      (Status > 0 ? "exit status " + itostr(Status)
-                  : "a command was not found, or was killed") +
-      "): " + Script);
+  return {Arguments, Mode, [&] { discardUnfinishedBuild(); }};
+}
+
+std::string describeStatus(int Status) {
+  return Status >= 0 ? "exit status " + itostr(Status)
+                     : "a command was not found, or was killed";
+}
+
+Error Workspace::runShell(StringRef Step, StringRef Script) const {
+  if (int Status = startShell(Script, Supervised::Step).wait())
+    return make_error<StepFailure>(Step + " failed (" + describeStatus(Status) +
+                                   "): " + Script);
+  return Error::success();
 }
 
 Expected<std::string> Workspace::savedRemarks(StringRef Profile) {

@@ -5,6 +5,7 @@
 
 #include "Installation.h"
 #include "Journal.h"
+#include "Supervisor.h"
 #include "llvm/Support/raw_ostream.h"
 
 namespace xpgo {
@@ -15,6 +16,9 @@ struct StepFailure : llvm::ErrorInfo<StepFailure, llvm::StringError> {
       : ErrorInfo(Message, llvm::inconvertibleErrorCode()) {}
   static inline char ID = 0;
 };
+
+/// In words, for a status from Supervised.
+std::string describeStatus(int Status);
 
 /// The cache's folder for the working folder and one target. It holds the
 /// scripts that CC and CXX name. CMake, Meson and configure remember those
@@ -38,6 +42,7 @@ public:
   void setVariable(llvm::StringRef Name, llvm::StringRef Value) {
     Environment.push_back((Name + "=" + Value).str());
   }
+  Supervised startShell(llvm::StringRef Script, Supervised::Kind Mode) const;
   /// Runs \p Script in the shell. Fails with \p Step in its message.
   llvm::Error runShell(llvm::StringRef Step, llvm::StringRef Script) const;
   /// Keeps the journal's remarks, for a later `xpgo report` on \p Profile.

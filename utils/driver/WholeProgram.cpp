@@ -89,7 +89,14 @@ static Error linkAgain(const Command &WithLTO, StringRef Output,
 
 static int link(const Installation &Install, const Command &Driver,
                 const Invocation &Asked) {
-  Command AsAsked = commandWith(Driver, Asked, {});
+  // Its sources become fat objects like any other, which the linker is not
+  // told. Plain ones would warn that a second round, counted after LTO, does
+  // not fit.
+  Command AsAsked =
+      commandWith(Driver, Asked,
+                  Asked.Compiles ? Command{"-Xclang", "-flto=thin", "-Xclang",
+                                           "-ffat-lto-objects"}
+                                 : Command{});
   if (int Status = run(AsAsked))
     return Status;
   std::string Output = Asked.outputFor("");
@@ -115,6 +122,10 @@ static bool suitsLTO(const Invocation &Asked) {
   // A second attempt could not read the one or take back the other.
   bool UsesStreams = is_contained(Asked.Sources, "-") || Asked.Output == "-" ||
                      StringRef(Asked.Output).starts_with("/dev/");
+  // Its objects would not pass through assemblyNamesSymbol(). Only a program's
+  // link fails if one needed to.
+  if (Asked.Compiles && Asked.Links && Asked.IsShared)
+    return false;
   return Asked.For.Triple.isOSLinux() && Asked.HasInputs &&
          !Asked.DecidesOnLTO && !Asked.NeedsOwnBackEnd && !UsesStreams &&
          (!Asked.Compiles || Asked.Level >= 2);

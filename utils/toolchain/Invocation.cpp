@@ -129,6 +129,7 @@ static bool lldMatchesClang(const ArgList &Args) {
 }
 
 static void readLinkFlags(const ArgList &Args, Invocation &Asked) {
+  Asked.IsShared = Args.hasArg(OPT_shared);
   Asked.UsesLTO = enabled(Args, OPT_fno_lto, OPT_flto_EQ);
   Asked.DecidesOnLTO = Args.hasArg(OPT_fno_lto, OPT_flto_EQ);
   Asked.IsLTOBackEnd = Args.hasArg(OPT_fthinlto_index_EQ);

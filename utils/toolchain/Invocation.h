@@ -64,6 +64,7 @@ struct Invocation {
   bool LinksLibC = false;
   bool NamesLibC = false; ///< -lc, as libtool gives with -nostdlib.
   bool LinksStatically = false;
+  bool IsShared = false; ///< -shared
   bool UsesLTO = false;
   bool IsLTOBackEnd = false; ///< -fthinlto-index
   bool DecidesOnLTO = false; ///< -flto or -fno-lto

@@ -1,0 +1,29 @@
+//===- Progress.h - How far a cycle has come, for --resume ----------------===//
+
+#ifndef XPGO_UTILS_PROGRESS_H
+#define XPGO_UTILS_PROGRESS_H
+
+#include "Builder.h"
+#include <map>
+
+namespace xpgo {
+
+struct Progress {
+  /// Fails if no run in \p Work has left any.
+  static llvm::Expected<Progress> load(const Workspace &Work);
+  llvm::Error save(const Workspace &Work) const;
+  static llvm::Error discard(const Workspace &Work);
+
+  /// The options that the steps depend on, by name. Empty if not given.
+  std::map<std::string, std::string> Settings;
+  int StepsDone = 0;
+  bool WholeProgram = true; ///< Until a build cannot take it.
+  std::vector<double> PlainSeconds;
+  /// Compiled with counters, by the build or the training.
+  std::vector<std::string> TrainedSources;
+  std::vector<Builder::Product> Products;
+};
+
+} // namespace xpgo
+
+#endif
