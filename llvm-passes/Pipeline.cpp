@@ -89,6 +89,9 @@ public:
   void useProfile(Module &M, ModulePassManager &Passes) {
     Options Config = optionsFor(M);
     Config.ContextSensitive = std::exchange(Annotated, true) || isAfterLink();
+    // A fat object's machine code: the second round counted what LTO made.
+    if (Config.ContextSensitive && isBeforeLink(Phase))
+      return;
     Passes.addPass(UsePass(Config));
     Passes.addPass(CopyLibraryMembersPass());
     if (Switches.ColdOnly && !Config.ContextSensitive)
