@@ -35,7 +35,7 @@ constexpr CountID Never = 0;
 
 /// A number of runs. There is no kind for a difference.
 struct Count {
-  enum KindType : uint32_t {
+  enum KindType : uint8_t {
     Zero,
     Entry,     ///< Of the function, where Clang's first counter will not do.
     Stock,     ///< Clang's counter First.
@@ -74,7 +74,7 @@ struct Span {
 /// A condition or a case, and how often it went each way.
 struct Branch {
   /// What Clang counts. It subtracts to get the other side.
-  enum CountedSide : uint32_t { WhenTrue, WhenFalse, AllCases };
+  enum CountedSide : uint8_t { WhenTrue, WhenFalse, AllCases };
   CountedSide Side = WhenTrue;
   uint32_t StockCounter = 0; ///< The last one, for AllCases.
   CountID True = Never;

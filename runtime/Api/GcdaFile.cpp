@@ -102,7 +102,10 @@ void GcdaFile::addFunction(uint32_t Number, uint32_t LineChecksum,
 /// Other threads may be counting.
 static uint64_t take(uint64_t &Counter) {
 #if __GCC_ATOMIC_LLONG_LOCK_FREE == 2
-  return __atomic_exchange_n(&Counter, 0, __ATOMIC_RELAXED);
+  // i686 aligns the plain type less, and would call a library.
+  typedef uint64_t Aligned [[gnu::aligned(8)]]; // NOLINT(modernize-use-using)
+  return __atomic_exchange_n(static_cast<Aligned *>(&Counter), 0,
+                             __ATOMIC_RELAXED);
 #else
   uint64_t Count = Counter;
   Counter = 0;

@@ -26,10 +26,12 @@ asm(".pushsection .note.xpgo.gcov, \"a\", %note\n"
 
 namespace xpgo::runtime {
 
+struct GcovProcess;
+
 struct GcovObject {
   void (*Write)();
   void (*Reset)();
-  const void *Binary;
+  GcovProcess **Binary;
   GcovObject *Next;
   bool HasCountedRun;
 };
@@ -50,7 +52,7 @@ extern "C" {
 }
 
 /// Its address stands for this binary.
-static constexpr const void *ThisBinary = &__xpgo_gcov_process;
+static constexpr GcovProcess **ThisBinary = &__xpgo_gcov_process;
 
 /// Also for a binary that has no counters, but asks the others for theirs.
 [[gnu::constructor(0)]] static void joinProcess() {
@@ -101,17 +103,20 @@ static void write(GcovProcess &Shared, GcovObject &Object) {
   });
 }
 
+// NOLINTBEGIN(readability-identifier-naming): Clang chose these names.
 extern "C" {
 
 void llvm_gcov_init(void (*Write)(), void (*Reset)()) {
   joinProcess();
   withProcess([&](GcovProcess &Shared) {
     if (!Shared.Spare.size()) {
-      auto *Page = reinterpret_cast<GcovObject *>(allocate(pageSize()));
-      if (!Page)
+      constexpr size_t BatchSize = 1024;
+      auto *Batch = reinterpret_cast<GcovObject *>(
+          allocate(BatchSize * sizeof(GcovObject)));
+      if (!Batch)
         return Shared.Told.say(Warnings::CannotWrite,
                                "cannot write gcov's counts: out of memory");
-      Shared.Spare = {Page, Page + pageSize() / sizeof(*Page)};
+      Shared.Spare = {Batch, Batch + BatchSize};
     }
     *Shared.Spare.Begin = {Write, Reset, ThisBinary, Shared.First, false};
     Shared.First = Shared.Spare.Begin++;
@@ -175,5 +180,6 @@ void llvm_gcda_end_file() {
 }
 
 } // extern "C"
+// NOLINTEND(readability-identifier-naming)
 
 } // namespace xpgo::runtime

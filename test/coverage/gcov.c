@@ -11,6 +11,7 @@
 // RUN: build -O2 -Wl,--gc-sections && ./program && %{check}
 // RUN: build %{s390x} && %{run-s390x} ./program && %{check}
 // RUN: build %{ppc64} && %{run-ppc64} ./program && %{check}
+// RUN: build %{i386} && %{run-i386} ./program && %{check}
 // RUN: build %{mips64} && %{run-mips64} ./program && %{check}
 // RUN: gcovr --gcov-executable 'llvm-cov gcov' --csv | grep '^library.c,1,1,'
 
