@@ -16,6 +16,12 @@ static bool isEvaluated(const Stmt &S, const ASTContext &Context) {
   return !isa<UnaryExprOrTypeTraitExpr, CXXNoexceptExpr, ConstantExpr>(S);
 }
 
+static bool isWrittenCall(const Expr &E) {
+  return isa<CallExpr>(E) ||
+         (isa<CXXTemporaryObjectExpr, CXXFunctionalCastExpr>(E) &&
+          E.getType()->isRecordType());
+}
+
 void ExpressionPlanner::walkChild(Stmt &Parent, const Stmt *Child) {
   if (Child)
     Walk(slotOf(Parent, Child));
@@ -79,14 +85,14 @@ void ExpressionPlanner::noteInterruption(const Stmt &S) {
 }
 
 bool ExpressionPlanner::deservesRegion(const Expr &E) {
-  if (!Flows.Now.isUnknown() || !isa<CallExpr>(E) ||
+  if (!Flows.Now.isUnknown() || !isWrittenCall(E) ||
       Flows.LastInterruption.isInvalid() || E.getBeginLoc().isInvalid() ||
       E.getBeginLoc().isMacroID() || Flows.Plan.HasVariants)
     return false;
   const SourceManager &Sources = Flows.Context.getSourceManager();
   return Sources.getExpansionLineNumber(Flows.LastInterruption) <
              Sources.getExpansionLineNumber(E.getBeginLoc()) &&
-         Flows.Calls.mayInterrupt(E, Flows.UseBodies);
+         (!isa<CallExpr>(E) || Flows.Calls.mayInterrupt(E, Flows.UseBodies));
 }
 
 void ExpressionPlanner::walkExpression(Stmt *&Slot) {

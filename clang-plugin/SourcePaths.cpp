@@ -52,11 +52,20 @@ Position SourcePaths::positionOf(SourceLocation Token) const {
   return {Line, Sources.getColumnNumber(File, Offset)};
 }
 
+Position SourcePaths::endOf(SourceLocation Token) const {
+  Token = Sources.getSpellingLoc(Token);
+  return positionOf(Token.getLocWithOffset(
+      Lexer::MeasureTokenLength(Token, Sources, Context.getLangOpts())));
+}
+
 SourcePath SourcePaths::startOf(SourceLocation Token) const {
   SourcePath Path;
   auto Levels = outwardsFrom(Token);
-  for (SourceRange Level : reverse(Levels))
-    Path.push_back({positionOf(Level.getBegin()), {}});
+  for (SourceRange Level : reverse(Levels)) {
+    bool IsMacro = Path.size() + 1 < Levels.size();
+    Path.push_back({positionOf(Level.getBegin()),
+                    IsMacro ? endOf(Level.getBegin()) : Position()});
+  }
   return Path;
 }
 
@@ -64,14 +73,9 @@ SourcePath SourcePaths::extentOf(SourceLocation Token) const {
   SourcePath Path;
   auto Levels = outwardsFrom(Token);
   for (SourceRange Level : reverse(Levels)) {
-    SourceLocation Last = Sources.getSpellingLoc(
-        Sources.isWrittenInSameFile(Level.getBegin(), Level.getEnd())
-            ? Level.getEnd()
-            : Level.getBegin());
-    Position Start = positionOf(Level.getBegin());
-    unsigned Length =
-        Lexer::MeasureTokenLength(Last, Sources, Context.getLangOpts());
-    Path.push_back({Start, positionOf(Last.getLocWithOffset(Length))});
+    if (!Sources.isWrittenInSameFile(Level.getBegin(), Level.getEnd()))
+      Level.setEnd(Level.getBegin());
+    Path.push_back({positionOf(Level.getBegin()), endOf(Level.getEnd())});
   }
   return Path;
 }

@@ -17,7 +17,7 @@ public:
   /// Paths start in the innermost file or macro that holds all of \p Function.
   SourcePaths(const clang::ASTContext &Context, clang::SourceRange Function);
 
-  /// Leaves out the extents' ends, which take time to find.
+  /// Leaves out the macros' arguments, and the token's own end.
   SourcePath startOf(clang::SourceLocation Token) const;
   SourcePath extentOf(clang::SourceLocation Token) const;
 
@@ -26,6 +26,8 @@ private:
   llvm::SmallVector<clang::SourceRange, 4>
   outwardsFrom(clang::SourceLocation Token) const;
   Position positionOf(clang::SourceLocation Token) const;
+
+  Position endOf(clang::SourceLocation Token) const;
 
   const clang::ASTContext &Context;
   const clang::SourceManager &Sources;

@@ -62,7 +62,7 @@ constexpr Signature signatureOf(uint32_t StockCounter) {
 struct Span {
   CountID Runs = Never;
   Signature Formula = 0;
-  SourcePath First;
+  SourcePath First; ///< Its extents end with the macros' names.
   SourcePath Last;
   /// The token before, if the span may need a region that Clang does not make.
   SourcePath Previous;

@@ -107,7 +107,9 @@ private:
   struct File {
     std::optional<SourcePath> Path;
     DenseMap<Position, const Region *> Expansions; ///< By start.
-    DenseMap<Position, const Region *> ExpansionsByEnd;
+    /// Where Clang puts a system macro's regions. llvm-cov shows the count of
+    /// the region around them there.
+    DenseSet<Position> EmptyRegions;
     std::vector<const Region *> Code; ///< By start, outer ones first.
     const Branch *Test = nullptr;     ///< Any that is in it.
   };
@@ -121,9 +123,10 @@ private:
       File &Outer = Files[Each.FileID];
       if (isCode(Each)) {
         Outer.Code.push_back(&Each);
+        if (Each.startLoc() == Each.endLoc())
+          Outer.EmptyRegions.insert(Each.startLoc());
       } else if (Each.Kind == Region::ExpansionRegion) {
         Outer.Expansions[Each.startLoc()] = &Each;
-        Outer.ExpansionsByEnd[Each.endLoc()] = &Each;
       } else if (Each.isBranch() && !Outer.Test) {
         Outer.Test = findBranch(Each);
       }
@@ -175,12 +178,16 @@ private:
     return Path;
   }
 
+  std::vector<const Span *>::iterator firstSpanFrom(const SourcePath &Path) {
+    return partition_point(
+        Spans, [&](const Span *S) { return isBefore(S->First, Path); });
+  }
+
   /// Among the spans that start at \p At or in a macro there, the one that fits
   /// \p Formula. If none starts there, the innermost one around it.
   const Span &spanAt(unsigned FileID, Position At, Counter Formula) {
     SourcePath Path = pathOf(FileID, At).value_or(SourcePath());
-    auto First = partition_point(
-        Spans, [&](const Span *S) { return isBefore(S->First, Path); });
+    auto First = firstSpanFrom(Path);
     auto End = std::partition_point(First, Spans.end(), [&](const Span *S) {
       return commonDepth(S->First, Path) == Path.size();
     });
@@ -195,15 +202,25 @@ private:
     return Plan.Spans.front();
   }
 
+  /// A region that starts in a macro goes on after the macro's name. The spans
+  /// tell where that is, since a system header's macro leaves no expansion.
+  Position trueStartOf(const Region &Code) {
+    if (std::optional<SourcePath> Path = pathOf(Code.FileID, Code.startLoc())) {
+      size_t Depth = Path->size() - 1;
+      auto Later = firstSpanFrom(*Path);
+      const SourcePath &Last =
+          (Later == Spans.begin() ? *Later : Later[-1])->First;
+      if (Last.size() > Depth + 1 && commonDepth(Last, *Path) == Depth &&
+          Last[Depth].End == Code.startLoc())
+        return Last[Depth].Start;
+    }
+    return Code.startLoc();
+  }
+
   void recountCode(Region &Code) {
     // A gap has the count of what follows it.
-    Position At = Code.endLoc();
-    if (Code.Kind != Region::GapRegion) {
-      // A region that starts in a macro goes on after the macro's name.
-      const Region *Macro =
-          Files[Code.FileID].ExpansionsByEnd.lookup(Code.startLoc());
-      At = (Macro ? Macro : &Code)->startLoc();
-    }
+    Position At =
+        Code.Kind == Region::GapRegion ? Code.endLoc() : trueStartOf(Code);
     Code.Count = lower(spanAt(Code.FileID, At, Code.Count).Runs);
   }
 
@@ -263,7 +280,9 @@ private:
     };
     Position Start = S.First[Depth].Start;
     Extent Last = Reaches(S.Last) ? S.Last[Depth] : Extent{Start, {}};
-    const Region *Macro = Files[FileID].Expansions.lookup(Start);
+    const Region *Macro = Files[FileID].EmptyRegions.contains(Start)
+                              ? nullptr
+                              : Files[FileID].Expansions.lookup(Start);
     const Region *Around =
         regionAround(FileID, Macro ? Macro->endLoc() : Start, Last.Start);
     if (!Around)

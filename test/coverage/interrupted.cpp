@@ -14,6 +14,7 @@
 // RUN: echo 'int main() { run(); }' > main.cpp
 // RUN: xpgo-clang++ %{flags} -DHEADER -include-pch all.pch main.cpp -o program && ./program && %{check}
 
+#include <assert.h>
 #include <coroutine>
 #include <pthread.h>
 #include <stdlib.h>
@@ -91,6 +92,24 @@ inline auto Lambda = [](auto N) {
 inline void inOneStatement(int N) {
   Sink = reject(N) + // CHECK: {{^ *}}[[@LINE]]| 10|
          reject(0);  // CHECK: {{^ *}}[[@LINE]]| 5|
+}
+
+inline void inList(int N) {
+  Thrower All[] = {
+      Thrower{reject(N)}, // CHECK: {{^ *}}[[@LINE]]| 10|
+      Thrower{0},         // CHECK: {{^ *}}[[@LINE]]| 5|
+  };
+  Sink = All[0];
+}
+
+inline void inSystemMacros(int N) {
+  if (N > 2)
+    return;
+  assert(N < 3);   // CHECK: {{^ *}}[[@LINE]]| 3|
+  assert(N < 4);   // CHECK: {{^ *}}[[@LINE]]| 3|
+  reject(N);       // CHECK: {{^ *}}[[@LINE]]| 3|
+  assert(N >= 0 && // CHECK: {{^ *}}[[@LINE]]| 2|
+         N != 1);  // CHECK: {{^ *}}[[@LINE]]| 2|
 }
 
 inline void inCondition(int N) {
@@ -210,6 +229,8 @@ inline void run() {
                         [](int N) { Guarded{N}; },
                         discards,
                         inMacro,
+                        inList,
+                        inSystemMacros,
                         inVariants,
                         inOneStatement,
                         inCondition,

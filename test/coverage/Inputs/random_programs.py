@@ -21,7 +21,7 @@ class Program:
         self.random, self.cplusplus = random.Random(seed), cplusplus
         self.num_conditions = self.num_names = 0
         self.functions: list[str] = []
-        self.lines = ['#include "events.h"']
+        self.lines = ["#include <assert.h>", "#include <events.h>", "#define CHECK(C) assert(C)"]
         for number in range(NUM_FUNCTIONS):
             self.function(f"f{number}")
         self.lines += ["void entry(void) {", f"switch (Seed / 7 % {len(self.functions)}) {{",
@@ -58,6 +58,7 @@ class Program:
 
     def simple(self, jumps: list[str]) -> str:
         choices = [lambda: "event()", lambda: "event()", lambda: "Last = 0", lambda: "TWO_EVENTS",
+                   lambda: "assert(Tally)", lambda: "CHECK((event(), Tally))",
                    lambda: "RETURN_IF(COIN)", lambda: "UNLESS(COIN) event()",
                    lambda: f"Last = {self.condition()} ? 1 : 2",
                    lambda: f"{self.condition()} ? event() : (void)0",
@@ -121,7 +122,10 @@ class Program:
             self.block(depth - 1, in_loop)
         else:
             # A fork makes the end of a line run more often than its start, so the tally is apart.
-            add(f"LINE;\n{self.simple(jumps)};\nLINE;")
+            simple = self.simple(jumps)
+            # A macro at the start of a line runs as often as the tally before it.
+            same = " // AS BEFORE" if re.match(r"assert|[A-Z_]{5}", simple) else ""
+            add(f"LINE;\n{simple};{same}\nLINE;")
 
 
 def run(*command: str) -> str:
@@ -147,7 +151,9 @@ def check(seed: int, target: Target, flags: list[str]) -> tuple[list[str], int]:
     language = "cpp" if seed % 2 else "c"
     source = Path(f"random-{seed}.{language}")
     source.write_text("\n".join(Program(seed, language == "cpp").lines) + "\n")
-    run("xpgo-clang", *target.flags, "-w", f"-I{INPUTS}", "-O2" if seed // 2 % 2 else "-O0",
+    # Clang maps a system header's macros in another way.
+    run("xpgo-clang", *target.flags, "-w", "-isystem" if seed // 4 % 2 else "-I", str(INPUTS),
+        "-O2" if seed // 2 % 2 else "-O0",
         "-fprofile-instr-generate=run.profraw", "-fcoverage-mapping", *flags, str(source),
         "events.o", "-lstdc++", "-pthread", "-o", "program")
     Path("run.profraw").unlink(missing_ok=True)
@@ -159,8 +165,9 @@ def check(seed: int, target: Target, flags: list[str]) -> tuple[list[str], int]:
 
     pairs = []
     for number, text in enumerate(source.read_text().splitlines(), 1):
-        if "LINE" in text:
-            pairs.append((f"{number}", lines.get(number), int(line_tallies[number])))
+        if "LINE" in text or "AS BEFORE" in text:
+            tallied = number if "LINE" in text else number - 1
+            pairs.append((f"{number}", lines.get(number), int(line_tallies[tallied])))
         for leaf in re.finditer(r"\(Last = [^;]*?SIDE\((\d+)\)", text):
             for side, tally in enumerate(side_tallies[int(leaf[1])].split(",")):
                 column = leaf.start() + 1
