@@ -115,6 +115,7 @@ static Error report(const CoverageOptions &Options, const CoverageSet &Set,
   Expected<CoverageReport> Report = CoverageReport::make(Set, Root, Scratch);
   if (!Report)
     return Report.takeError();
+  Set.sources().warnOfUnusedPatterns();
   if (!Options.Save.empty())
     if (Error Problem = Set.save(Options.Save))
       return Problem;

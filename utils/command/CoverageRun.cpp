@@ -11,9 +11,11 @@
 #include "Messages.h"
 #include "Profile/ProfileFiles.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/BinaryFormat/Magic.h"
+#include "llvm/Object/Archive.h"
 #include "llvm/Object/BuildID.h"
-#include "llvm/Object/ObjectFile.h"
+#include "llvm/Object/ELFObjectFile.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -22,15 +24,19 @@ using namespace llvm;
 namespace xpgo {
 
 static constexpr StringLiteral MappingFlag = "-fcoverage-mapping";
+static constexpr StringLiteral DecisionsFlag = "-fcoverage-mcdc";
 static constexpr StringLiteral ProfileName = "/%b.%m.profraw";
 
 Error buildForCoverage(const Workspace &Work, StringRef Script,
                        bool WithDecisions) {
+  // The journal then goes on, so a build may redo as little as it likes.
+  if (Work.keeps(MappingFlag) && Work.keeps(DecisionsFlag) == WithDecisions)
+    return Work.runShell("the build", Script);
   Command Flags{"-fprofile-instr-generate=" + Work.rawPattern() +
                     ProfileName.str(),
                 MappingFlag.str(), "-Wl,--build-id"};
   if (WithDecisions)
-    Flags.emplace_back("-fcoverage-mcdc");
+    Flags.emplace_back(DecisionsFlag);
   if (Error Problem = Builder(Work, Script.str()).build(Flags))
     return Problem;
   // Then a later `make` goes on with the same objects.
@@ -113,6 +119,93 @@ private:
 
 } // namespace
 
+/// Whether it has functions from a C or C++ file, and no mapping.
+static bool lacksMapping(const object::Binary &File) {
+  const auto *Object = dyn_cast<object::ELFObjectFileBase>(&File);
+  if (!Object || !Object->isRelocatableObject() ||
+      any_of(Object->sections(), [](object::SectionRef Section) {
+        return expectedToOptional(Section.getName()) == "__llvm_covmap";
+      }))
+    return false;
+  bool IsCompiled = false;
+  bool HasFunctions = false;
+  for (object::ELFSymbolRef Symbol : Object->symbols()) {
+    HasFunctions |= Symbol.getELFType() == ELF::STT_FUNC;
+    IsCompiled |=
+        Symbol.getELFType() == ELF::STT_FILE &&
+        sys::path::extension(expectedToOptional(Symbol.getName()).value_or(""))
+            .starts_with_insensitive(".c");
+  }
+  return IsCompiled && HasFunctions;
+}
+
+/// An object or member in \p Path that lacks a mapping, and is not one of those
+/// that the build \p Compiled: a file with no function of its own has none.
+static std::optional<std::string>
+findForeignObject(StringRef Path, const StringSet<> &Compiled) {
+  auto IsForeign = [&](const object::Binary &One) {
+    return !Compiled.contains(sys::path::filename(One.getFileName())) &&
+           lacksMapping(One);
+  };
+  auto File = expectedToOptional(object::createBinary(Path));
+  if (!File)
+    return std::nullopt;
+  std::optional<std::string> Found;
+  if (IsForeign(*File->getBinary()))
+    Found = Path;
+  if (const auto *Library = dyn_cast<object::Archive>(File->getBinary())) {
+    Error Damage = Error::success();
+    for (const object::Archive::Child &Child : Library->children(Damage))
+      if (auto Member = expectedToOptional(Child.getAsBinary());
+          Member && IsForeign(**Member))
+        Found = (Path + "(" + (*Member)->getFileName() + ")").str();
+    consumeError(std::move(Damage));
+  }
+  return Found;
+}
+
+/// Nothing if the file is gone.
+static std::optional<sys::TimePoint<>> timeOf(StringRef Path) {
+  sys::fs::file_status Status;
+  if (sys::fs::status(Path, Status))
+    return std::nullopt;
+  return Status.getLastModificationTime();
+}
+
+/// A file that is left from another compiler's build would be missing from the
+/// report, and so raise its percentage.
+static Error checkObjects(ArrayRef<JournalEntry> Entries,
+                          SourceFilter &Sources) {
+  StringSet<> Compiled;
+  std::set<StringRef> Suspects;
+  for (const JournalEntry &Entry : Entries) {
+    StringRef Object = Entry.IsLink ? Entry.Source : Entry.Output;
+    if (!Entry.IsLink && timeOf(Object) <= Entry.Recorded)
+      Compiled.insert(sys::path::filename(Object));
+    else if (!Object.empty() && Sources.covers(Sources.nameOf(Object)))
+      Suspects.insert(Object);
+  }
+  for (StringRef Input : Suspects)
+    if (std::optional<std::string> Object = findForeignObject(Input, Compiled))
+      return createStringError(
+          "'" + *Object +
+          "' is part of the build, but was not compiled for coverage; make the "
+          "build command "
+          "clean first, or give --exclude if it is not part of the project");
+  return Error::success();
+}
+
+static void warnOfEditedSource(ArrayRef<JournalEntry> Entries) {
+  for (const JournalEntry &Entry : Entries) {
+    auto Built = Entry.IsLink ? std::nullopt : timeOf(Entry.Output);
+    if (Built && timeOf(Entry.Source) > Built)
+      return printWarning("'" + Entry.Source + "' has changed since '" +
+                          Entry.Output +
+                          "' was compiled, so its lines may be misplaced; "
+                          "build again, or delete that file");
+  }
+}
+
 Error collectCoverage(const Workspace &Work, CoverageSet &Set) {
   Collector Binaries(Set);
   Binaries.findProfiles(Work.rawProfiles());
@@ -123,8 +216,12 @@ Error collectCoverage(const Workspace &Work, CoverageSet &Set) {
   Expected<std::vector<JournalEntry>> Entries = Work.journal().entries();
   if (!Entries)
     return Entries.takeError();
-  // Objects too, or code that no test links would not count as untested.
-  std::set<std::string> Outputs;
+  if (Error Problem = checkObjects(*Entries, Set.sources()))
+    return Problem;
+  warnOfEditedSource(*Entries);
+  // All that was compiled, or code that no test links would not count as
+  // untested.
+  std::set<StringRef> Outputs;
   for (const JournalEntry &Entry : *Entries)
     Outputs.insert(Entry.Output);
   for (StringRef Output : Outputs)

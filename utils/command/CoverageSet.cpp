@@ -68,8 +68,9 @@ void CoverageSet::add(const CoverageMappingRecord &Record,
     return Region.Kind == CounterMappingRegion::MCDCDecisionRegion;
   });
 
-  std::vector<Version> &Versions =
-      Functions[Record.FunctionName.split(VersionMark).first.str()];
+  StringRef Base = Record.FunctionName.split(VersionMark).first;
+  Base.consume_front(New.Files.front() + ":");
+  std::vector<Version> &Versions = Functions[Base.str()];
   auto Same = find_if(
       Versions, [&](const Version &Old) { return Old.hasSameMapping(New); });
   Version &Sum =
@@ -121,11 +122,37 @@ Error CoverageSet::addBinary(StringRef Path, const IndexedProfile *Counts) {
   return add(Path, "", Counts);
 }
 
+static std::string sourceListIn(StringRef Folder) {
+  return Folder.str() + "/coverage.sources";
+}
+
+/// A line of the source list.
+std::string CoverageSet::fingerprintOf(StringRef File) const {
+  CacheKey Contents;
+  Contents.addContentsOf(Sources.root() + "/" + File.str());
+  return Contents.name() + " " + File.str();
+}
+
+Error CoverageSet::checkSources(StringRef Folder) const {
+  auto List = MemoryBuffer::getFile(sourceListIn(Folder));
+  if (!List)
+    return createFileError(sourceListIn(Folder), List.getError());
+  for (StringRef Line : split((*List)->getBuffer(), '\n'))
+    if (StringRef File = Line.split(' ').second;
+        !File.empty() && Sources.covers(File) && Line != fingerprintOf(File))
+      return createStringError(
+          "'" + File + "' has changed since '" + Folder +
+          "' was saved; run those tests again, or give --exclude");
+  return Error::success();
+}
+
 Error CoverageSet::addSaved(StringRef Folder) {
   if (!sys::fs::exists(mappingIn(Folder)))
     return createStringError("'" + Folder +
                              "' holds no saved run; give --join a folder that "
                              "'xpgo coverage --save' wrote");
+  if (Error Problem = checkSources(Folder))
+    return Problem;
   Expected<IndexedProfile> Counts =
       openProfile(countsIn(Folder), IndexedProfile::Check, printWarning);
   if (!Counts)
@@ -137,9 +164,7 @@ std::set<std::string> CoverageSet::files() const {
   std::set<std::string> Names;
   for (const auto &[Name, Versions] : Functions)
     for (const Version &One : Versions)
-      for (const std::string &File : One.Files)
-        if (Sources.covers(File))
-          Names.insert(File);
+      Names.insert(One.Files.front());
   return Names;
 }
 
@@ -219,13 +244,17 @@ Error CoverageSet::save(StringRef Folder) const {
       if (!One.isPlaceholder())
         Compiled.insert(One.start());
   for (const auto &[Base, Versions] : Functions) {
-    unsigned Number = 0;
+    StringMap<unsigned> NumInFile;
     for (const Version &One : Versions) {
       // llvm-cov would count all its lines as code, comments too.
       if (One.isPlaceholder() && Compiled.count(One.start()))
         continue;
+      // A namesake in another file is spelled as a static function is.
+      unsigned Number = ++NumInFile[One.Files.front()];
       std::string Name =
-          ++Number == 1 ? Base : Base + VersionMark.str() + utostr(Number);
+          NumInFile.size() == 1 ? Base : One.Files.front() + ":" + Base;
+      if (Number > 1)
+        Name += VersionMark.str() + utostr(Number);
       SmallVector<unsigned> Numbers;
       for (const std::string &File : One.Files)
         Numbers.push_back(Mapping.numberOf(File));
@@ -237,6 +266,11 @@ Error CoverageSet::save(StringRef Folder) const {
   }
   if (std::error_code Problem = sys::fs::create_directories(Folder))
     return createFileError(Folder, Problem);
+  std::string List;
+  for (StringRef File : files())
+    List += fingerprintOf(File) + "\n";
+  if (Error Problem = writeAtomically(sourceListIn(Folder), List))
+    return Problem;
   return joinErrors(
       Mapping.write(mappingIn(Folder)),
       writeAtomically(countsIn(Folder), Profile.writeBuffer()->getBuffer()));

@@ -40,6 +40,7 @@ public:
 
   /// The files that hold functions, from the project's folder.
   std::set<std::string> files() const;
+  SourceFilter &sources() const { return Sources; }
   bool hasDecisions() const { return HasDecisions; }
 
 private:
@@ -61,6 +62,8 @@ private:
     Place start() const;
   };
 
+  std::string fingerprintOf(llvm::StringRef File) const;
+  llvm::Error checkSources(llvm::StringRef Folder) const;
   llvm::Error add(llvm::StringRef Path, llvm::StringRef CompilationFolder,
                   const IndexedProfile *Counts);
   void add(const llvm::coverage::CoverageMappingRecord &Record,

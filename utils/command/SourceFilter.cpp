@@ -1,6 +1,7 @@
 //===- SourceFilter.cpp - Which source files a coverage report is about ---===//
 
 #include "SourceFilter.h"
+#include "Messages.h"
 #include "Process.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"
@@ -25,7 +26,7 @@ Expected<SourceFilter> SourceFilter::make(StringRef Root,
     if (!Pattern)
       return createStringError("bad pattern in --exclude='" + Text +
                                "': " + toString(Pattern.takeError()));
-    Filter.Patterns.push_back(*Pattern);
+    Filter.Exclusions.push_back({Text, *Pattern});
   }
   return Filter;
 }
@@ -44,12 +45,23 @@ const std::string &SourceFilter::nameOf(StringRef Path) {
 }
 
 /// A pattern may match the file or a folder above it, by path or by name.
-bool SourceFilter::isExcluded(StringRef Name) const {
+bool SourceFilter::isExcluded(StringRef Name) {
+  bool Found = false;
   for (; !Name.empty(); Name = sys::path::parent_path(Name))
-    for (const GlobPattern &Pattern : Patterns)
-      if (Pattern.match(Name) || Pattern.match(sys::path::filename(Name)))
-        return true;
-  return false;
+    for (Exclusion &One : Exclusions)
+      if (One.Pattern.match(Name) ||
+          One.Pattern.match(sys::path::filename(Name)) ||
+          (One.Text.starts_with("/") &&
+           One.Pattern.match(Root + "/" + Name.str())))
+        Found = One.HasMatched = true;
+  return Found;
+}
+
+void SourceFilter::warnOfUnusedPatterns() const {
+  for (const Exclusion &One : Exclusions)
+    if (!One.HasMatched)
+      printWarning("--exclude='" + One.Text +
+                   "' matches no file of the build under '" + Root + "'");
 }
 
 bool SourceFilter::covers(StringRef Name) {

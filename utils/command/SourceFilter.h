@@ -21,12 +21,19 @@ public:
   /// \p Name is from nameOf(). A file that is gone cannot be shown, so is not
   /// covered.
   bool covers(llvm::StringRef Name);
+  void warnOfUnusedPatterns() const;
 
 private:
-  bool isExcluded(llvm::StringRef Name) const;
+  struct Exclusion {
+    llvm::StringRef Text;
+    llvm::GlobPattern Pattern;
+    bool HasMatched = false;
+  };
+
+  bool isExcluded(llvm::StringRef Name);
 
   std::string Root;
-  std::vector<llvm::GlobPattern> Patterns;
+  std::vector<Exclusion> Exclusions;
   llvm::StringMap<std::string> Names;
   llvm::StringMap<bool> Verdicts;
 };

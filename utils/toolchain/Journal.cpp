@@ -113,10 +113,13 @@ Expected<std::vector<JournalEntry>> Journal::entries() const {
     auto Bytes = MemoryBuffer::getFile(File->path());
     if (!Bytes)
       return createFileError(File->path(), Bytes.getError());
+    auto Status = File->status();
+    if (!Status)
+      return createFileError(File->path(), Status.getError());
     auto Fields = to_vector(split((*Bytes)->getBuffer(), '\0'));
     for (ArrayRef Rest(Fields); Rest.size() >= 4; Rest = Rest.drop_front(4))
-      Entries.push_back(
-          {Rest[0].str(), Rest[1].str(), Rest[2] == "1", Rest[3] == "1"});
+      Entries.push_back({Rest[0].str(), Rest[1].str(), Rest[2] == "1",
+                         Rest[3] == "1", Status->getLastModificationTime()});
   }
   if (Problem)
     return createFileError(Folder, Problem);

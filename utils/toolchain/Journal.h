@@ -9,6 +9,7 @@
 #define XPGO_UTILS_JOURNAL_H
 
 #include "Invocation.h"
+#include "llvm/Support/Chrono.h"
 
 namespace xpgo {
 
@@ -17,6 +18,7 @@ struct JournalEntry {
   std::string Output;
   bool Optimized = false;
   bool IsLink = false;
+  llvm::sys::TimePoint<> Recorded{}; ///< Just after the output was written.
 };
 
 class Journal {
