@@ -2,6 +2,7 @@
 
 #include "Instrument/LowerPass.h"
 #include "Diagnostics.h"
+#include "Instrument/DroppedRights.h"
 #include "Instrument/MarkerLowering.h"
 #include "Instrument/Markers.h"
 #include "Instrument/Resolvers.h"
@@ -62,8 +63,10 @@ PreservedAnalyses LowerPass::run(Module &M, ModuleAnalysisManager &MAM) {
       lowerMarkers(*F, Context, FAM.getResult<TargetIRAnalysis>(*F));
     else
       lowerMarkersCompactly(*F, Context, Shared);
-  if (!isBareMetal(M))
+  if (!isBareMetal(M)) {
     prepareResolvers(M, Runtime);
+    announceDroppedRights(M, Runtime);
+  }
 
   for (GlobalVariable *Name : NameVariables)
     if (Name->use_empty())

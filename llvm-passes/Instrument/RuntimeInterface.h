@@ -28,6 +28,10 @@ constexpr Prototype ProvideThreadPointer{
     "__xpgo_provide_thread_pointer",
     CType::Void,
     {CType::Void, CType::Void, CType::Void}};
+/// void ()
+constexpr Prototype KeepProfilesOpen{"__xpgo_keep_profiles_open",
+                                     CType::Void,
+                                     {CType::Void, CType::Void, CType::Void}};
 
 /// Whether \p M is for an ELF target with no operating system.
 bool isBareMetal(const llvm::Module &M);

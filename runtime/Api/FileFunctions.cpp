@@ -53,6 +53,16 @@ static int writeProfile(bool ThenStops) {
 
 extern "C" {
 
+/// Instrumented code calls it before setuid, chroot and the like.
+void __xpgo_keep_profiles_open() {
+  Binary *Own = __atomic_load_n(&__xpgo_runtime, __ATOMIC_ACQUIRE);
+  if (!Own)
+    return;
+  if (Exclusive Held(Own->Shared, Exclusive::Counting); Held)
+    forEachLoadedBinary(Own->Shared,
+                        [](Binary &Each) { Each.File.keepOpen(); });
+}
+
 int __llvm_profile_is_continuous_mode_enabled() {
   return __xpgo_runtime && __xpgo_runtime->File.isContinuous();
 }

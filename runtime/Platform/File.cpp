@@ -162,7 +162,33 @@ static int openDraft(char *Path) {
   return Descriptor;
 }
 
-File::File(const char *Path, Mode Use) {
+void KeptDescriptor::open(const char *Path) {
+  // Above the numbers that a program expects to get, or picks for dup2.
+  constexpr int OutOfTheWay = 512;
+  close();
+  File Open(Path, File::Existing);
+  Identity = Open.status().Identity;
+  for (int Lowest = OutOfTheWay;
+       Identity.Inode && Descriptor < 0 && Lowest > STDERR_FILENO; Lowest /= 2)
+    Descriptor = systemCall(Fcntl, Open.Descriptor, F_DUPFD_CLOEXEC, Lowest);
+}
+
+void KeptDescriptor::close() {
+  if (isOpen())
+    systemCall(SYS_close, Descriptor);
+  Descriptor = -1;
+}
+
+bool KeptDescriptor::isOpen() const {
+  return Descriptor >= 0 && askStatus(Descriptor, "").Identity == Identity;
+}
+
+File::File(const char *Path, Mode Use, const KeptDescriptor *Instead)
+    : IsBorrowed(Instead) {
+  if (Instead) {
+    Descriptor = Instead->Descriptor;
+    return;
+  }
   static constexpr int Access[] = {O_RDONLY,
                                    O_RDWR,
                                    O_RDWR | O_CREAT,
@@ -189,7 +215,7 @@ File::File(const char *Path, Mode Use) {
 
 File::~File() {
   int Errno = errno;
-  if (isOpen())
+  if (isOpen() && !IsBorrowed)
     systemCall(SYS_close, Descriptor);
   errno = Errno;
 }
@@ -333,10 +359,14 @@ bool File::tryLock(uint64_t Byte) const {
   return controlLock(Descriptor, F_OFD_SETLK, Type, Byte);
 }
 
-void File::unlock(uint64_t Byte) const {
-  short Type = F_UNLCK;
-  controlLock(Descriptor, F_OFD_SETLK, Type, Byte);
+/// Where forks share the description, only the process's own kind of lock keeps
+/// them apart. The two kinds exclude each other.
+bool File::setBriefLock(uint64_t Byte, short Type) const {
+  return controlLock(Descriptor, IsBorrowed ? F_SETLK : F_OFD_SETLK, Type,
+                     Byte);
 }
+
+void File::unlock(uint64_t Byte) const { setBriefLock(Byte, F_UNLCK); }
 
 bool File::isLocked(uint64_t First, uint64_t Count) const {
   short Type = F_WRLCK;
@@ -349,7 +379,7 @@ bool File::waitForLock(uint64_t Byte) const {
   // changing, its holders are taking turns.
   constexpr long MaxPause = 40'000, MaxStandstill = 3'000'000;
   uint64_t ChangedAt = 0;
-  for (long Pause = 20, Standstill = 0; !tryLock(Byte);) {
+  for (long Pause = 20, Standstill = 0; !setBriefLock(Byte, F_WRLCK);) {
     if (errno != EAGAIN)
       return false;
     uint64_t Earlier = ChangedAt;

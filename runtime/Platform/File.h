@@ -46,6 +46,25 @@ extern unsigned FolderRights;
 /// Those that lead to the file \p Path, which is changed and restored.
 void makeFolders(char *Path);
 
+/// Keeps a file within reach after the process has lost the right to open it.
+/// The program may close the descriptor at any time, and use its number again.
+class KeptDescriptor {
+public:
+  KeptDescriptor() = default;
+  ~KeptDescriptor() { close(); }
+  KeptDescriptor(const KeptDescriptor &) = delete;
+
+  void open(const char *Path);
+  void close();
+  bool isOpen() const;
+  FileIdentity identity() const { return Identity; }
+
+private:
+  friend class File;
+  int Descriptor = -1;
+  FileIdentity Identity;
+};
+
 class File {
 public:
   enum Mode : uint8_t {
@@ -57,12 +76,15 @@ public:
     Draft,    ///< A new file to update, which has no name until publish().
   };
 
-  /// \p Path is changed and restored if folders have to be made.
-  File(const char *Path, Mode Use);
+  /// \p Path is changed and restored if folders have to be made. If
+  /// \p Instead is given, the file borrows that and ignores the other two.
+  File(const char *Path, Mode Use, const KeptDescriptor *Instead = nullptr);
   ~File();
   File(const File &) = delete;
 
   bool isOpen() const { return Descriptor >= 0; }
+  /// If so, forks have the same description, and all hold what tryLock() takes.
+  bool isBorrowed() const { return IsBorrowed; }
   FileStatus status() const;
   /// Of its file system, in bytes.
   uint64_t freeSpace() const;
@@ -91,10 +113,11 @@ public:
   uint64_t nextData(uint64_t From) const;
   uint64_t nextHole(uint64_t From) const;
 
-  /// A lock lasts until unlock(), or until this file is closed and, on most
-  /// file systems, unmapped.
+  /// The lock lasts until this file is closed and, on most file systems,
+  /// unmapped.
   bool tryLock(uint64_t Byte) const;
-  /// Fails with ETIMEDOUT if the holder seems to be stopped.
+  /// For a lock that ends with unlock(). Fails with ETIMEDOUT if the holder
+  /// seems to be stopped.
   bool waitForLock(uint64_t Byte) const;
   void unlock(uint64_t Byte) const;
   /// Whether another has locked any of those bytes.
@@ -106,7 +129,11 @@ public:
   char *pin() const;
 
 private:
+  friend class KeptDescriptor;
+  bool setBriefLock(uint64_t Byte, short Type) const;
+
   int Descriptor;
+  bool IsBorrowed;
 };
 
 } // namespace xpgo::runtime

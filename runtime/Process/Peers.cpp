@@ -5,7 +5,7 @@
 #include "../Platform/Mappings.h"
 
 /// It changes with any structure that runtimes share.
-#define XPGO_PEER_VERSION 8
+#define XPGO_PEER_VERSION 9
 #define XPGO_TEXT(Number) #Number
 #define XPGO_PEER_NOTE(Version)                                                \
   ".pushsection .note.xpgo, \"a\", %note\n"                                    \

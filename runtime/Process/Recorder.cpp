@@ -250,7 +250,7 @@ void Recorder::followName(bool OnlyIfDeleted) {
     return isAtHome(Each) && Each.place().In != Named;
   };
   Shard *Sample = Shards.find(IsLeft);
-  if (!Sample || !File.hasLost(Sample->place()) ||
+  if (!Sample || !File.hasLost(Sample->place().In) ||
       (OnlyIfDeleted && !mapsDeletedFile(Sample->live().bytes())))
     return;
   for (Shard &Each : Shards)
@@ -332,7 +332,8 @@ void Recorder::finish() {
     auto IsUnmarked = [](const Shard &Each) {
       return hasCounts(Each) && !Each.isMarked();
     };
-    if (File.name().process() && !Shards.find(IsUnmarked) && File.canOpen())
+    if (File.name().process() && !Shards.find(IsUnmarked) &&
+        File.canOpenByName())
       leaveParentsFile();
     save(/*IsLast=*/true);
   }

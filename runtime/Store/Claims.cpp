@@ -47,10 +47,12 @@ Claims::Outcome Claims::take(const PieceFile &Open, uint64_t Offset,
                              char *&Pin) const {
   auto Refusal = [] { return errno == EAGAIN ? Busy : Impossible; };
   Pin = nullptr;
-  if (Place == InFile)
-    return Open.tryLock(Offset + 1) ? Taken : Refusal();
-  if (Place != InDevice)
+  if (Place != InFile && Place != InDevice)
     return Impossible;
+  if (Place == InFile && !Open.tryLock(Offset + 1))
+    return Refusal();
+  if (Place == InFile && !Open.isBorrowed())
+    return Taken;
   File Device(ClaimDevice::Path, File::Existing);
   if (!Device.tryLock(rangeInDevice(Open) + Offset / 4096))
     return Refusal();

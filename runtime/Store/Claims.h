@@ -7,6 +7,10 @@
 // the one that was locked. There the lock and the mapping are of a device that
 // the container's processes all see.
 //
+// A process that has dropped its rights shares one description of the file with
+// its forks. Its lock there keeps out other runs, and one on the device keeps
+// out the forks.
+//
 //===----------------------------------------------------------------------===//
 
 #ifndef XPGO_RUNTIME_STORE_CLAIMS_H

@@ -9,8 +9,9 @@ namespace xpgo::runtime {
 /// Locked by whoever is searching the file or adding a piece.
 static constexpr uint64_t DirectoryByte = 0;
 
-PieceFile::PieceFile(const char *Path, Mode Use, uint64_t Version)
-    : File(Path, Use), Version(Version) {
+PieceFile::PieceFile(const char *Path, Mode Use, uint64_t Version,
+                     const KeptDescriptor *Instead)
+    : File(Path, Use, Instead), Version(Version) {
   if (!isOpen()) {
     Condition = errno == EACCES ? Forbidden : Failed;
     return;

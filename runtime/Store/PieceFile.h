@@ -36,7 +36,8 @@ public:
   };
 
   /// Its profiles must be of the raw format's \p Version, flags included.
-  PieceFile(const char *Path, Mode Use, uint64_t Version);
+  PieceFile(const char *Path, Mode Use, uint64_t Version,
+            const KeptDescriptor *Instead = nullptr);
   ~PieceFile() { letOthersIn(); }
   /// Ends searching and adding. Closing would not: a mapping keeps the lock.
   void letOthersIn();

@@ -23,6 +23,8 @@ bool ProfileFile::propose(const char *Pattern, const PathText &Folder) {
 }
 
 void ProfileFile::accept(bool IsDescriptor) {
+  if (MayDeleteFormer)
+    Kept.close();
   MayDeleteFormer &= !Opened.Inode && Name->path().size();
   __atomic_store_n(&Name, &otherName(), __ATOMIC_RELEASE);
   Opened = IsDescriptor ? identityOf(*Name) : FileIdentity();
@@ -71,6 +73,12 @@ PieceFile::State ProfileFile::tryFile(Tag::RoleKind Draft,
                                       FunctionRef<void(PieceFile &)> Act) {
   char *Path = Name->path().text();
   uint64_t Version = Shape.header().Version;
+  if (kept()) {
+    PieceFile Open(Path, File::Existing, Version, &Kept);
+    if (Open.state() == PieceFile::Ready)
+      Act(Open);
+    return Open.state();
+  }
   for (;;) {
     FileStatus Found = FileStatus::of(Path);
     bool IsNew = !Found.Exists;
@@ -145,12 +153,12 @@ PieceFile::State ProfileFile::withFile(Tag::RoleKind Draft,
   return State;
 }
 
-bool ProfileFile::withExisting(const FileName &Named,
-                               FunctionRef<bool(PieceFile &)> Act) {
-  const char *Path = Named.path().text();
-  if (!FileStatus::of(Path).IsRegular)
+bool ProfileFile::withExisting(FunctionRef<bool(PieceFile &)> Act) {
+  const char *Path = Name->path().text();
+  const KeptDescriptor *Instead = kept();
+  if (!Instead && !FileStatus::of(Path).IsRegular)
     return false;
-  PieceFile Open(Path, File::Existing, Shape.header().Version);
+  PieceFile Open(Path, File::Existing, Shape.header().Version, Instead);
   return Open.state() == PieceFile::Ready && Act(Open);
 }
 
@@ -209,22 +217,19 @@ MappedShard ProfileFile::claim(bool Checks) {
 }
 
 bool ProfileFile::cover(MappedShard &Shard) {
-  return Shard.Baseline && Shard.IsCovered
-             ? true
-             : withExisting(*Name, [&](PieceFile &Open) {
-                 return Pool.cover(Open, Shard);
-               });
+  return (Shard.Baseline && Shard.IsCovered) ||
+         withExisting([&](PieceFile &Open) { return Pool.cover(Open, Shard); });
 }
 
 bool ProfileFile::recycle(Counts Sum) {
-  return withExisting(*Name,
-                      [&](PieceFile &Open) { return Pool.recycle(Open, Sum); });
+  return withExisting([&](PieceFile &Open) { return Pool.recycle(Open, Sum); });
 }
 
 bool ProfileFile::transfer(const MappedShard &Shard, Transfer Step) const {
   if (!Shard.IsCovered)
     return Step.all();
-  return Shard.transfer(Step, Shape, File(Name->path().text(), File::Read));
+  return Shard.transfer(Step, Shape,
+                        File(Name->path().text(), File::Read, kept()));
 }
 
 /// With no locks, one appending write is all that processes can share.
@@ -252,14 +257,25 @@ bool ProfileFile::addToSum(FunctionRef<void(Counts)> Add) {
          (State != PieceFile::Failed && append(Add));
 }
 
-bool ProfileFile::canOpen() const {
+void ProfileFile::keepOpen() {
+  if (!kept() && FileStatus::of(Name->path().text()).IsRegular)
+    Kept.open(Name->path().text());
+}
+
+const KeptDescriptor *ProfileFile::kept() const {
+  return Kept.isOpen() && !hasLost(Kept.identity()) ? &Kept : nullptr;
+}
+
+bool ProfileFile::canOpen() const { return kept() || canOpenByName(); }
+
+bool ProfileFile::canOpenByName() const {
   return File(Name->path().text(), File::Existing).isOpen();
 }
 
-bool ProfileFile::hasLost(const MappedShard &Shard) const {
+bool ProfileFile::hasLost(FileIdentity Former) const {
   errno = ENOENT;
   FileStatus Now = FileStatus::of(Name->path().text());
-  return (Now.Exists ? Now.Identity != Shard.In : errno == ENOENT) &&
+  return (Now.Exists ? Now.Identity != Former : errno == ENOENT) &&
          !Name->sibling() && !Opened.Inode &&
          FileStatus::of("/").Identity == Root;
 }
@@ -276,13 +292,13 @@ void ProfileFile::visitMoved(const MappedShard &Shard,
 }
 
 void ProfileFile::deleteFormerIfUnused() {
-  const FileName &Former = otherName();
-  if (MayDeleteFormer && FileStatus::of(Former.path().text()).IsRegular) {
+  const char *Former = otherName().path().text();
+  if (MayDeleteFormer && FileStatus::of(Former).IsRegular) {
     ShardPool Earlier(Shape);
-    Earlier.Holders.probe(Former.path().text());
-    withExisting(Former, [&](PieceFile &Open) {
-      return Earlier.isUnused(Open) && Open.unlink(Former.path().text());
-    });
+    Earlier.Holders.probe(Former);
+    PieceFile Open(Former, File::Existing, Shape.header().Version);
+    if (Open.state() == PieceFile::Ready && Earlier.isUnused(Open))
+      Open.unlink(Former);
   }
   MayDeleteFormer = false;
 }

@@ -8,9 +8,10 @@
 
 namespace xpgo::runtime {
 
-/// It keeps no descriptor: each method opens the file anew, and says so, once,
-/// if it cannot. A file that cannot be used is left as it is, for another
-/// beside it. The methods need a SignalGuard, and one thread at a time.
+/// Until keepOpen() it keeps no descriptor: each method opens the file anew,
+/// and says so, once, if it cannot. A file that cannot be used is left as it
+/// is, for another beside it. The methods need a SignalGuard, and one thread at
+/// a time.
 class ProfileFile {
 public:
   ProfileFile(const Layout &Shape, Warnings &Said)
@@ -40,9 +41,12 @@ public:
   /// After this process has given up shards.
   void searchAfresh() { Pool.searchAfresh(); }
 
+  /// For a process that may be about to lose the right to open the file.
+  void keepOpen();
   bool canOpen() const;
-  /// Whether its file was moved or deleted, and is not just out of reach.
-  bool hasLost(const MappedShard &Shard) const;
+  bool canOpenByName() const;
+  /// Whether that file was moved or deleted, and is not just out of reach.
+  bool hasLost(FileIdentity Former) const;
   /// Stands for the file of \p Shard during \p Act, if that can be found.
   void visitMoved(const MappedShard &Shard, FunctionRef<void()> Act);
   /// Deletes the file of the name before, if nothing has counted in it.
@@ -58,7 +62,9 @@ private:
                             FunctionRef<void(PieceFile &)> Act);
   PieceFile::State tryFile(Tag::RoleKind Draft,
                            FunctionRef<void(PieceFile &)> Act);
-  bool withExisting(const FileName &Named, FunctionRef<bool(PieceFile &)> Act);
+  bool withExisting(FunctionRef<bool(PieceFile &)> Act);
+  /// Null unless it is open, and stands for the name.
+  const KeptDescriptor *kept() const;
   bool append(FunctionRef<void(Counts)> Add);
   void chooseBudget();
   FileName &otherName() { return Names[Name == Names]; }
@@ -66,6 +72,7 @@ private:
   const Layout &Shape;
   Warnings &Said;
   ShardPool Pool;
+  KeptDescriptor Kept;
   FileIdentity Opened; ///< What a descriptor's name must still lead to.
   FileIdentity Root;   ///< What the name was chosen under.
   bool IsContinuous = false;
