@@ -7,6 +7,12 @@ using namespace xpgo::format;
 
 namespace xpgo::runtime {
 
+void Transfer::noteGain(const volatile void *Part, size_t Size) {
+  HasGained = true;
+  if (OnGain)
+    OnGain(Part, Size);
+}
+
 void Transfer::words(Region Part, uintptr_t Place, size_t Count,
                      size_t Stride) {
   auto *New = Now.at<volatile uint64_t>(Part, Place);
@@ -18,7 +24,7 @@ void Transfer::words(Region Part, uintptr_t Place, size_t Count,
     uint64_t Gain = Value && Old ? growth(Value, Old[Word]) : Value;
     if (!Gain)
       continue;
-    HasGained = true;
+    noteGain(&New[Word], sizeof(Value));
     if (Total)
       Total[Word] = Total[Word] + Gain;
     if (How == Advance)
@@ -37,7 +43,7 @@ void Transfer::bits(uintptr_t Place, size_t Count) {
     uint8_t Gain = Value && Old ? Value & ~Old[Byte] : Value;
     if (!Gain)
       continue;
-    HasGained = true;
+    noteGain(&New[Byte], sizeof(Value));
     if (Total)
       Total[Byte] |= Gain;
     if (How == Advance)
@@ -67,7 +73,7 @@ void Transfer::callSite(uintptr_t Place) {
   const CallSite &Old = Before ? *Before.at<CallSite>(Values, Place) : Empty;
   if (New.total() <= Old.total())
     return;
-  HasGained = true;
+  noteGain(&Live, sizeof(Live));
   if (auto *Total = Sum.at<CallSite>(Values, Place))
     addCalls(*Total, 0,
              forEachNewCall(New, Old, [&](uintptr_t Id, uint64_t Calls) {

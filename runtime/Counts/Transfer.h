@@ -31,6 +31,8 @@ public:
   /// Turns a call target of Now into one of Sum, where just one of the two is
   /// in the sections.
   FunctionRef<uintptr_t(uintptr_t)> Translate;
+  /// Is told of each part of Now that has gained.
+  FunctionRef<void(const volatile void *Part, size_t Size)> OnGain;
 
   /// Returns whether anything was gained. It copies no foreign names.
   bool all();
@@ -41,6 +43,7 @@ public:
   bool bitmaps();
 
 private:
+  void noteGain(const volatile void *Part, size_t Size);
   void words(Region Part, uintptr_t Place, size_t Count, size_t Stride);
   void bits(uintptr_t Place, size_t Count);
   void callSite(uintptr_t Place);

@@ -6,13 +6,6 @@ extern "C" [[gnu::weak]] void __msan_unpoison(const void *Bytes, size_t Size);
 
 namespace xpgo::runtime {
 
-using UnalignedWord [[gnu::aligned(1), gnu::may_alias]] = uintptr_t;
-
-static UnalignedWord &wordAt(const void *Bytes, size_t Offset) {
-  return *reinterpret_cast<UnalignedWord *>(reinterpret_cast<uintptr_t>(Bytes) +
-                                            Offset);
-}
-
 void copyBytes(void *To, const void *From, size_t Size) {
   size_t Done = 0;
   for (; Size - Done >= sizeof(uintptr_t); Done += sizeof(uintptr_t))
@@ -24,17 +17,6 @@ void copyBytes(void *To, const void *From, size_t Size) {
 void fillBytes(void *To, uint8_t Byte, size_t Size) {
   for (size_t Done = 0; Done < Size; ++Done)
     static_cast<uint8_t *>(To)[Done] = Byte;
-}
-
-bool equalBytes(const void *Left, const void *Right, size_t Size) {
-  uintptr_t Difference = 0;
-  size_t Done = 0;
-  for (; Size - Done >= sizeof(uintptr_t); Done += sizeof(uintptr_t))
-    Difference |= wordAt(Left, Done) ^ wordAt(Right, Done);
-  for (; Done < Size; ++Done)
-    Difference |= static_cast<const char *>(Left)[Done] !=
-                  static_cast<const char *>(Right)[Done];
-  return !Difference;
 }
 
 void markInitialized([[maybe_unused]] const void *Bytes,

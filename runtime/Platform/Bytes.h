@@ -61,10 +61,28 @@ private:
   Result (*Call)(const void *, Parameters...) = nullptr;
 };
 
+using UnalignedWord [[gnu::aligned(1), gnu::may_alias]] = uintptr_t;
+
+inline UnalignedWord &wordAt(const void *Bytes, size_t Offset) {
+  return *reinterpret_cast<UnalignedWord *>(reinterpret_cast<uintptr_t>(Bytes) +
+                                            Offset);
+}
+
 /// The two may overlap if \p To is the lower.
 void copyBytes(void *To, const void *From, size_t Size);
 void fillBytes(void *To, uint8_t Byte, size_t Size);
-bool equalBytes(const void *Left, const void *Right, size_t Size);
+
+/// Inline, since every start compares thousands of single words.
+inline bool equalBytes(const void *Left, const void *Right, size_t Size) {
+  uintptr_t Difference = 0;
+  size_t Done = 0;
+  for (; Size - Done >= sizeof(uintptr_t); Done += sizeof(uintptr_t))
+    Difference |= wordAt(Left, Done) ^ wordAt(Right, Done);
+  for (; Done < Size; ++Done)
+    Difference |= static_cast<const char *>(Left)[Done] !=
+                  static_cast<const char *>(Right)[Done];
+  return !Difference;
+}
 
 /// Tells MemorySanitizer, if it is there, that the runtime has written these.
 void markInitialized(const void *Bytes, size_t Size);

@@ -47,6 +47,13 @@ static char *mapZeros(void *Address, size_t Size) {
 
 char *allocate(size_t Size) { return mapZeros(nullptr, Size); }
 
+char *allocateDense(size_t Size) {
+  char *Memory = allocate(Size);
+  if (Memory)
+    systemCall(SYS_madvise, Memory, Size, MADV_HUGEPAGE);
+  return Memory;
+}
+
 char *allocateShared(size_t Size) {
   return mapPages(nullptr, Size, PROT_READ | PROT_WRITE,
                   MAP_SHARED | MAP_ANONYMOUS);

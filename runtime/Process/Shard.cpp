@@ -26,8 +26,7 @@ void Shard::clearCaches() const { replaceWithZeros(Caches, cachesSize(Shape)); }
 void Shard::forgetPlace() {
   Place.Bytes = nullptr;
   Place.release(Shape);
-  release(__atomic_exchange_n(&Mark, nullptr, __ATOMIC_RELAXED), Shape.size());
-  IsMarked = true;
+  Marked.clear(/*IsToBeKnown=*/true);
   IsIsolated = IsAway = false;
 }
 
@@ -52,7 +51,7 @@ bool Shard::moveTo(MappedShard Claimed) {
   forgetPlace();
   Place = Claimed;
   Place.Bytes = Claimed.Bytes ? Bytes : nullptr;
-  IsMarked = !Place.HasEarlierCounts;
+  Marked.clear(/*IsToBeKnown=*/!Place.HasEarlierCounts);
   Distances = live().distances();
   Distances.To[format::Caches] = reinterpret_cast<uintptr_t>(Caches) -
                                  Shape.records().Extents[format::Caches].Begin;
@@ -61,28 +60,27 @@ bool Shard::moveTo(MappedShard Claimed) {
 
 void Shard::takeOver(Shard &Donor) {
   MappedShard Given = Donor.Place;
-  char *GivenMark = Donor.Mark;
-  bool WasMarked = Donor.IsMarked, WasIsolated = Donor.IsIsolated;
-  Donor.Bytes = Donor.Mark = nullptr;
+  Donor.Bytes = nullptr;
   Donor.Place = {};
   Donor.Use = Vacant;
   moveTo(Given);
-  if (!isInFile())
-    return release(GivenMark, Shape.size());
-  Mark = GivenMark;
-  IsMarked = WasMarked;
-  IsIsolated = WasIsolated;
+  if (isInFile()) {
+    Marked.takeFrom(Donor.Marked);
+    IsIsolated = Donor.IsIsolated;
+  }
+  Donor.Marked.clear(/*IsToBeKnown=*/true);
 }
 
 bool Shard::handOver(Shard &Keeper) {
   char *Second = duplicateMapping(Bytes, Shape.size());
   if (!Second)
     return false;
-  Shard Copy = *this;
-  Copy.Place.Bytes = Second;
+  MappedShard Given = Place;
+  Given.Bytes = Second;
   Place = {};
-  Mark = nullptr;
-  Keeper.takeOver(Copy);
+  Keeper.moveTo(Given);
+  Keeper.Marked.takeFrom(Marked);
+  Keeper.IsIsolated = IsIsolated;
   Keeper.Use = Spare;
   moveTo({});
   return true;
@@ -104,40 +102,41 @@ bool Shard::run(Counts Now, Counts Before, Counts Sum,
 }
 
 void Shard::ensureMark() {
-  if (!IsMarked)
+  auto Scan = [&](const Transfer &Step) { File.transfer(Place, Step); };
+  if (!isMarked() && !Marked.pack(live(), Scan))
     collectNew({});
 }
 
-bool Shard::copyNew(Counts Sum) const {
-  return run(live(), mark(), Sum, Transfer::Keep);
+bool Shard::copyNew(Counts Sum) {
+  return run(live(), Marked.counts(), Sum, Transfer::Keep);
 }
 
 bool Shard::collectNew(Counts Sum) {
-  Mark = Mark ? Mark : allocate(Shape.size());
-  if (!Mark) {
+  Counts Before = Marked.toUpdate();
+  if (!Before) {
     File.complain(ENOMEM);
     return false;
   }
-  IsMarked = true;
-  bool HasGained = run(live(), mark(), Sum, Transfer::Advance);
+  bool HasGained = run(live(), Before, Sum, Transfer::Advance);
   if (!isInFile())
     moveMarkedBits({});
   return HasGained;
 }
 
 void Shard::rewind() {
-  if (IsMarked && run(live(), mark(), {}, Transfer::Rewind))
+  Counts Before = Marked.counts();
+  if (isMarked() && run(live(), Before, {}, Transfer::Rewind))
     clearCaches();
 }
 
 void Shard::drain(Counts Sum) {
   if (!Place.Baseline) {
     run(live(), {}, Sum, Transfer::Rewind);
-    replaceWithZeros(Mark, Shape.size());
+    Marked.clear(/*IsToBeKnown=*/true);
     return clearCaches();
   }
-  if (Mark)
-    run(mark(), baseline(), Sum, Transfer::Advance);
+  if (Counts Earlier = Marked.counts())
+    run(Earlier, baseline(), Sum, Transfer::Advance);
   moveMarkedBits({});
   IsIsolated = true;
 }
@@ -147,20 +146,22 @@ void Shard::mute(bool IsToMute) const {
                    __ATOMIC_SEQ_CST);
 }
 
-bool Shard::hasMarkedBits() const {
-  return Mark && Transfer(mark(), {}, {}, Transfer::Keep).bitmaps();
+bool Shard::hasMarkedBits() {
+  return Shape.header().NumBitmapBytes && Marked.counts() &&
+         Transfer(Marked.counts(), {}, {}, Transfer::Keep).bitmaps();
 }
 
 void Shard::moveMarkedBits(Counts Sum) {
-  if (!Mark)
+  char *Earlier = Marked.counts().bytes();
+  if (!Earlier)
     return;
-  Transfer(mark(), baseline(), Sum, Transfer::Keep).bitmaps();
+  Transfer({Shape, Earlier}, baseline(), Sum, Transfer::Keep).bitmaps();
   size_t First = Shape.offsetOf(Bitmaps);
   for (size_t At = First; At < First + Shape.header().NumBitmapBytes; ++At) {
-    if (!Mark[At])
+    if (!Earlier[At])
       continue;
-    clearBitsAtomically(reinterpret_cast<uint8_t &>(Bytes[At]), Mark[At]);
-    Mark[At] = 0;
+    clearBitsAtomically(reinterpret_cast<uint8_t &>(Bytes[At]), Earlier[At]);
+    Earlier[At] = 0;
     if (Place.Baseline)
       Place.Baseline[At] = 0;
   }

@@ -15,6 +15,7 @@
 #define XPGO_RUNTIME_PROCESS_SHARD_H
 
 #include "../Store/ProfileFile.h"
+#include "Mark.h"
 
 namespace xpgo::runtime {
 
@@ -31,7 +32,7 @@ public:
 
   /// \p Caches is cachesSize() of zeroed pages.
   Shard(const Layout &Shape, ProfileFile &File, char *Caches)
-      : Shape(Shape), File(File), Caches(Caches) {}
+      : Shape(Shape), File(File), Caches(Caches), Marked(Shape) {}
   static size_t cachesSize(const Layout &Shape);
   static void *operator new(size_t, Shard *Place) { return Place; }
   /// Unmaps it. No code may be able to count in it any more.
@@ -46,11 +47,11 @@ public:
 
   bool hasAddress() const { return Bytes != nullptr; }
   unsigned numMappings() const {
-    return isInFile() + !!Mark + !!Place.Baseline + !!Place.Pin;
+    return isInFile() + Marked.hasMemory() + !!Place.Baseline + !!Place.Pin;
   }
   bool isInFile() const { return Place.Bytes != nullptr; }
   bool isCovered() const { return Place.IsCovered; }
-  bool isMarked() const { return IsMarked; }
+  bool isMarked() const { return Marked.isKnown(); }
   bool isIsolated() const { return IsIsolated; }
   const MappedShard &place() const { return Place; }
 
@@ -71,7 +72,7 @@ public:
 
   /// Sets the mark, unless it has one. Until then, earlier runs look new.
   void ensureMark();
-  bool copyNew(Counts Sum) const;
+  bool copyNew(Counts Sum);
   /// Copies the new counts, and moves the mark past them.
   bool collectNew(Counts Sum);
   /// Takes the new counts out. No thread may be counting in it.
@@ -83,7 +84,7 @@ public:
   void mute(bool IsToMute) const;
 
   /// Bits cannot be subtracted, so those of the mark would hide new ones.
-  bool hasMarkedBits() const;
+  bool hasMarkedBits();
   void moveMarkedBits(Counts Sum);
 
   UseKind Use = Vacant;
@@ -99,7 +100,6 @@ public:
   Shard *NextOfSameHash = nullptr;
 
 private:
-  Counts mark() const { return {Shape, Mark}; }
   Counts baseline() const { return {Shape, Place.Baseline}; }
   bool run(Counts Now, Counts Before, Counts Sum, Transfer::Settling) const;
   void forgetPlace();
@@ -108,10 +108,9 @@ private:
   ProfileFile &File;
   char *Caches;
   char *Bytes = nullptr;
-  char *Mark = nullptr; ///< Null while it is all zeros.
+  Mark Marked;
   MappedShard Place;
   format::Distances Distances = {};
-  bool IsMarked = true;
   bool IsIsolated = false;
 };
 

@@ -34,7 +34,11 @@ MappedShard ShardSupply::claim(bool Checks) {
 }
 
 bool ShardSupply::mark(Shard &InFile, Counts NewCounts) {
-  bool HasGained = InFile.collectNew(NewCounts);
+  bool HasGained = false;
+  if (InFile.isMarked() || NewCounts)
+    HasGained = InFile.collectNew(NewCounts);
+  else
+    InFile.ensureMark();
   if (IsControlled && InFile.hasMarkedBits())
     File.addToSum([&](Counts Sum) { InFile.moveMarkedBits(Sum); });
   return HasGained;

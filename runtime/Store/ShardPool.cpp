@@ -92,7 +92,7 @@ static bool needsReserving(const File &Open, size_t Size) {
 static bool addWhole(PieceFile &Open, Piece &Last, size_t Size,
                      size_t NumZeroBytes, Tag::RoleKind Role,
                      FunctionRef<void(char *)> Write) {
-  char *Bytes = allocate(Size);
+  char *Bytes = allocateDense(Size);
   if (!Bytes)
     return Open.fail(PieceFile::Failed);
   Write(Bytes);
