@@ -49,7 +49,7 @@ static void openProfile(Binary &Own) {
   Own.File.propose(FileName::usualPattern(), Own.Shared.StartFolder);
   Own.File.accept();
   if (__xpgo_records_in_file)
-    Own.File.startAfresh();
+    Own.File.startRun(/*Afresh=*/true);
   if (!Own.Shape.numFunctions())
     return;
   if (__xpgo_records_in_file)

@@ -2,7 +2,6 @@
 
 #include "Recorder.h"
 #include "../Platform/Mappings.h"
-#include "../Store/RunMark.h"
 #include <errno.h>
 
 namespace xpgo::runtime {
@@ -18,6 +17,11 @@ static bool isAtHome(const Shard &Each) {
 
 static bool isWholeAtHome(const Shard &Each) {
   return isAtHome(Each) && !Each.isCovered();
+}
+
+/// After a dump, a file that no thread counts in may have been truncated.
+bool Recorder::canRead(const Shard &Each) const {
+  return hasCounts(Each) && !(IsStopped && Each.Use == Shard::Spare);
 }
 
 //===----------------------------------------------------------------------===//
@@ -89,8 +93,7 @@ void Recorder::dropNewCounts() {
   Loose.moveTo({});
   isolateRunning();
   for (Shard &Each : Shards) {
-    // After a dump, a file that no thread counts in may have been truncated.
-    if (!hasCounts(Each) || (IsStopped && Each.Use == Shard::Spare))
+    if (!canRead(Each))
       continue;
     if (Each.isIsolated() || (Each.IsRunning && !Each.isInFile()))
       Each.collectNew({});
@@ -148,14 +151,17 @@ bool Recorder::addToUnsaved(FunctionRef<bool(Counts)> Add) {
   return Done;
 }
 
+bool Recorder::gatherLoose() {
+  return !Loose.mayExist() ||
+         addToUnsaved([&](Counts Sum) { return Loose.moveTo(Sum); });
+}
+
 /// Puts in Unsaved what is not in the named file. What is in another stays
 /// there too for now, in case of a kill.
 bool Recorder::gather() {
-  bool Done = !Loose.mayExist() ||
-              addToUnsaved([&](Counts Sum) { return Loose.moveTo(Sum); });
+  bool Done = gatherLoose();
   for (Shard &Each : Shards) {
-    if (!hasCounts(Each) || isAtHome(Each) ||
-        (IsStopped && Each.Use == Shard::Spare))
+    if (!canRead(Each) || isAtHome(Each))
       continue;
     bool IsRewoundLater = Each.IsAway && !Each.IsRunning && !Each.isIsolated();
     Done &= addToUnsaved([&](Counts Sum) {
@@ -172,7 +178,7 @@ void Recorder::withdrawFromFormerFile() {
       continue;
     if (Each.isIsolated())
       Each.drain({});
-    else if (!Each.IsRunning && !(IsStopped && Each.Use == Shard::Spare))
+    else if (!Each.IsRunning && canRead(Each))
       Each.rewind();
     if (Each.Use == Shard::Idle || Each.Use == Shard::Spare)
       Each.vacate();
@@ -229,10 +235,7 @@ void Recorder::rename(const char *Pattern, const PathText &Folder,
     Unsaved.absorb(Written);
   }
   File.accept(/*IsDescriptor=*/Kind == Descriptor);
-  if (Kind == Fresh)
-    File.startAfresh();
-  else if (!File.name().hasSignature())
-    markRunAsStarted();
+  File.startRun(/*Afresh=*/Kind == Fresh);
   enterFile();
 }
 
@@ -340,12 +343,11 @@ void Recorder::finish() {
 }
 
 bool Recorder::addTo(Counts Sum) {
-  bool Done = !Loose.mayExist() ||
-              addToUnsaved([&](Counts To) { return Loose.moveTo(To); });
+  bool Done = gatherLoose();
   Unsaved.addTo(Sum);
   Written.addTo(Sum);
   for (Shard &Each : Shards)
-    if (hasCounts(Each) && !(IsStopped && Each.Use == Shard::Spare))
+    if (canRead(Each))
       Each.copyNew(Sum);
   return Done;
 }

@@ -59,9 +59,11 @@ public:
 
 private:
   bool isRecording() const { return RecordsInFile && !IsStopped; }
+  bool canRead(const Shard &Each) const;
   bool addToUnsaved(FunctionRef<bool(Counts)> Add);
   void isolateRunning();
   void dropNewCounts();
+  bool gatherLoose();
   bool gather();
   void withdrawFromFormerFile();
   bool deposit();

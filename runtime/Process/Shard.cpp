@@ -58,11 +58,11 @@ bool Shard::moveTo(MappedShard Claimed) {
   return Bytes != nullptr;
 }
 
-void Shard::takeOver(Shard &Donor) {
+/// \p Mapping is of the donor's place, and is moved here.
+void Shard::takePlaceOf(Shard &Donor, char *Mapping) {
   MappedShard Given = Donor.Place;
-  Donor.Bytes = nullptr;
+  Given.Bytes = Mapping;
   Donor.Place = {};
-  Donor.Use = Vacant;
   moveTo(Given);
   if (isInFile()) {
     Marked.takeFrom(Donor.Marked);
@@ -71,16 +71,17 @@ void Shard::takeOver(Shard &Donor) {
   Donor.Marked.clear(/*IsToBeKnown=*/true);
 }
 
+void Shard::takeOver(Shard &Donor) {
+  Donor.Use = Vacant;
+  takePlaceOf(Donor,
+              __atomic_exchange_n(&Donor.Bytes, nullptr, __ATOMIC_RELAXED));
+}
+
 bool Shard::handOver(Shard &Keeper) {
   char *Second = duplicateMapping(Bytes, Shape.size());
   if (!Second)
     return false;
-  MappedShard Given = Place;
-  Given.Bytes = Second;
-  Place = {};
-  Keeper.moveTo(Given);
-  Keeper.Marked.takeFrom(Marked);
-  Keeper.IsIsolated = IsIsolated;
+  Keeper.takePlaceOf(*this, Second);
   Keeper.Use = Spare;
   moveTo({});
   return true;

@@ -103,6 +103,7 @@ private:
   Counts baseline() const { return {Shape, Place.Baseline}; }
   bool run(Counts Now, Counts Before, Counts Sum, Transfer::Settling) const;
   void forgetPlace();
+  void takePlaceOf(Shard &Donor, char *Mapping);
 
   const Layout &Shape;
   ProfileFile &File;

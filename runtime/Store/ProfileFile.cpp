@@ -4,7 +4,6 @@
 #include "../Counts/Buffers.h"
 #include "../Platform/Environment.h"
 #include "../Platform/Memory.h"
-#include "RunMark.h"
 #include <errno.h>
 
 namespace xpgo::runtime {
@@ -175,8 +174,16 @@ static void discard(const PieceFile &Earlier, const char *Path) {
     File(Path, File::New).takeRightsOf(Earlier.about());
 }
 
-void ProfileFile::startAfresh() {
-  if (Name->hasSignature() || !markRunAsStarted())
+void ProfileFile::startRun(bool Afresh) {
+  // A library that the run loads, or a program that it starts, must not replace
+  // the file again. Stock Clang's runtime says so with this variable, and
+  // without it truncates the file, which is a SIGBUS for a program that has it
+  // mapped.
+  constexpr const char *HasStarted = "__LLVM_PROFILE_RT_INIT_ONCE";
+  if (Name->hasSignature() || environment(HasStarted))
+    return;
+  setEnvironment(HasStarted, HasStarted);
+  if (!Afresh)
     return;
   // The earlier run may have written siblings too.
   const char *Path = Name->path().text();

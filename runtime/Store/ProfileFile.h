@@ -26,9 +26,9 @@ public:
   bool isContinuous() const { return IsContinuous; }
   void setContinuous(bool IsTo);
 
-  /// Replaces an earlier run's profile, unless the name has %m, this run has
-  /// started before, or a live process holds the file.
-  void startAfresh();
+  /// With \p Afresh, it replaces an earlier run's profile, unless the name has
+  /// %m, this run has started before, or a live process holds the file.
+  void startRun(bool Afresh);
   bool exists() const;
   FileIdentity identity() const;
 

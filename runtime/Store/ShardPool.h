@@ -78,6 +78,7 @@ private:
 
   const Layout *Shape;
   /// A search for a free shard goes on after the last that this process took.
+  /// The family's turn alone would skip free ones, and the file would grow.
   Walk Searched;
   FileIdentity SearchedIn;
   Family *Forks = nullptr;
