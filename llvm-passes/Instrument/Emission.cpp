@@ -28,6 +28,21 @@ Function *createHelper(Module &M, FunctionType *Type, const Twine &Name) {
   return Helper;
 }
 
+Function *createThunk(Module &M, FunctionType *Type, StringRef Callee) {
+  Function *Thunk = createHelper(M, Type, Callee + "_preserving");
+  Thunk->setCallingConv(CallingConv::PreserveMost);
+  Thunk->addFnAttr(Attribute::Cold);
+  return Thunk;
+}
+
+CallInst *callHelper(IRBuilderBase &Builder, Function *Helper,
+                     ArrayRef<Value *> Arguments) {
+  CallInst *Call = Builder.CreateCall(Helper, Arguments);
+  Call->setCallingConv(Helper->getCallingConv());
+  Call->setNoSanitizeMetadata();
+  return Call;
+}
+
 Value *hideOrigin(IRBuilderBase &Builder, Value *Known) {
   Type *Number = Known->getType();
   CallInst *Copy = Builder.CreateCall(

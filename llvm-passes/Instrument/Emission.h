@@ -13,6 +13,12 @@ void enterRarePath(llvm::IRBuilderBase &Builder, llvm::Value *Condition);
 /// An empty function that only \p M calls, and that nothing instruments.
 llvm::Function *createHelper(llvm::Module &M, llvm::FunctionType *Type,
                              const llvm::Twine &Name);
+/// A helper for calling \p Callee, which leaves its own caller's registers
+/// alone.
+llvm::Function *createThunk(llvm::Module &M, llvm::FunctionType *Type,
+                            llvm::StringRef Callee);
+llvm::CallInst *callHelper(llvm::IRBuilderBase &Builder, llvm::Function *Helper,
+                           llvm::ArrayRef<llvm::Value *> Arguments);
 
 /// A copy of the integer \p Known, which the back end cannot fold into its
 /// uses.

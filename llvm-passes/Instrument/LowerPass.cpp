@@ -24,6 +24,14 @@ static bool checkFitsProfile(const Module &M, const RecordShape &Shape) {
   return false;
 }
 
+/// The search for the shard doubles the length of a tiny function, which would
+/// then often take the processor two fetches.
+static void alignToCacheLine(Function &F) {
+  const Module &M = *F.getParent();
+  if (M.getTargetTriple().isX86_64() && !isBareMetal(M) && !F.hasOptSize())
+    F.setAlignment(std::max(F.getAlign().valueOrOne(), Align(64)));
+}
+
 PreservedAnalyses LowerPass::run(Module &M, ModuleAnalysisManager &MAM) {
   std::vector<RecordShape> Shapes = notedShapes(M);
   if (Shapes.empty() || !checkTargetHasRuntime(M) ||
@@ -56,8 +64,10 @@ PreservedAnalyses LowerPass::run(Module &M, ModuleAnalysisManager &MAM) {
   LoweringContext Context{Config, Records, Runtime, Finder, Update};
   FunctionAnalysisManager &FAM =
       MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
-  for (Function *F : Optimized)
+  for (Function *F : Optimized) {
     lowerMarkers(*F, Context, FAM.getResult<TargetIRAnalysis>(*F));
+    alignToCacheLine(*F);
+  }
   for (Function *F : Unoptimized)
     if (F->isPresplitCoroutine() || Finder.runsEarly(*F))
       lowerMarkers(*F, Context, FAM.getResult<TargetIRAnalysis>(*F));

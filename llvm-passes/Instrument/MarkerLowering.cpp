@@ -171,7 +171,7 @@ private:
                        Location Site) override {
     Value *OwnCache = addressOf(Cache);
     countIfCached(Builder, Update, Arguments[0], OwnCache, addressOf(Site));
-    Runtime.call(Builder, CountCall, Arguments);
+    Runtime.callRarely(Builder, CountCall, Arguments);
   }
 
   const TargetTransformInfo &Target;

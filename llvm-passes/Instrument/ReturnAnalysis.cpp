@@ -55,6 +55,17 @@ static bool assemblyMayLeak(const InlineAsm &Assembly) {
          Assembly.getConstraintString().contains("~{memory}");
 }
 
+/// LLVM knows that free returns, but not these, which C++ calls as often.
+static bool isKnownToReturn(StringRef Name) {
+  constexpr StringLiteral Prefixes[] = {"_ZdlPv", // operator delete
+                                        "_ZdaPv", // operator delete[]
+                                        "_ZSt29_Rb_tree_insert_and_rebalance",
+                                        "_ZSt28_Rb_tree_rebalance_for_erase"};
+  return Name == "pthread_mutex_unlock" ||
+         any_of(Prefixes,
+                [&](StringRef Start) { return Name.starts_with(Start); });
+}
+
 bool ReturnAnalysis::mayLeak(const Instruction &I) const {
   const auto *Call = dyn_cast<CallBase>(&I);
   if (!Call)
@@ -68,7 +79,9 @@ bool ReturnAnalysis::mayLeak(const Instruction &I) const {
     return intrinsicMayLeak(*Call);
   if (Callee && !Callee->isDeclaration() && !Callee->isInterposable())
     return LeakingBodies.contains(Callee);
-  return !Call->willReturn() || !Call->doesNotThrow();
+  bool Ends =
+      Call->willReturn() || (Callee && isKnownToReturn(Callee->getName()));
+  return !Ends || !Call->doesNotThrow();
 }
 
 ReturnAnalysis::ReturnAnalysis(const Module &M) {

@@ -2,6 +2,7 @@
 
 #include "Instrument/RuntimeInterface.h"
 #include "Diagnostics.h"
+#include "Instrument/Emission.h"
 #include "StockSwitches.h"
 #include "llvm/ProfileData/InstrProf.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
@@ -112,6 +113,28 @@ CallInst *RuntimeInterface::call(IRBuilderBase &Builder,
       M.getOrInsertFunction(Callee.Name, typeOf(Callee), Declared), Arguments);
   Call->setAttributes(Attributes);
   return Call;
+}
+
+bool RuntimeInterface::canPreserveRegisters() const {
+  // Clang offers preserve_most on i686 too, but that back end crashes on it.
+  return ABI.HasPreserveMost && M.getDataLayout().getPointerSizeInBits() == 64;
+}
+
+void RuntimeInterface::callRarely(IRBuilderBase &Builder,
+                                  const Prototype &Callee,
+                                  ArrayRef<Value *> Arguments) const {
+  if (!canPreserveRegisters()) {
+    call(Builder, Callee, Arguments);
+    return;
+  }
+  Function *&Thunk = Thunks[Callee.Name];
+  if (!Thunk) {
+    Thunk = createThunk(M, typeOf(Callee), Callee.Name);
+    IRBuilder<> Body(BasicBlock::Create(M.getContext(), "", Thunk));
+    call(Body, Callee, SmallVector<Value *>(make_pointer_range(Thunk->args())));
+    Body.CreateRetVoid();
+  }
+  callHelper(Builder, Thunk, Arguments);
 }
 
 GlobalVariable *RuntimeInterface::variable(StringRef Name) const {

@@ -55,6 +55,11 @@ public:
 
   llvm::CallInst *call(llvm::IRBuilderBase &Builder, const Prototype &Callee,
                        llvm::ArrayRef<llvm::Value *> Arguments) const;
+  /// The same on a rare path, where it can without costing the usual path any
+  /// saved registers. \p Callee must return nothing.
+  void callRarely(llvm::IRBuilderBase &Builder, const Prototype &Callee,
+                  llvm::ArrayRef<llvm::Value *> Arguments) const;
+  bool canPreserveRegisters() const;
 
   /// thread_local ThreadShard
   llvm::GlobalVariable *threadShard() const;
@@ -75,6 +80,7 @@ private:
 
   llvm::Module &M;
   TargetABI ABI;
+  mutable llvm::StringMap<llvm::Function *> Thunks; ///< Made on first use.
 };
 
 } // namespace xpgo

@@ -135,16 +135,13 @@ static Value *callInAssembly(IRBuilderBase &Builder, Function *Thunk) {
 
 Value *ShardFinder::attachRarely(IRBuilderBase &Builder) const {
   Module &M = *Builder.GetInsertBlock()->getModule();
-  // Clang offers preserve_most on i686 too, but that back end crashes on it.
-  if (!Runtime.abi().HasPreserveMost || Word->getBitWidth() != 64)
+  if (!Runtime.canPreserveRegisters())
     return attach(Builder, Usual);
 
   if (!Thunk) {
-    Thunk = createHelper(
+    Thunk = createThunk(
         M, FunctionType::get(Builder.getPtrTy(), /*isVarArg=*/false),
-        AttachThread.Name + "_preserving");
-    Thunk->setCallingConv(CallingConv::PreserveMost);
-    Thunk->addFnAttr(Attribute::Cold);
+        AttachThread.Name);
     IRBuilder<> Body(BasicBlock::Create(M.getContext(), "", Thunk));
     Body.CreateRet(attach(Body, Usual));
   }
@@ -155,10 +152,7 @@ Value *ShardFinder::attachRarely(IRBuilderBase &Builder) const {
     Call->setNoSanitizeMetadata();
     return Call;
   }
-  CallInst *Call = Builder.CreateCall(Thunk);
-  Call->setCallingConv(Thunk->getCallingConv());
-  Call->setNoSanitizeMetadata();
-  return Call;
+  return callHelper(Builder, Thunk, {});
 }
 
 /// Leaves \p Builder where the rare path, which it is on, joins the usual one.

@@ -53,13 +53,6 @@ static Value *inSection(IRBuilderBase &Builder, Location Place) {
                                     Place.Offset);
 }
 
-static Value *call(IRBuilderBase &Builder, Function *Callee,
-                   ArrayRef<Value *> Arguments) {
-  CallInst *Call = Builder.CreateCall(Callee, Arguments);
-  Call->setNoSanitizeMetadata();
-  return Call;
-}
-
 Value *Subroutines::locate(IRBuilderBase &Builder, Location Place) {
   Value *Address = inSection(Builder, Place);
   Function *&Locator = Locators[Place.Region];
@@ -70,7 +63,7 @@ Value *Subroutines::locate(IRBuilderBase &Builder, Location Place) {
     New.Return->setOperand(0, New.inShard(0, Place.Region));
     Locator = New.F;
   }
-  return call(Builder, Locator, Address);
+  return callHelper(Builder, Locator, Address);
 }
 
 void Subroutines::countSize(IRBuilderBase &Builder, Value *Size,
@@ -83,7 +76,7 @@ void Subroutines::countSize(IRBuilderBase &Builder, Value *Size,
                     New.inShard(1, format::Values));
     SizeCounter = New.F;
   }
-  call(Builder, SizeCounter, Arguments);
+  callHelper(Builder, SizeCounter, Arguments);
 }
 
 void Subroutines::countCall(IRBuilderBase &Builder, ArrayRef<Value *> Arguments,
@@ -100,7 +93,7 @@ void Subroutines::countCall(IRBuilderBase &Builder, ArrayRef<Value *> Arguments,
     Runtime.call(New.Body, CountCall,
                  {New.F->getArg(0), New.F->getArg(1), New.F->getArg(2)});
   }
-  call(Builder, CallCounter, All);
+  callHelper(Builder, CallCounter, All);
 }
 
 } // namespace xpgo
