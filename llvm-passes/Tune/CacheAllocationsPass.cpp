@@ -77,10 +77,9 @@ PreservedAnalyses CacheAllocationsPass::run(Module &M,
   if (Hot.empty())
     return PreservedAnalyses::all();
 
-  const Function *Original = All.front()->getCalledFunction();
   for (CallBase *Call : All)
     redirect(*Call);
-  embed(Embedded::AllocationCache, M, Original);
+  embed(Embedded::AllocationCache, M);
   for (auto [Call, Runs] : Hot) {
     reportTuning(*Call, "CachedAllocation",
                  "gave an allocation or a free a fast path");

@@ -16,9 +16,6 @@ XPGO_BITCODE(Processor);
 
 namespace xpgo {
 
-static constexpr StringLiteral ProcessorAttributes[] = {
-    "target-cpu", "target-features", "tune-cpu"};
-
 static StringRef bitcodeOf(Embedded Part) {
   if (Part == Embedded::AllocationCache)
     return {AllocationCacheStart,
@@ -26,29 +23,45 @@ static StringRef bitcodeOf(Embedded Part) {
   return {ProcessorStart, static_cast<size_t>(ProcessorEnd - ProcessorStart)};
 }
 
+/// One file's copy serves the whole binary, and that file may have been built
+/// for a processor that the program only uses after a check.
+static void chooseBaseline(AttrBuilder &Attributes, const Triple &Target) {
+  constexpr struct {
+    Triple::ArchType Architecture;
+    StringLiteral Processor, Features = "";
+  } Baselines[] = {{Triple::x86_64, "x86-64"},
+                   {Triple::aarch64, "generic"},
+                   {Triple::systemz, "z10"},
+                   {Triple::ppc64, "ppc64"},
+                   {Triple::ppc64le, "ppc64le"},
+                   {Triple::riscv64, "generic-rv64", "+m,+a,+f,+d,+c"}};
+  for (auto [Architecture, Processor, Features] : Baselines)
+    if (Architecture == Target.getArch())
+      Attributes.addAttribute("target-cpu", Processor)
+          .addAttribute("target-features", Features);
+}
+
 /// Such as unwind tables and branch protection.
-static AttrBuilder usualAttributes(Module &M, const Function *Like) {
+static AttrBuilder usualAttributes(Module &M) {
   LLVMContext &Context = M.getContext();
   Function *Sample = Function::createWithDefaultAttr(
       FunctionType::get(Type::getVoidTy(Context), /*isVarArg=*/false),
       GlobalValue::InternalLinkage, 0, "", &M);
   AttrBuilder Usual(Context, Sample->getAttributes().getFnAttrs());
   Sample->eraseFromParent();
-  for (StringRef Name : ProcessorAttributes)
-    if (Like && Like->hasFnAttribute(Name))
-      Usual.addAttribute(Like->getFnAttribute(Name));
+  chooseBaseline(Usual, M.getTargetTriple());
   return Usual;
 }
 
-static void adapt(Module &Code, Module &M, const Function *Like) {
-  AttrBuilder Usual = usualAttributes(M, Like);
+static void adapt(Module &Code, Module &M) {
+  AttrBuilder Usual = usualAttributes(M);
   for (Function &F : Code) {
     // Without -fPIE, an import's address would be that of its stub.
     if (Function *Import = M.getFunction(F.getName());
         Import && F.isDeclaration() && Import->isDeclaration() &&
         Import->hasDefaultVisibility())
       Import->setDSOLocal(false);
-    for (StringRef Name : ProcessorAttributes)
+    for (StringRef Name : {"target-cpu", "target-features", "tune-cpu"})
       F.removeFnAttr(Name);
     if (!F.isDeclaration())
       F.addFnAttrs(Usual);
@@ -71,9 +84,9 @@ bool canEmbedIn(const Module &M) {
          M.getDataLayout().getPointerSizeInBits() == 64;
 }
 
-void embed(Embedded Part, Module &M, const Function *Like) {
+void embed(Embedded Part, Module &M) {
   std::unique_ptr<Module> Code = readForLinking(bitcodeOf(Part), M);
-  adapt(*Code, M, Like);
+  adapt(*Code, M);
   linkWhatIsUsed(std::move(Code), M);
 }
 

@@ -18,10 +18,8 @@ enum class Embedded : uint8_t { AllocationCache, Processor };
 bool canEmbedIn(const llvm::Module &M);
 
 /// Defines what \p M declares of \p Part, with all that those use. The linker
-/// keeps one definition of each for a binary. The code is for the processor of
-/// \p Like, or else for the default one.
-void embed(Embedded Part, llvm::Module &M,
-           const llvm::Function *Like = nullptr);
+/// keeps one definition of each for a binary.
+void embed(Embedded Part, llvm::Module &M);
 
 /// A module of xpgo's own making, without the flags that could clash with those
 /// of \p Into.

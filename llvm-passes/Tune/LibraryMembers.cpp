@@ -84,8 +84,7 @@ static void turnIntoCopies(Module &Bodies, uint64_t EntryCount) {
       continue;
     F.setName(F.getName() + CopySuffix);
     F.setLinkage(GlobalValue::LinkOnceODRLinkage);
-    F.setVisibility(GlobalValue::HiddenVisibility);
-    F.setComdat(Bodies.getOrInsertComdat(F.getName()));
+    F.setComdat(nullptr);
     F.setEntryCount(EntryCount);
   }
 }
@@ -127,6 +126,11 @@ PreservedAnalyses CopyLibraryMembersPass::run(Module &M,
   presumeNoGrowth(*Bodies);
   turnIntoCopies(*Bodies, MostRuns);
   linkWhatIsUsed(std::move(Bodies), M);
+  // Another file's copies may have been compiled without exceptions, or for
+  // another processor.
+  for (Function &F : M)
+    if (F.getName().ends_with(CopySuffix))
+      F.setLinkage(GlobalValue::InternalLinkage);
   // The pipeline is past these two.
   MAM.invalidate(M, PreservedAnalyses::none());
   ModulePassManager Missed;

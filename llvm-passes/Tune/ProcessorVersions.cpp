@@ -6,8 +6,8 @@
 // 1. Before the vectoriser, copy each hot function that might gain, and give
 //    the copy the newer processor's features. Both go on through the pipeline.
 // 2. At its end, weigh the cost of each one's instructions by the profile.
-// 3. Where the copy is clearly cheaper, the function becomes
-//      `return HasNewer ? f.newer(...) : f.baseline(...);`
+// 3. Where the copy is clearly cheaper, the function starts with
+//      `if (HasNewer) return f.newer(...);`
 //    and copies call each other directly.
 //
 //===----------------------------------------------------------------------===//
@@ -23,6 +23,7 @@
 #include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
+#include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -125,48 +126,40 @@ static bool isWorthKeeping(Function &Copy, Function &Original,
                       static_cast<double>(Code.threshold());
 }
 
-static void makePrivateTo(Function &Owner, Function &Version) {
-  Version.setLinkage(GlobalValue::InternalLinkage);
-  Version.setComdat(Owner.getComdat());
-  Version.removeFnAttr(CopyOf);
-}
-
-/// Leaves \p F with no body.
-static Function &splitOffBody(Function &F) {
-  Function *Body = Function::Create(F.getFunctionType(), F.getLinkage(),
-                                    F.getName() + ".baseline", F.getParent());
-  Body->copyAttributesFrom(&F);
-  Body->copyMetadata(&F, 0);
-  Body->splice(Body->end(), &F);
-  for (auto [Old, New] : zip(F.args(), Body->args()))
-    Old.replaceAllUsesWith(&New);
-  F.setSubprogram(nullptr);
-  F.setPersonalityFn(nullptr);
-  makePrivateTo(F, *Body);
-  return *Body;
-}
-
 static void dispatch(Function &F, Function &Newer, Constant *IsPresent) {
-  Function &Baseline = splitOffBody(F);
+  Newer.setLinkage(GlobalValue::InternalLinkage);
+  Newer.setComdat(F.getComdat());
+  Newer.removeFnAttr(CopyOf);
+
   LLVMContext &Context = F.getContext();
-  IRBuilder<> Builder(BasicBlock::Create(Context, "", &F));
-  auto JumpTo = [&](Function &Version) {
-    IRBuilder<> Jump(BasicBlock::Create(Context, "", &F));
-    CallInst *Call = Jump.CreateCall(
-        &Version, SmallVector<Value *>(make_pointer_range(F.args())));
-    Call->setAttributes(F.getAttributes().removeFnAttributes(Context));
-    Call->setCallingConv(F.getCallingConv());
-    Call->setTailCall();
-    Jump.CreateRet(Call->getType()->isVoidTy() ? nullptr : Call);
-    return Call->getParent();
-  };
-  BasicBlock *ToNewer = JumpTo(Newer);
+  BasicBlock *Baseline = &F.front();
+  BasicBlock *Entry = BasicBlock::Create(Context, "", &F, Baseline);
+  BasicBlock *Jump = BasicBlock::Create(Context, "", &F, Baseline);
+  for (Instruction &I : make_early_inc_range(*Baseline))
+    if (auto *Local = dyn_cast<AllocaInst>(&I);
+        Local && isa<Constant>(Local->getArraySize()))
+      Local->moveBefore(*Entry, Entry->end());
+  IRBuilder<> Builder(Entry);
+  if (DISubprogram *Source = F.getSubprogram())
+    Builder.SetCurrentDebugLocation(
+        DILocation::get(Context, Source->getScopeLine(), 0, Source));
+  // Even odds on twice the entries, so that the baseline stays as hot as it
+  // was.
   Builder.CreateCondBr(Builder.CreateIsNotNull(
                            Builder.CreateLoad(Builder.getInt8Ty(), IsPresent)),
-                       ToNewer, JumpTo(Baseline),
-                       MDBuilder(Context).createLikelyBranchWeights());
-  // It now reads a variable.
+                       Jump, Baseline,
+                       MDBuilder(Context).createBranchWeights(1, 1));
+  F.setEntryCount(
+      SaturatingMultiply<uint64_t>(F.getEntryCount()->getCount(), 2));
   F.removeFnAttr(Attribute::Memory);
+
+  Builder.SetInsertPoint(Jump);
+  CallInst *Call = Builder.CreateCall(
+      &Newer, SmallVector<Value *>(make_pointer_range(F.args())));
+  Call->setAttributes(F.getAttributes().removeFnAttributes(Context));
+  Call->setCallingConv(F.getCallingConv());
+  Call->setTailCall();
+  Builder.CreateRet(Call->getType()->isVoidTy() ? nullptr : Call);
 }
 
 /// The linker may put another definition in the callee's place, or drop its
@@ -200,7 +193,6 @@ PreservedAnalyses ChooseVersionsPass::run(Module &M,
     reportTuning(Original->front().front(), "ProcessorVersion",
                  "made a version of " + Original->getName() + " for " +
                      Newer.Name);
-    makePrivateTo(*Original, *Copy);
     dispatch(*Original, *Copy, Newer.presenceIn(M));
     for (Instruction &I : instructions(*Copy))
       if (auto *Call = dyn_cast<CallBase>(&I))

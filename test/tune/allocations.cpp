@@ -27,9 +27,14 @@
 // RUN: not valgrind -q --error-exitcode=1 ./tuned twice 2>&1 | grep 'Invalid free'
 // RUN: %{tuned-cxx} %s -fno-builtin -S -o - | not grep __xpgo_cached
 //
-// A thread may end after the library that cached its blocks has gone.
-// RUN: %{tuned-cxx} %s -fPIC -shared -o library.so && nm library.so | grep __xpgo_cached
-// RUN: ./untuned unload
+// It is on in a library that the program starts with, and off in one that could be unloaded.
+// RUN: %{tuned-cxx} %s -fPIC -shared -o library.so && clang++-22 ./library.so -o started
+// RUN: ./started held | grep -x cached && ./untuned opened | grep -x freed
+//
+// What every file shares is built for the baseline, whatever one file's processor.
+// RUN: %{tuned-cxx} %s %{s390x} -march=z15 -c -o z15.o
+// RUN: llvm-objdump -dC z15.o --mcpu=z10 | awk '/>:$/ { shared = /xpgo/ } shared' > shared.s
+// RUN: grep turnOn shared.s && not grep '<unknown>' shared.s
 
 #include <assert.h>
 #include <dlfcn.h>
@@ -61,18 +66,10 @@ extern "C" void *churn(void *Depth) {
   return nullptr;
 }
 
-static void inThread(void *(*Work)(void *)) {
+static void churnInThread() {
   pthread_t Thread;
-  pthread_create(&Thread, nullptr, Work, (void *)1000);
+  pthread_create(&Thread, nullptr, churn, (void *)1000);
   pthread_join(Thread, nullptr);
-}
-
-static void *useAndUnload(void *Depth) {
-  void *Library = dlopen("./library.so", RTLD_NOW);
-  ((decltype(&churn))dlsym(Library, "churn"))(Depth);
-  dlclose(Library);
-  assert(!dlopen("./library.so", RTLD_NOW | RTLD_NOLOAD));
-  return nullptr;
 }
 
 static long inUse() { return mallinfo2().uordblks; }
@@ -82,20 +79,20 @@ int main(int, char **Arguments) {
   if (Asks("churn")) {
     for (int Round = 0; Round < 1000; ++Round)
       churn((void *)64);
-  } else if (Asks("held")) {
+  } else if (Asks("held") || Asks("opened")) {
+    auto *Work =
+        Asks("held") ? churn : (decltype(&churn))dlsym(dlopen("./library.so", RTLD_NOW), "churn");
     long Before = inUse();
-    churn((void *)100000);
+    Work((void *)100000);
     long Held = inUse() - Before;
     assert(Held < 16384);
     puts(Held > 4096 ? "cached" : "freed");
   } else if (Asks("threads")) {
-    inThread(churn);
+    churnInThread();
     long Before = inUse();
     for (int Round = 0; Round < 50; ++Round)
-      inThread(churn);
+      churnInThread();
     assert(inUse() == Before);
-  } else if (Asks("unload")) {
-    inThread(useAndUnload);
   } else {
     churn((void *)4);
     Node *Victim = push(nullptr), *Other = push(nullptr);

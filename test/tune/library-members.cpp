@@ -11,6 +11,11 @@
 // RUN: %{tuned-cxx} %s -o tuned -g -fno-exceptions -w && ./tuned
 // RUN: %{tuned-cxx} %s -o tuned -flto=thin -fuse-ld=lld && ./tuned
 // RUN: %{tuned-cxx} %s -o tuned -D_GLIBCXX_USE_CXX11_ABI=0 -w && ./tuned
+//
+// No other file gets a copy that was compiled with this one's flags.
+// RUN: %{tuned-cxx} %s -c -o tuned.o && llvm-nm tuned.o | grep '\.xpgo$' > copies
+// RUN: not grep -v ' t ' copies
+//
 // RUN: echo '#include <string>' > all.h && %{tuned-cxx} -x c++-header all.h -o all.pch
 // RUN: %{tuned-cxx} %s -include-pch all.pch -S -o - | FileCheck %s
 

@@ -5,6 +5,8 @@
 // DEFINE: %{versions} = %{tuned} %s -o tuned -Rpass=xpgo-tune
 // RUN: %{versions} 2>&1 | FileCheck %s --implicit-check-not='remark: made' && ./tuned
 // RUN: %{versions} -g -fPIC -static -ffp-contract=off && qemu-x86_64 -cpu qemu64 ./tuned
+// RUN: llvm-nm tuned | grep " T scale$" | cut -c1-16 | sed s/^/0x/ | llvm-symbolizer --obj=tuned | \
+// RUN:   grep "processor-versions.c:[1-9]"
 // RUN: llvm-objdump -d tuned --disassemble-symbols=scale.x86_64_v3 > scale.s
 // RUN: grep ymm scale.s && not grep fmadd scale.s
 // RUN: %{versions} -flto -fuse-ld=lld && nm tuned | grep x86_64_v3 && ./tuned

@@ -26,6 +26,8 @@ struct Binary {
   const char *Path;
   const Segment *Segments;
   unsigned short NumSegments;
+  Word NumLoads, NumUnloads, ThreadLocalsId;
+  void *ThreadLocals;
 };
 
 void *systemMalloc(Word) noexcept IMPORT(malloc);
@@ -189,26 +191,38 @@ INLINE bool keep(void *Address) {
   return true;
 }
 
-/// Whether the library that ought to define a function holds it.
-struct Origin {
-  Word Function;
-  const char *Library;
+/// Finds the binary that holds an address.
+struct Search {
+  Word Address;
+  const char *Path = "";
+  bool HasThreadLocals = false;
 
-  [[gnu::cold]] static Word isIn(Binary *Loaded, Word, void *Opaque) noexcept {
-    auto *Self = static_cast<Origin *>(Opaque);
-    if (findText(Loaded->Path, Self->Library))
-      for (Word Index = 0; Index < Loaded->NumSegments; ++Index)
-        if (const Segment &Part = Loaded->Segments[Index];
-            Self->Function - Loaded->Base - Part.Address < Part.Size)
-          return true;
+  [[gnu::cold]] static Word visit(Binary *Loaded, Word, void *Opaque) noexcept {
+    auto *Self = static_cast<Search *>(Opaque);
+    for (Word Index = 0; Index < Loaded->NumSegments; ++Index)
+      if (const Segment &Part = Loaded->Segments[Index];
+          Self->Address - Loaded->Base - Part.Address < Part.Size) {
+        Self->Path = Loaded->Path;
+        Self->HasThreadLocals = Loaded->ThreadLocals;
+        return true;
+      }
     return false;
   }
 };
 
 /// True too if nothing in the program defines \p Function.
 SHARED bool comesFrom(Word Function, const char *Library) noexcept {
-  Origin Asked{Function, Library};
-  return !Function || anyBinary(Origin::isIn, &Asked);
+  Search Holder{Function};
+  return !Function ||
+         (anyBinary(Search::visit, &Holder) && findText(Holder.Path, Library));
+}
+
+/// dlclose could not take other threads' blocks back. A library from dlopen
+/// gets its thread-local variables at their first use, and others at once.
+INLINE bool wasLoadedAtStart() {
+  Search Holder{reinterpret_cast<Word>(&SizeLimit)};
+  anyBinary(Search::visit, &Holder);
+  return Holder.HasThreadLocals;
 }
 
 template <typename... Functions>
@@ -240,17 +254,19 @@ INLINE bool isExpectedAllocator() {
 
 inline bool Tried = false;
 
-[[gnu::constructor, gnu::used]] SHARED void turnOn() {
+[[gnu::constructor(101), gnu::used]] SHARED void turnOn() {
   if (Tried)
     return;
   Tried = true;
-  if (!isExpectedAllocator() || createKey(&ThreadEndKey, close))
+  if (!isExpectedAllocator() || !wasLoadedAtStart() ||
+      createKey(&ThreadEndKey, close))
     return;
   SizeLimit = (NumLists - 1) * Alignment - HeaderSize + 1;
   AddressFloor = 0;
 }
 
-/// After dlclose, a thread's end must not call into this library.
+/// In case a library from dlopen used its thread-local variables before its
+/// constructors ran: a thread's end must not call into it once it has gone.
 [[gnu::destructor, gnu::used]] SHARED void turnOff() {
   if (!SizeLimit)
     return;

@@ -12,7 +12,7 @@ xpgo-clang++ -O2 -fprofile-generate=raw random.cpp -o train
 clang++-22 -O1 $flags random.cpp -o plain
 # shellcheck disable=SC2086
 xpgo-clang++ -O2 -fprofile-use=raw -mllvm -verify-machineinstrs $flags random.cpp -o tuned \
-  -fsave-optimization-record -foptimization-record-file=remarks \
+  -no-pie -fsave-optimization-record -foptimization-record-file=remarks \
   -foptimization-record-passes=xpgo-tune
 for step in $steps; do
   grep -q "Name: *$step" remarks || { echo "nothing was changed by $step" >&2 && exit 1; }
@@ -21,9 +21,11 @@ expected=$($emulator ./plain)
 [ "$($emulator -d in_asm -D newer.log ./tuned)" = "$expected" ]
 [ "$($emulator -d in_asm -D baseline.log -cpu "$baseline" ./tuned)" = "$expected" ]
 case $steps in *ProcessorVersion*)
-  ran() { grep -cE "^IN: .*\.($1)\$" "$2" || true; }
-  [ "$(ran 'x86_64_v3|z13|pwr8' newer.log)" -gt 0 ]
-  [ "$(ran baseline newer.log)" = 0 ]
-  [ "$(ran 'x86_64_v3|z13|pwr8' baseline.log)" = 0 ]
-  [ "$(ran baseline baseline.log)" -gt 0 ] ;;
+  llvm-strip --strip-debug tuned
+  versions_in() {
+    grep -A1 '^IN:' "$1" | grep -oE '^0x[0-9a-f]+' | llvm-symbolizer --obj=tuned --no-demangle |
+      grep -cE '\.(x86_64_v3|z13|pwr8)$' || true
+  }
+  [ "$(versions_in newer.log)" -gt 0 ]
+  [ "$(versions_in baseline.log)" = 0 ] ;;
 esac
