@@ -5,7 +5,7 @@ if(NOT CMAKE_CXX_COMPILER AND NOT DEFINED ENV{CXX})
   set(CMAKE_C_COMPILER clang-22)
   set(CMAKE_CXX_COMPILER clang++-22)
 endif()
-project(xpgo VERSION 0.2.0 LANGUAGES C CXX)
+project(xpgo VERSION 0.3.0 LANGUAGES C CXX)
 
 find_program(XPGO_LLVM_CONFIG llvm-config-22 REQUIRED)
 execute_process(COMMAND "${XPGO_LLVM_CONFIG}" --cmakedir

@@ -1,7 +1,6 @@
 //===- TunePass.cpp - Optimisations of hot code that stock Clang lacks ----===//
 
 #include "Tune/TunePass.h"
-#include "Tune/CompleteSwitch.h"
 #include "Tune/FirstByte.h"
 #include "Tune/HotCode.h"
 #include "Tune/HotCount.h"
@@ -9,7 +8,7 @@
 #include "Tune/ShortMemOps.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
-#include "llvm/IR/Instructions.h"
+#include "llvm/IR/InstrTypes.h"
 
 using namespace llvm;
 
@@ -26,18 +25,16 @@ static bool tune(Function &F, const HotCode &Code,
   const auto &Library = FAM.getResult<TargetLibraryAnalysis>(F);
   const auto &Costs = FAM.getResult<TargetIRAnalysis>(F);
   for (auto [I, Runs] : Hot) {
-    if (auto *Switch = dyn_cast<SwitchInst>(I);
-        Switch && complete(*Switch, Costs))
-      reportTuning(*I, "CompletedSwitch", "removed a switch's range check");
-    if (auto *Call = dyn_cast<CallBase>(I)) {
-      if (inlineShortSizes(*Call, Runs, HotCount, Library, Costs))
-        reportTuning(*I, "InlinedShortSizes",
-                     "inlined a memory operation's short sizes");
-      else if (compareFirstBytes(*Call, Library))
-        reportTuning(*I, "ComparedFirstBytes",
-                     "inlined the first byte of a string comparison");
-      bypassStub(*Call, Library);
-    }
+    auto *Call = dyn_cast<CallBase>(I);
+    if (!Call)
+      continue;
+    if (inlineShortSizes(*Call, Runs, HotCount, Library, Costs))
+      reportTuning(*I, "InlinedShortSizes",
+                   "inlined a memory operation's short sizes");
+    else if (compareFirstBytes(*Call, Library))
+      reportTuning(*I, "ComparedFirstBytes",
+                   "inlined the first byte of a string comparison");
+    bypassStub(*Call, Library);
   }
   return true;
 }
