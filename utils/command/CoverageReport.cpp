@@ -152,7 +152,8 @@ Expected<double> CoverageReport::printTable(raw_ostream &Out) const {
 Error CoverageReport::writePage(StringRef Folder) const {
   Command Action{"show", "--format=html", "--output-dir=" + Folder.str(),
                  "--show-branches=count",
-                 "--Xdemangler=" XPGO_LLVM_TOOLS "/llvm-cxxfilt"};
+                 std::string("--Xdemangler=") + XPGO_LLVM_TOOLS +
+                     "/llvm-cxxfilt"};
   if (HasDecisions)
     append_range(Action, Command{"--show-mcdc", "--show-mcdc-summary"});
   return ask(Action).takeError();

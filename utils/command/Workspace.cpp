@@ -154,7 +154,7 @@ Error Workspace::setFlags(const Command &Flags) const {
     std::string Script = "#!/bin/sh\n# Build " + itostr(Unique) + "\n";
     Script += "/usr/bin/flock -sn 9 9<" + quoteWords({path("running")}) +
               " || " + Exec(Flags);
-    Script += "test -e " + Kept + " && . " + Kept + "\n";
+    Script += ("test -e " + Twine(Kept) + " && . " + Kept + "\n").str();
     Script += Exec({});
     if (Error Problem = writeAtomically(compiler(ForCXX), Script))
       return Problem;

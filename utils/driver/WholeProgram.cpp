@@ -5,17 +5,21 @@
 //
 // 1. Link the machine code, as the build asked.
 // 2. Link again with ThinLTO, from the bitcode of each object that has some.
-// 3. Keep that if it exports the same symbols and lacks none. Otherwise link
-//    plainly, with a note.
+// 3. Keep that if it exports the same symbols, lacks none, and runs static
+//    constructors in the same order. Otherwise link plainly, with a note.
 //
 //===----------------------------------------------------------------------===//
 
 #include "WholeProgram.h"
+#include "Cache.h"
+#include "ConstructorOrder.h"
 #include "DynamicSymbols.h"
 #include "InlineAssembly.h"
 #include "Messages.h"
 #include "utils/linker/HiddenBitcode.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/Regex.h"
 
 using namespace llvm;
@@ -69,22 +73,67 @@ static Command optionsForLTO(const Installation &Install,
     More.emplace_back("-O2");
   // mold offers no ELF object to a plugin, and another version of lld cannot
   // load one.
-  if (Asked.Linker == LinkerKind::LLD || Asked.Linker == LinkerKind::Mold)
+  bool UsesLLD =
+      Asked.Linker == LinkerKind::LLD || Asked.Linker == LinkerKind::Mold;
+  if (UsesLLD)
     append_range(More,
-                 Command{"-fuse-ld=lld", "--ld-path=" XPGO_LLD, "-Xlinker",
-                         "-mllvm=-load=" + Install.linkerPlugin(),
+                 Command{"-fuse-ld=lld", std::string("--ld-path=") + XPGO_LLD,
+                         "-Xlinker", "-mllvm=-load=" + Install.linkerPlugin(),
                          "-Wl,-mllvm=-xpgo-reveal-bitcode,--fat-lto-objects"});
+  // Programs that share a static library then share most of its optimisation.
+  if (auto Cache = expectedToOptional(cacheFolder("thinlto"))) {
+    std::string Prefix = UsesLLD ? "--thinlto-" : "--plugin-opt=";
+    append_range(More,
+                 Command{"-Xlinker", Prefix + "cache-dir=" + *Cache, "-Xlinker",
+                         Prefix + "cache-policy=cache_size_bytes=2g"});
+  }
   return More;
 }
 
-/// \p Plain is what the first link made.
-static Error linkAgain(const Command &WithLTO, StringRef Output,
-                       const DynamicSymbols &Plain) {
-  if (Outcome Result = runQuietly(WithLTO); !Result.succeeded())
+namespace {
+
+/// A temporary file for the linker's -Map.
+struct LinkMap {
+  LinkMap() {
+    // If that fails, so does the link that is given no path.
+    std::ignore = sys::fs::createTemporaryFile("xpgo", "map", Path);
+    Remover.setFile(Path);
+  }
+  Command with(Command Options) const {
+    append_range(Options, Command{"-Xlinker", ("-Map=" + Path).str()});
+    return Options;
+  }
+
+  SmallString<128> Path;
+  FileRemover Remover;
+};
+
+} // namespace
+
+/// \p Plain and \p PlainMap are from the first link.
+static Error linkAgain(const Installation &Install, const Command &Driver,
+                       const Invocation &Asked, const DynamicSymbols &Plain,
+                       const LinkMap &PlainMap) {
+  if (std::optional<std::string> Option = optionAgainstLTO(Asked))
+    return createStringError("LTO could change what the linker's option '" +
+                             *Option + "' does");
+  LinkMap Map;
+  if (Outcome Result = runQuietly(
+          commandWith(Driver, Asked, Map.with(optionsForLTO(Install, Asked))));
+      !Result.succeeded())
     return createStringError("the link failed with LTO (" +
                              firstComplaint(Result.Output) + ")");
-  Expected<DynamicSymbols> Whole = DynamicSymbols::read(Output);
-  return Whole ? Whole->checkReplaces(Plain) : Whole.takeError();
+  Expected<DynamicSymbols> Whole = DynamicSymbols::read(Asked.outputFor(""));
+  if (Error Problem = Whole ? Whole->checkReplaces(Plain) : Whole.takeError())
+    return Problem;
+  return checkConstructorOrder(PlainMap.Path, Map.Path);
+}
+
+/// A link writes one map, so the build's own takes another.
+static bool asksForMap(const Invocation &Asked) {
+  Regex Map("^(-M$|--?(Map|print-map|cref))");
+  return any_of(Asked.LinkerOptions,
+                [&](StringRef Option) { return Map.match(Option); });
 }
 
 static int link(const Installation &Install, const Command &Driver,
@@ -92,30 +141,24 @@ static int link(const Installation &Install, const Command &Driver,
   // Its sources become fat objects like any other, which the linker is not
   // told. Plain ones would warn that a second round, counted after LTO, does
   // not fit.
-  Command AsAsked =
-      commandWith(Driver, Asked,
-                  Asked.Compiles ? Command{"-Xclang", "-flto=thin", "-Xclang",
-                                           "-ffat-lto-objects"}
-                                 : Command{});
-  if (int Status = run(AsAsked))
+  Command Plainly;
+  if (Asked.Compiles)
+    Plainly = {"-Xclang", "-flto=thin", "-Xclang", "-ffat-lto-objects"};
+  LinkMap PlainMap;
+  if (int Status = run(commandWith(Driver, Asked, PlainMap.with(Plainly))))
     return Status;
   std::string Output = Asked.outputFor("");
+  Command Chosen = Plainly;
   // A link may write nothing, or no ELF file.
-  auto Plain = expectedToOptional(DynamicSymbols::read(Output));
-  if (!Plain)
-    return 0;
-  std::optional<std::string> Option = optionAgainstLTO(Asked);
-  Error Obstacle =
-      Option
-          ? createStringError("LTO could change what the linker's option '" +
-                              *Option + "' does")
-          : linkAgain(commandWith(Driver, Asked, optionsForLTO(Install, Asked)),
-                      Output, *Plain);
-  if (!Obstacle)
-    return 0;
-  printNote("'" + Output + "' is optimised file by file, not as a whole: " +
-            toString(std::move(Obstacle)));
-  return Option ? 0 : run(AsAsked);
+  if (auto Plain = expectedToOptional(DynamicSymbols::read(Output))) {
+    if (Error Obstacle = linkAgain(Install, Driver, Asked, *Plain, PlainMap)) {
+      printNote("'" + Output + "' is optimised file by file, not as a whole: " +
+                toString(std::move(Obstacle)));
+      return run(commandWith(Driver, Asked, Plainly));
+    }
+    Chosen = optionsForLTO(Install, Asked);
+  }
+  return asksForMap(Asked) ? run(commandWith(Driver, Asked, Chosen)) : 0;
 }
 
 static bool suitsLTO(const Invocation &Asked) {

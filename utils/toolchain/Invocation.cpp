@@ -137,7 +137,8 @@ static void readLinkFlags(const ArgList &Args, Invocation &Asked) {
       Asked.IsLTOBackEnd || Asked.UsesGcov ||
       Args.hasArg(OPT_emit_llvm, OPT_save_temps_EQ, OPT_fno_integrated_as,
                   OPT_femulated_tls, OPT_ffreestanding, OPT_fsanitize_EQ,
-                  OPT_fembed_bitcode_EQ, OPT_mllvm, OPT__HASH_HASH_HASH);
+                  OPT_fembed_bitcode_EQ, OPT_gsplit_dwarf, OPT_gsplit_dwarf_EQ,
+                  OPT_mllvm, OPT__HASH_HASH_HASH);
   for (ID Option : {OPT_fuse_ld_EQ, OPT_ld_path_EQ})
     for (auto [Name, Kind] : {std::pair{"lld", LinkerKind::LLD},
                               {"gold", LinkerKind::Gold},
