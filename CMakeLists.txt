@@ -1,16 +1,14 @@
 cmake_minimum_required(VERSION 3.25)
 
-# xpgo needs Clang 22 to run, so that is the compiler that it is tested with.
+include(utils/cmake/ChooseClang.cmake)
+# That Clang is at hand, and has the C++ library that its own libraries were built with.
 if(NOT CMAKE_CXX_COMPILER AND NOT DEFINED ENV{CXX})
-  set(CMAKE_C_COMPILER clang-22)
-  set(CMAKE_CXX_COMPILER clang++-22)
+  set(CMAKE_C_COMPILER "${XPGO_CLANG}")
+  set(CMAKE_CXX_COMPILER "${XPGO_CLANGXX}")
 endif()
 project(xpgo VERSION 0.3.0 LANGUAGES C CXX)
 
-find_program(XPGO_LLVM_CONFIG llvm-config-22 REQUIRED)
-execute_process(COMMAND "${XPGO_LLVM_CONFIG}" --cmakedir
-  OUTPUT_VARIABLE LLVM_DIR OUTPUT_STRIP_TRAILING_WHITESPACE)
-find_package(LLVM 22.1 REQUIRED CONFIG)
+find_package(LLVM REQUIRED CONFIG)
 find_library(XPGO_CLANG_LIBRARY clang-cpp REQUIRED
   PATHS "${LLVM_LIBRARY_DIR}" NO_DEFAULT_PATH)
 
@@ -27,7 +25,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
 set(CMAKE_SHARED_MODULE_PREFIX "")
 
-# Clang 22 blames us for a deprecated call inside libstdc++ 12's stable_sort.
+# Clang blames us for a deprecated call inside libstdc++ 12's stable_sort.
 add_compile_options(-Wall -Wextra -Werror -Wno-deprecated-declarations -fno-exceptions)
 
 add_library(xpgo-llvm-headers INTERFACE)
@@ -35,7 +33,7 @@ target_include_directories(xpgo-llvm-headers SYSTEM INTERFACE ${LLVM_INCLUDE_DIR
 target_include_directories(xpgo-llvm-headers INTERFACE
   "${PROJECT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/llvm-passes")
 target_compile_definitions(xpgo-llvm-headers INTERFACE
-  XPGO_VERSION="${PROJECT_VERSION}")
+  XPGO_VERSION="${PROJECT_VERSION}" XPGO_LLVM_MAJOR=${XPGO_LLVM_MAJOR})
 
 add_subdirectory(llvm-passes)
 add_subdirectory(clang-plugin)

@@ -1,6 +1,7 @@
 file(GLOB ProfileSources CONFIGURE_DEPENDS Profile/*.cpp)
 add_library(xpgo-profile STATIC ${ProfileSources})
 target_link_libraries(xpgo-profile PUBLIC xpgo-llvm-headers)
+target_precompile_headers(xpgo-profile PRIVATE <llvm/ProfileData/InstrProfReader.h>)
 
 file(GLOB PassSources CONFIGURE_DEPENDS
   *.cpp Coverage/*.cpp Instrument/*.cpp Samples/*.cpp Tune/*.cpp Use/*.cpp)
@@ -12,7 +13,6 @@ target_precompile_headers(xpgo-pass-objects PRIVATE
   <llvm/IR/PassManager.h> <llvm/ProfileData/InstrProf.h>)
 
 # Code that tuning links into users' modules. Its IR suits any 64-bit target.
-find_program(XPGO_CLANGXX clang++-22 REQUIRED)
 foreach(Name AllocationCache Processor)
   set(Source "${CMAKE_CURRENT_SOURCE_DIR}/Tune/Embedded/${Name}.cpp")
   add_custom_command(OUTPUT ${Name}.bc DEPENDS "${Source}" Tune/Embedded/Import.h

@@ -11,7 +11,9 @@ parameters = globals()["lit_config"].params
 tests = os.path.dirname(os.path.abspath(__file__))
 source = os.path.dirname(tests)
 build = os.path.abspath(parameters.get("build", os.path.join(source, "build")))
-llvm_tools = subprocess.check_output(["llvm-config-22", "--bindir"], text=True).strip()
+llvm_tools = os.path.realpath(f"{build}/llvm-tools")
+version = subprocess.check_output([f"{llvm_tools}/llvm-config", "--version"], text=True)
+llvm_major = int(version.split(".")[0])
 
 config.name = "xpgo"
 config.test_format = lit.formats.ShTest(execute_external=True)
@@ -20,7 +22,13 @@ config.excludes = ["Inputs"]
 config.test_source_root = tests
 config.test_exec_root = os.path.join(build, "test")
 
-config.environment["PATH"] = os.pathsep.join([f"{build}/bin", llvm_tools, os.environ["PATH"]])
+# A test that needs a newer Clang says so with, for instance, `REQUIRES: clang-21-or-later`.
+config.available_features |= {f"clang-{major}-or-later" for major in range(19, llvm_major + 1)}
+
+# So `clang`, `opt` and `llvm-profdata` are those that xpgo was built for.
+config.environment["PATH"] = os.pathsep.join(
+    [f"{build}/bin", llvm_tools, f"{llvm_tools}/../libexec/llvm", os.environ["PATH"]])
+config.environment["XPGO_BIN"] = f"{build}/bin"
 config.environment["XDG_CACHE_HOME"] = os.path.join(build, "test-cache")
 config.environment["PYTHONPATH"] = os.pathsep.join([f"{tests}/Inputs", f"{source}/utils"])
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
@@ -33,10 +41,11 @@ for target in __import__("workloads.targets").targets.TARGETS.values():
 
 config.substitutions += [
     ("%{scratch}", "rm -rf %t && mkdir -p %t && cd %t"),
-    ("%{clang-plugin}", f"clang-22 -Xclang -load -Xclang {build}/lib/xpgo.so"),
+    ("%{clang-plugin}", f"clang -Xclang -load -Xclang {build}/lib/xpgo.so"),
     ("%{opt}", f"opt -load-pass-plugin={build}/lib/xpgo-passes.so"),
     ("%{play-cases}",
      f"%{{python}} {tests}/kernels/Inputs/play.py --work %t --cache {build}/debian"),
+    ("%{llvm-major}", str(llvm_major)),
     ("%{python}", sys.executable),
     ("%{inputs}", f"{tests}/Inputs"),
     ("%{build}", build),

@@ -1,13 +1,8 @@
-find_program(XPGO_CLANG clang-22 REQUIRED)
-find_program(XPGO_CLANGXX clang++-22 REQUIRED)
-find_library(XPGO_CLANG_DRIVER clangDriver REQUIRED
-  PATHS "${LLVM_LIBRARY_DIR}" NO_DEFAULT_PATH)
-find_library(XPGO_CLANG_OPTIONS clangOptions REQUIRED
-  PATHS "${LLVM_LIBRARY_DIR}" NO_DEFAULT_PATH)
-find_library(XPGO_CLANG_BASIC clangBasic REQUIRED
-  PATHS "${LLVM_LIBRARY_DIR}" NO_DEFAULT_PATH)
-find_library(XPGO_CLANG_LEX clangLex REQUIRED
-  PATHS "${LLVM_LIBRARY_DIR}" NO_DEFAULT_PATH)
+set(ClangLibraries clangDriver clangOptions clangLex clangBasic)
+if(XPGO_LLVM_MAJOR LESS 22)
+  list(REMOVE_ITEM ClangLibraries clangOptions)
+endif()
+list(TRANSFORM ClangLibraries REPLACE "(.+)" "${LLVM_LIBRARY_DIR}/lib\\1.a")
 
 file(GLOB ToolchainSources CONFIGURE_DEPENDS toolchain/*.cpp)
 add_library(xpgo-toolchain STATIC ${ToolchainSources})
@@ -16,8 +11,7 @@ target_compile_definitions(xpgo-toolchain PRIVATE
   XPGO_CLANG="${XPGO_CLANG}" XPGO_CLANGXX="${XPGO_CLANGXX}"
   PUBLIC XPGO_LLD="${LLVM_TOOLS_BINARY_DIR}/ld.lld")
 # Static, since loading the shared LLVM takes half as long as an empty compile.
-target_link_libraries(xpgo-toolchain PUBLIC xpgo-profile
-  "${XPGO_CLANG_DRIVER}" "${XPGO_CLANG_OPTIONS}" "${XPGO_CLANG_LEX}" "${XPGO_CLANG_BASIC}"
+target_link_libraries(xpgo-toolchain PUBLIC xpgo-profile ${ClangLibraries}
   LLVMObject LLVMOption LLVMProfileData LLVMTargetParser LLVMWindowsDriver)
 target_link_options(xpgo-toolchain INTERFACE
   -no-pie -static-libstdc++ -static-libgcc -fuse-ld=lld LINKER:--gc-sections,--as-needed)
@@ -42,6 +36,8 @@ file(GLOB CommandSources CONFIGURE_DEPENDS command/*.cpp)
 add_executable(xpgo ${CommandSources})
 target_link_libraries(xpgo PRIVATE xpgo-toolchain LLVMCoverage LLVMDemangle LLVMRemarks)
 target_compile_definitions(xpgo PRIVATE XPGO_LLVM_TOOLS="${LLVM_TOOLS_BINARY_DIR}")
+target_precompile_headers(xpgo PRIVATE <llvm/Support/CommandLine.h> <llvm/Support/FileSystem.h>
+  <llvm/Support/JSON.h> <llvm/ProfileData/InstrProfReader.h>)
 
 # The report's page, as a string literal.
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS command/ReportPage.html)

@@ -26,7 +26,7 @@
 
 // The file is byte for byte stock's. One of another build, or a damaged one, is replaced.
 // RUN: echo 'int main(int N, char **V) { return N > 5 ? 1 : 0; }' > small.c
-// RUN: clang-22 --coverage small.c -o small && ./small && ./small && mv small*.gcda stock
+// RUN: clang --coverage small.c -o small && ./small && ./small && mv small*.gcda stock
 // RUN: xpgo-clang --coverage small.c -o small && ./small && ./small && cmp small*.gcda stock
 // RUN: cp main.gcda small*.gcda && ./small && ./small && cmp small*.gcda stock
 // RUN: echo rubbish | tee small*.gcda && ./small && ./small && cmp small*.gcda stock

@@ -1,6 +1,6 @@
 // A function with more counters than stock's has another hash, so the two never merge.
 // RUN: %{scratch}
-// RUN: clang-22 -fprofile-instr-generate=stock.profraw -fcoverage-mapping %s -o stock && ./stock
+// RUN: clang -fprofile-instr-generate=stock.profraw -fcoverage-mapping %s -o stock && ./stock
 // RUN: xpgo-clang -fprofile-instr-generate=own.profraw -fcoverage-mapping %s -o own && ./own
 // RUN: llvm-profdata merge stock.profraw -o stock.profdata
 // RUN: llvm-profdata merge own.profraw -o own.profdata
@@ -17,7 +17,7 @@
 
 // -fprofile-instr-use makes of the new profile what stock Clang makes of its own.
 // DEFINE: %{weights} = -Werror -S -emit-llvm %s -o - | grep -o '!"\(branch_w\|function_e\).*'
-// RUN: clang-22 -fprofile-instr-use=stock.profdata %{weights} > expected
+// RUN: clang -fprofile-instr-use=stock.profdata %{weights} > expected
 // RUN: xpgo-clang -fprofile-instr-use=stock.profdata %{weights} | cmp - expected
 // RUN: xpgo-clang -fprofile-instr-use=own.profdata %{weights} | cmp - expected
 // RUN: xpgo-clang -fprofile-instr-use=own.profraw %{weights} | cmp - expected
@@ -33,7 +33,7 @@
 // Without a mapping, the counters are stock's.
 // RUN: xpgo-clang -fprofile-instr-generate=plain.profraw %s -o plain && ./plain
 // RUN: llvm-profdata merge plain.profraw -o plain.profdata
-// RUN: clang-22 -fprofile-instr-use=plain.profdata %{weights} | cmp - expected
+// RUN: clang -fprofile-instr-use=plain.profdata %{weights} | cmp - expected
 
 int straight(int N) { return N + 1; }
 

@@ -3,7 +3,7 @@
 
 // RUN: %{scratch}
 // RUN: for mode in -fprofile-generate -fprofile-instr-generate{,=named.profraw}; do \
-// RUN:   clang-22 $mode -fprofile-continuous -I%{inputs} %s && ./a.out on && rm *.profraw && \
+// RUN:   clang $mode -fprofile-continuous -I%{inputs} %s && ./a.out on && rm *.profraw && \
 // RUN:   xpgo-clang $mode -fprofile-continuous -I%{inputs} %s && ./a.out on && \
 // RUN:   %{stored} *.profraw rare=250 common=750 && rm *.profraw || exit; done
 // RUN: xpgo-clang -fprofile-generate -I%{inputs} %s && ./a.out

@@ -8,7 +8,7 @@
 // DEFINE:   objcopy --localize-hidden grouped.o && objcopy --localize-hidden flat.o
 // DEFINE: %{check} = rm -rf profiles && ./a.out && %{stored} profiles shared=123 internal=30
 // RUN: %{scratch}
-// RUN: for compiler in clang++-22 xpgo-clang++; do %{compile} || exit; \
+// RUN: for compiler in clang++ xpgo-clang++; do %{compile} || exit; \
 // RUN:   for order in "main.o grouped.o" "main.o flat.o" "flat.o main.o"; do \
 // RUN:     $cxx $order && %{check} || exit; done; done
 

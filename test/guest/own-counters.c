@@ -1,7 +1,7 @@
 // A program reads its own counters, with every thread's counts in them, as under stock Clang.
 
 // RUN: %{scratch}
-// RUN: clang-22 -fprofile-instr-generate -I%{inputs} %s -o stock && ./stock > expected
+// RUN: clang -fprofile-instr-generate -I%{inputs} %s -o stock && ./stock > expected
 // RUN: FileCheck %s < expected
 // RUN: for flags in "" -fPIC -fprofile-update=atomic; do \
 // RUN:   xpgo-clang -fprofile-instr-generate -I%{inputs} $flags %s && \

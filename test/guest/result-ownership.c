@@ -3,7 +3,7 @@
 
 // RUN: %{scratch}
 // RUN: export LLVM_PROFILE_FILE=%t/folder/name.profraw ASAN_OPTIONS=detect_leaks=0
-// RUN: for compiler in clang-22 xpgo-clang; do \
+// RUN: for compiler in clang xpgo-clang; do \
 // RUN:   $compiler -fprofile-generate -fsanitize=address %s && ./a.out %t/folder/ || exit; done
 
 #include <assert.h>

@@ -16,7 +16,7 @@
 // RUN: %{ir} -fprofile-update=atomic | FileCheck %s --check-prefix=ATOMIC
 // RUN: %{ir} -fprofile-update=prefer-atomic | FileCheck %s --check-prefix=ATOMIC
 // RUN: %{ir} -fplugin-arg-xpgo-counters=atomic | FileCheck %s --check-prefix=ATOMIC
-// RUN: clang-22 -S -emit-llvm %s -o - | %{opt} -passes='xpgo-instrument,xpgo-lower<counters=atomic>' -S \
+// RUN: clang -S -emit-llvm %s -o - | %{opt} -passes='xpgo-instrument,xpgo-lower<counters=atomic>' -S \
 // RUN:   | FileCheck %s --check-prefix=ATOMIC
 // ATOMIC: atomicrmw add ptr {{.*}}, i64 1 monotonic
 

@@ -1,7 +1,7 @@
 // Counters do not stop a loop from being unrolled, and a pragma still does.
 
 // DEFINE: %{remarks} = -O2 -Werror -Rpass=loop-unroll -c %s -o /dev/null 2>&1
-// RUN: clang-22 %{remarks} | FileCheck %s
+// RUN: clang %{remarks} | FileCheck %s
 // RUN: xpgo-clang -fprofile-generate %{remarks} | FileCheck %s
 // RUN: xpgo-clang -fprofile-generate -fno-unroll-loops %{remarks} | count 0
 // CHECK:     completely unrolled loop with 16 iterations

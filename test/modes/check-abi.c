@@ -21,7 +21,7 @@
 // MIPS: in 'call', argument 1 of '__sanitizer_cov_trace_cmp4' is zeroext, but must be signext
 
 // Without the option or a profile flag, the plugin leaves no trace.
-// RUN: clang-22 %{mips64} -fsanitize-coverage=trace-pc-guard,trace-cmp -S -emit-llvm %s -o %t.ll
+// RUN: clang %{mips64} -fsanitize-coverage=trace-pc-guard,trace-cmp -S -emit-llvm %s -o %t.ll
 // RUN: %{clang-plugin} %{mips64} -fsanitize-coverage=trace-pc-guard,trace-cmp -S -emit-llvm %s -o - | cmp - %t.ll
 // RUN: not %{opt} -passes=xpgo-check-abi -disable-output %t.ll 2>&1 | FileCheck --check-prefix=BARE %s
 // BARE: warning: {{.*}}does not record its target's ABI

@@ -5,7 +5,7 @@
 // DEFINE: %{run} =
 // DEFINE: %{wrong} =
 // DEFINE: %{link} = xpgo-clang %{target} -fprofile-generate -Wno-override-module callee.o
-// DEFINE: %{check} = clang-22 %{target} -O2 -DCALLEE -c %s -o callee.o && \
+// DEFINE: %{check} = clang %{target} -O2 -DCALLEE -c %s -o callee.o && \
 // DEFINE:   %{clang-plugin} %{target} -O2 -fprofile-generate -S -emit-llvm %s -o - \
 // DEFINE:   | opt -load-pass-plugin=%{build}/lib/xpgo-abi-probe.so -passes=abi-probe -S -o right.ll && \
 // DEFINE:   sed -E '/@widen/s/(zero|sign)ext//' right.ll > missing.ll && \

@@ -20,13 +20,13 @@
 // VERSION: apt install clang-22
 
 // Clang runs no frontend action here, and stock's passes must not stand in silently.
-// RUN: clang-22 -S -emit-llvm %s -o input.ll
+// RUN: clang -S -emit-llvm %s -o input.ll
 // RUN: not %{clang-plugin} -fprofile-generate -c input.ll 2>&1 | FileCheck %s --check-prefix=IR
 // RUN: not %{clang-plugin} -fprofile-generate -save-temps -c %s 2>&1 | FileCheck %s --check-prefix=IR
 // IR: use xpgo-clang, or add -fpass-plugin=
 
 // Front-end counters that are still to be lowered, likewise.
-// RUN: clang-22 -fprofile-instr-generate -S -emit-llvm -Xclang -disable-llvm-passes %s -o marked.ll
+// RUN: clang -fprofile-instr-generate -S -emit-llvm -Xclang -disable-llvm-passes %s -o marked.ll
 // RUN: %{clang-plugin} -fprofile-instr-generate -c marked.ll 2>&1 | FileCheck %s --check-prefix=MARKED
 // MARKED: warning: 'marked.ll' has Clang's own counters, {{.*}}add -fpass-plugin=
 // RUN: %{clang-plugin} -fprofile-instr-generate -fpass-plugin=%{build}/lib/xpgo-passes.so -c marked.ll \

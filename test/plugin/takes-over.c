@@ -20,12 +20,12 @@
 
 // With no profile flag, nothing changes.
 // RUN: for level in 0 2; do \
-// RUN:   %{clang-plugin} -O$level -g -c %s -o with.o && clang-22 -O$level -g -c %s -o without.o && \
+// RUN:   %{clang-plugin} -O$level -g -c %s -o with.o && clang -O$level -g -c %s -o without.o && \
 // RUN:   cmp with.o without.o || exit; done
 
 // Loaded both ways, it still counts once.
 // RUN: %{clang-plugin} -fpass-plugin=%{build}/lib/xpgo-passes.so -fprofile-generate=both -c %s -o both.o
-// RUN: clang-22 both.o $(xpgo runtime) && ./a.out
+// RUN: clang both.o $(xpgo runtime) && ./a.out
 // RUN: llvm-profdata show --function=main --counts both/* | FileCheck %s --check-prefix=ONCE
 // ONCE: Block counts: [1]
 

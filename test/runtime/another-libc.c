@@ -4,11 +4,11 @@
 // RUN: %{instrument} -fPIC -shared -DLIBRARY %s -o library.so
 // DEFINE: %{run} =
 // DEFINE: %{play} = rm -rf profiles && %{run} ./a.out && %{stored} profiles inLibrary=210
-// RUN: clang-22 -I%{inputs} %s '-DLOAD(...)=dlmopen(LM_ID_NEWLM, __VA_ARGS__)' && %{play}
-// RUN: clang-22 -I%{inputs} %s -DLOAD=dlopen -static && %{play}
+// RUN: clang -I%{inputs} %s '-DLOAD(...)=dlmopen(LM_ID_NEWLM, __VA_ARGS__)' && %{play}
+// RUN: clang -I%{inputs} %s -DLOAD=dlopen -static && %{play}
 // REDEFINE: %{run} = %{run-s390x}
 // RUN: %{instrument} -fPIC -shared -DLIBRARY %s %{s390x} -o library.so
-// RUN: clang-22 -I%{inputs} %s %{s390x} '-DLOAD(...)=dlmopen(LM_ID_NEWLM, __VA_ARGS__)' && %{play}
+// RUN: clang -I%{inputs} %s %{s390x} '-DLOAD(...)=dlmopen(LM_ID_NEWLM, __VA_ARGS__)' && %{play}
 #define _GNU_SOURCE
 #include "case.h"
 

@@ -16,11 +16,11 @@
 // RUN: rm -r profiles && env SCENE=fork ./a.out && %{stored} profiles inUser=400 inBase=100
 
 // The two libraries are unloaded together, from a program that is not instrumented.
-// RUN: rm -r profiles && clang-22 -I%{inputs} -DLOADER %s -o loader && ./loader
+// RUN: rm -r profiles && clang -I%{inputs} -DLOADER %s -o loader && ./loader
 // RUN: %{stored} profiles fromBase:=2000 inUser=2000 fromUser:=1000 inBase=1000
 
 // Stock Clang's objects call early too. As with stock's runtime, they count until their binary ends.
-// RUN: clang-22 -O1 -fprofile-generate=profiles -I%{inputs} -c %s -o stock.o
+// RUN: clang -O1 -fprofile-generate=profiles -I%{inputs} -c %s -o stock.o
 // RUN: rm -r profiles && %{instrument} stock.o -L. -Wl,-rpath,%t -luser -lbase && ./a.out
 // RUN: %{stored} profiles inProgram=200 inUser=300
 

@@ -2,7 +2,7 @@
 // RUN: %{scratch}
 // RUN: %{instrument} -fPIC -shared -DLIBRARY %s -o library.so
 // RUN: for copy in $(seq 0 399); do cp library.so $copy.so; done
-// RUN: clang-22 -I%{inputs} %s -o plain && %{instrument} %s -o instrumented
+// RUN: clang -I%{inputs} %s -o plain && %{instrument} %s -o instrumented
 // DEFINE: %{size} = $(cat profiles/* | wc -c)
 
 // RUN: ./plain scattered 1 && size=%{size} && rm -r profiles

@@ -1,7 +1,7 @@
 // Each child's counts are kept, whatever its parent was doing.
 // RUN: %{scratch} && export LLVM_PROFILE_FILE=profiles/%%m
 // RUN: %{instrument} -fPIC -shared -DLIBRARY %s -o library.so
-// RUN: %{instrument} %s -o instrumented && clang-22 -I%{inputs} %s -o plain
+// RUN: %{instrument} %s -o instrumented && clang -I%{inputs} %s -o plain
 // DEFINE: %{gives} = | cat && mv profiles last && %{merged} last
 
 // Another thread loads and unloads a library.

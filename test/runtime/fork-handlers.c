@@ -4,9 +4,9 @@
 // DEFINE: %{play} = for scene in join:3 lock:3 restart:6; do rm -rf profiles && \
 // DEFINE:   timeout 60 ./a.out ${scene%%:*} && %{stored} profiles job=${scene#*:}000 || exit 1; done
 
-// RUN: clang-22 -I%{inputs} -fPIC -shared -DPOOL %s -o pool.so
+// RUN: clang -I%{inputs} -fPIC -shared -DPOOL %s -o pool.so
 // RUN: %{instrument} -DMAIN -DJOB %s ./pool.so && %{play}
-// RUN: clang-22 -I%{inputs} -DMAIN %s ./job.so ./pool.so && %{play}
+// RUN: clang -I%{inputs} -DMAIN %s ./job.so ./pool.so && %{play}
 // RUN: %{instrument} -fPIC -shared -DPOOL %s -o pool.so
 // RUN: %{instrument} -DMAIN -DJOB %s ./pool.so && %{play}
 #include "case.h"

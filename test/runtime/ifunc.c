@@ -12,20 +12,20 @@
 // RUN: code=-fno-pic; for link in -static '-static -fuse-ld=gold'; do %{apart} || exit 1; done
 
 // xpgo did not compile the resolver.
-// RUN: %{instrument} -DDETECT -c %s -o detect.o && clang-22 -I%{inputs} -c %s -o plain.o
+// RUN: %{instrument} -DDETECT -c %s -o detect.o && clang -I%{inputs} -c %s -o plain.o
 // RUN: for link in -static -static-pie; do %{instrument} $link plain.o detect.o && ./a.out && \
 // RUN:   %{stored} profiles detect=1 && rm -r profiles || exit 1; done
 
 // The driver did not link it.
 // DEFINE: %{by-hand} = %{instrument} %{flags} -c %s -o main.o && \
-// DEFINE:   clang-22 %{flags} -static main.o detect.o -u __llvm_profile_runtime \
+// DEFINE:   clang %{flags} -static main.o detect.o -u __llvm_profile_runtime \
 // DEFINE:     "$(xpgo runtime %{flags})" && %{run} ./a.out && %{counted}
 // RUN: %{by-hand}
 
 // It is in a library, and so is what it calls.
 // RUN: %{instrument} -fPIC -shared -DDETECT %s -o libdetect.so
 // RUN: %{instrument} -fPIC -shared -Wl,-z,now %s ./libdetect.so -o libmain.so
-// RUN: clang-22 ./libmain.so ./libdetect.so
+// RUN: clang ./libmain.so ./libdetect.so
 // RUN: ./a.out && %{stored} profiles detect=1 detect:=1 chosen=100
 // RUN: rm -r profiles
 

@@ -1,7 +1,7 @@
 // Seven targets are heavy in the first run. Two others come only in the 200 short runs after it, and
 // share the slot that is left until they have outweighed one of those.
 // RUN: %{scratch}
-// RUN: clang-22 -shared -fPIC %S/Inputs/file_system.c -o file_system.so
+// RUN: clang -shared -fPIC %S/Inputs/file_system.c -o file_system.so
 // DEFINE: %{found} = %{stored} profiles dispatch:=47000 dispatch:t=14125..20000 dispatch:u=14125..20000
 // DEFINE: %{run} =
 // DEFINE: %{train} = rm -rf profiles && %{run} ./a.out && %{found}

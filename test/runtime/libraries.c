@@ -9,14 +9,14 @@
 // RUN:   first:callback=12000 other:callback=12000
 // RUN: test $(cat profiles/* | wc -c) -lt 1000000
 
-// RUN: clang-22 -I%{inputs} %s -o plain
+// RUN: clang -I%{inputs} %s -o plain
 // RUN: env LLVM_PROFILE_FILE=shared.profraw ./plain
 // RUN: %{stored} shared.profraw first=12000 other=12000 first:=12000
 // RUN: test $(wc -c < shared.profraw) -lt 1000000
 
 // Nor does memory grow when the profile cannot be mapped or written, or is taken after each use.
-// RUN: clang-22 -shared -fPIC %S/Inputs/file_system.c -o file_system.so
-// RUN: clang-22 -I%{inputs} -DNUM_LOADS=70 %s -o plain
+// RUN: clang -shared -fPIC %S/Inputs/file_system.c -o file_system.so
+// RUN: clang -I%{inputs} -DNUM_LOADS=70 %s -o plain
 // RUN: for fault in no-mappings no-locks; do rm -r profiles && \
 // RUN:   env LD_PRELOAD=./file_system.so FAULT=$fault ./plain && \
 // RUN:   %{stored} profiles first=2800 other=2800 || exit 1; done

@@ -6,7 +6,7 @@
 // RUN: %{instrument} %s ./library.so -o atomic %{atomic}
 // DEFINE: %{named} = crowded:=6000 mixed:=900 mixed:f000=300 mixed:own=300 spread:=750 \
 // DEFINE:   $(seq -f spread:f%%03g=3 0 4 150)
-// RUN: clang-22 -shared -fPIC %S/Inputs/file_system.c -o file_system.so
+// RUN: clang -shared -fPIC %S/Inputs/file_system.c -o file_system.so
 
 // Runs reuse the names, and a kill loses nothing.
 // RUN: for mode in thread atomic; do rm -rf profiles && ./$mode plain && \

@@ -3,7 +3,7 @@
 // RUN: %{instrument} -fPIC -DLIBRARY %s -c -o library.o
 // RUN: for copy in $(seq 0 39); do \
 // RUN:   %{instrument} -shared library.o -Wl,--build-id=0x$((1000 + copy)) -o $copy.so; done
-// RUN: clang-22 -I%{inputs} %s && ./a.out
+// RUN: clang -I%{inputs} %s && ./a.out
 // RUN: %{stored} profiles inLibrary=16000 && rm -r profiles
 
 // They come and go under a pool of threads, and leave no more than one does.

@@ -1,6 +1,6 @@
 // Objects of stock Clang and of each counter mode link into one program, and call each other.
 // RUN: %{scratch}
-// RUN: clang-22 -O1 -fprofile-generate -I%{inputs} -DPART=inStock -c %s -o stock.o
+// RUN: clang -O1 -fprofile-generate -I%{inputs} -DPART=inStock -c %s -o stock.o
 // RUN: %{instrument} %{atomic} -DPART=inAtomic -c %s -o atomic.o
 // RUN: %{instrument} -fPIC -DPART=inLibraryCode -c %s -o library.o
 // RUN: %{instrument} %s stock.o atomic.o library.o -o program
@@ -15,7 +15,7 @@
 // RUN: %{stored} profiles inAtomic=200 callback=800 call:=800
 
 // On mips64, GNU ld fills in their distances without a sign.
-// RUN: clang-22 %{mips64} -O1 -fprofile-generate -I%{inputs} -DPART=inStock -c %s -o stock.o
+// RUN: clang %{mips64} -O1 -fprofile-generate -I%{inputs} -DPART=inStock -c %s -o stock.o
 // RUN: %{instrument} %{mips64} %s stock.o -DinAtomic=inStock -DinLibraryCode=inStock -o program \
 // RUN:   -fno-integrated-as
 // RUN: rm -r profiles && %{run-mips64} ./program && %{stored} profiles inStock=800 inStock:callback=800

@@ -10,7 +10,7 @@
 // RUN: xpgo-clang %{coverage} -I%{inputs} %s && %{play}
 // RUN: xpgo-clang %{coverage} -I%{inputs} %s %{atomic} && %{play}
 // RUN: xpgo-clang %{coverage} -I%{inputs} %s -DIN_THREAD && %{play}
-// RUN: clang-22 %{coverage} -I%{inputs} %s -c -o stock.o && xpgo-clang %{coverage} stock.o && %{play}
+// RUN: clang %{coverage} -I%{inputs} %s -c -o stock.o && xpgo-clang %{coverage} stock.o && %{play}
 
 // CHECK:      usual:
 // CHECK-NEXT: { F,  -  = F

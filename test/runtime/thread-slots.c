@@ -2,7 +2,7 @@
 // the first slot or a hashed one. The first slot passes on when its thread ends.
 // RUN: %{scratch}
 // RUN: %{instrument} -fPIC -DCOUNTED -c %s -o counted.o
-// RUN: clang-22 -I%{inputs} -c %s -o main.o
+// RUN: clang -I%{inputs} -c %s -o main.o
 // RUN: %{instrument} -Wl,--wrap=__xpgo_attach_thread main.o counted.o && ./a.out
 // RUN: %{stored} profiles tick=20000000
 #include "case.h"

@@ -4,8 +4,8 @@
 // DEFINE: %{program} = env LLVM_PROFILE_FILE=shared.profraw ./program
 
 // A program and a library of stock Clang's have the same name for their profiles. Both are kept.
-// RUN: clang-22 -O1 -fprofile-generate -I%{inputs} -DSTOCK %s -o stock
-// RUN: clang-22 -O1 -fprofile-generate -I%{inputs} -DSTOCK %s -fPIC -shared -o stock.so
+// RUN: clang -O1 -fprofile-generate -I%{inputs} -DSTOCK %s -o stock
+// RUN: clang -O1 -fprofile-generate -I%{inputs} -DSTOCK %s -fPIC -shared -o stock.so
 // RUN: %{program} run ./stock && %{stored} shared.profraw dispatch=200 inStock=1
 // RUN: %{program} load ./stock.so && %{stored} shared.profraw dispatch=200 inStock=1
 

@@ -2,7 +2,7 @@
 //
 // RUN: %{scratch} && xpgo-clang++ -O2 -fprofile-generate=raw %s -o train && ./train churn
 // DEFINE: %{tuned-cxx} = xpgo-clang++ -O2 -fprofile-use=raw -mllvm -verify-machineinstrs
-// RUN: %{tuned-cxx} %s -c -o tuned.o && clang++-22 tuned.o -o tuned
+// RUN: %{tuned-cxx} %s -c -o tuned.o && clang++ tuned.o -o tuned
 // RUN: ./tuned held | grep -x cached && ./tuned threads
 // RUN: %{tuned-cxx} %s -fplugin-arg-xpgo-tune=false -o untuned && ./untuned held | grep -x freed
 // RUN: %{tuned-cxx} %s %{s390x} -o cross && %{run-s390x} ./cross held | grep -x cached
@@ -17,18 +17,18 @@
 // RUN: not --crash ./tuned twice-from-libc 2>&1 | grep 'double free detected in tcache'
 //
 // It stays off for another allocator, which then sees every call.
-// RUN: clang++-22 -DREPLACEMENT -fPIC %s -c -o replacement.o
-// RUN: clang++-22 tuned.o replacement.o -o replaced && ./replaced churn | grep -x '64000 calls'
-// RUN: clang++-22 -shared replacement.o -o replacement.so
+// RUN: clang++ -DREPLACEMENT -fPIC %s -c -o replacement.o
+// RUN: clang++ tuned.o replacement.o -o replaced && ./replaced churn | grep -x '64000 calls'
+// RUN: clang++ -shared replacement.o -o replacement.so
 // RUN: env LD_PRELOAD=./replacement.so ./tuned churn | grep -x '64000 calls'
-// RUN: clang++-22 tuned.o -static -o static 2> /dev/null && ./static held | grep -x freed
-// RUN: clang++-22 tuned.o -fsanitize=address -o sanitized
+// RUN: clang++ tuned.o -static -o static 2> /dev/null && ./static held | grep -x freed
+// RUN: clang++ tuned.o -fsanitize=address -o sanitized
 // RUN: not ./sanitized twice 2>&1 | grep 'AddressSanitizer: attempting double-free'
 // RUN: not valgrind -q --error-exitcode=1 ./tuned twice 2>&1 | grep 'Invalid free'
 // RUN: %{tuned-cxx} %s -fno-builtin -S -o - | not grep __xpgo_cached
 //
 // It is on in a library that the program starts with, and off in one that could be unloaded.
-// RUN: %{tuned-cxx} %s -fPIC -shared -o library.so && clang++-22 ./library.so -o started
+// RUN: %{tuned-cxx} %s -fPIC -shared -o library.so && clang++ ./library.so -o started
 // RUN: ./started held | grep -x cached && ./untuned opened | grep -x freed
 //
 // What every file shares is built for the baseline, whatever one file's processor.

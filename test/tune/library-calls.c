@@ -3,9 +3,9 @@
 //
 // RUN: %{scratch} && echo 'int late(int) asm("_ZNKSt4hashI3KeyEclEi"); int late(int X) { return X; }' > late.c
 // RUN: echo 'int fls(int X) { return 0; }' >> late.c
-// RUN: clang-22 -shared -fPIC late.c -o late.so
+// RUN: clang -shared -fPIC late.c -o late.so
 // RUN: xpgo-clang -O2 -fprofile-generate=raw -fPIC -shared %s -o train.so -Wl,-z,lazy
-// RUN: clang-22 -DHOST %s -o host && ./host ./train.so
+// RUN: clang -DHOST %s -o host && ./host ./train.so
 // RUN: %{tuned} -fPIC -shared %s -o tuned.so -Wl,-z,lazy && ./host ./tuned.so
 //
 // RUN: %{tuned} -fPIC -fno-math-errno %s -S -o - | FileCheck %s

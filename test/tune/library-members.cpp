@@ -1,7 +1,7 @@
 // A hot call of a member that the C++ library defines is inlined, and a cold one is left alone.
 // Every function keeps stock's hash.
 //
-// RUN: %{scratch} && clang++-22 -O2 -fprofile-generate=raw %s -o train && ./train
+// RUN: %{scratch} && clang++ -O2 -fprofile-generate=raw %s -o train && ./train
 // RUN: llvm-profdata merge raw -o stock.profdata
 // DEFINE: %{tuned-cxx} = xpgo-clang++ -O2 -fprofile-use=stock.profdata -Werror
 // RUN: %{tuned-cxx} %s -S -o - -Rpass=xpgo-use 2> said | FileCheck %s

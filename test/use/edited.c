@@ -2,7 +2,7 @@
 
 // RUN: %{scratch}
 // RUN: xpgo-clang -O2 -fprofile-generate=xpgo %s && ./a.out
-// RUN: clang-22 -O2 -fprofile-generate=stock %s && ./a.out
+// RUN: clang -O2 -fprofile-generate=stock %s && ./a.out
 // DEFINE: %{use} = xpgo-clang -O2 -fno-unroll-loops -S -emit-llvm %s -o -
 
 // RUN: %{use} -DEDITED -fprofile-use=xpgo -Werror | FileCheck %s
@@ -35,7 +35,7 @@
 // RUN: llvm-profdata merge xpgo other stock -o all.profdata
 // RUN: %{use} -DEDITED -fprofile-use=all.profdata -Werror | FileCheck %s --check-prefix=MERGED
 // MERGED: !"branch_weights", i32 30000, i32 90000}
-// RUN: clang-22 -O2 -fprofile-use=all.profdata -Werror -S -emit-llvm %s -o - | FileCheck %s --check-prefix=MERGED
+// RUN: clang -O2 -fprofile-use=all.profdata -Werror -S -emit-llvm %s -o - | FileCheck %s --check-prefix=MERGED
 
 // A damaged fingerprint is ignored.
 // RUN: llvm-profdata merge --text xpgo -o - | sed '/^# Bitmap Byte Values/{n;n;s/.*/0x55/}' > damaged.proftext

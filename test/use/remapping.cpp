@@ -1,7 +1,7 @@
 // -fprofile-remapping-file follows a renamed namespace and type.
 
 // RUN: %{scratch}
-// RUN: clang++-22 -DSPACE=before -DNUMBER=int -fprofile-generate=raw %s && ./a.out
+// RUN: clang++ -DSPACE=before -DNUMBER=int -fprofile-generate=raw %s && ./a.out
 // DEFINE: %{use} = xpgo-clang++ -DSPACE=after -DNUMBER=long -fprofile-use=raw -S -emit-llvm %s -o -
 // RUN: %{use} | FileCheck %s --check-prefix=WITHOUT
 // WITHOUT: define {{.*}} @_ZN5after4workEl({{[^!]*$}}
@@ -16,7 +16,7 @@
 // RUN: iconv -t utf-16 'my renames' > wide && %{use} -fprofile-remapping-file=wide | FileCheck %s
 
 // The same for a front-end profile, which Clang applies itself.
-// RUN: clang++-22 -DSPACE=before -DNUMBER=int -fprofile-instr-generate=front.profraw %s && ./a.out
+// RUN: clang++ -DSPACE=before -DNUMBER=int -fprofile-instr-generate=front.profraw %s && ./a.out
 // DEFINE: %{front} = %{use} -fprofile-use=front.profraw -fprofile-remapping-file
 // RUN: for rules in 'my renames' returns wide; do %{front}="$rules" | FileCheck %s || exit; done
 

@@ -1,14 +1,14 @@
 // Stock's counts do not add up after longjmp. They are repaired, not wrapped round.
 
 // RUN: %{scratch}
-// RUN: clang-22 -O2 -fprofile-generate=stock %s && ./a.out
+// RUN: clang -O2 -fprofile-generate=stock %s && ./a.out
 // RUN: xpgo-clang -O2 -fprofile-use=stock -Werror -S -emit-llvm %s -o - \
 // RUN:   | FileCheck %s --implicit-check-not='{{(count|weights)".* (-|[0-9]{8})}}'
 // CHECK: branch_weights
 
 // Stock's runs, merged in, do not look like leaks: the entries are still all there.
 // RUN: xpgo-clang -O2 -DCLEAN -fprofile-generate=mixed %s && ./a.out
-// RUN: clang-22 -O2 -DCLEAN -fprofile-generate=mixed %s && ./a.out
+// RUN: clang -O2 -DCLEAN -fprofile-generate=mixed %s && ./a.out
 // RUN: xpgo-clang -O2 -DCLEAN -fprofile-use=mixed -Werror -S -emit-llvm %s -o - | FileCheck %s --check-prefix=MIXED
 // MIXED: !"branch_weights", i32 500, i32 1500}
 

@@ -8,7 +8,7 @@
 
 // With partial training, a function that never ran is the plain build's.
 // RUN: xpgo-clang -O2 -fprofile-use=raw -fplugin-arg-xpgo-partial-training -ffunction-sections -c %s -o partial.o
-// RUN: clang-22 -O2 -ffunction-sections -c %s -o plain.o
+// RUN: clang -O2 -ffunction-sections -c %s -o plain.o
 // RUN: for kind in partial plain; do llvm-objcopy --dump-section .text.sum=$kind.bin $kind.o || exit; done
 // RUN: cmp partial.bin plain.bin
 // RUN: xpgo-clang -O2 -fprofile-use=raw -fplugin-arg-xpgo-partial-training -S -emit-llvm %s -o - \

@@ -3,7 +3,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from .layout import WORK
+from .layout import LLVM_TOOLS, WORK
 from .process import Failure, run
 
 # A file that is made on first use stands in an argument list as the function that makes it.
@@ -39,7 +39,7 @@ def linux_headers() -> Path:
 
 
 def llvm_headers(megabytes: int = 30) -> Path:
-    folder = Path(run(["llvm-config-22", "--includedir"]).text, "llvm")
+    folder = Path(run([LLVM_TOOLS / "llvm-config", "--includedir"]).text, "llvm")
     return join_headers(f"llvm-headers-{megabytes}", folder, megabytes * 1_000_000)
 
 

@@ -8,9 +8,10 @@ from pathlib import Path
 
 from .builds import Build, remove
 from .inputs import Argument
+from .layout import LLVM_TOOLS
 from .process import Command, Failure, Finished, run
 
-SIZE = "llvm-size-22"
+SIZE = str(LLVM_TOOLS / "llvm-size")
 
 
 def raw_profiles(folder: Path) -> Path:

@@ -6,13 +6,13 @@ from pathlib import Path
 from . import profiles
 from .builds import Build, make
 from .inputs import Argument
-from .layout import CLANG, DRIVER
+from .layout import CLANG, DRIVER, LLVM_TOOLS
 from .measurement import raw_profiles, run_afresh, time_interleaved, time_ratio
 from .process import Command, Failure, run
 from .programs import LUA, PROGRAMS, ZSTD, Program, Workload
 from .targets import HOST, MAIN_CROSS_TARGETS, TARGETS, Target
 
-COV = "llvm-cov-22"
+COV = str(LLVM_TOOLS / "llvm-cov")
 TIMING_ROUNDS = 7
 COMPILE_ROUNDS = 3
 COST_LIMIT = 1.3  # Over stock's CPU time.

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from . import profiles
 from .builds import Build, make, remove
-from .layout import CLANG, DRIVER, PROFDATA
+from .layout import CLANG, DRIVER, LLVM_TOOLS, PROFDATA
 from .measurement import count_instructions, raw_profiles
 from .process import in_parallel, run
 from .programs import LUA, SQLITE, Program
@@ -61,7 +61,8 @@ def weight_applied(program: Program, target: Target, profile: Path) -> float:
 
 
 def machine_code(build: Build) -> bytes:
-    return run(["llvm-objcopy-22", "-O", "binary", "-j", ".text", build.executable, "-"]).stdout
+    return run([LLVM_TOOLS / "llvm-objcopy", "-O", "binary", "-j", ".text",
+                build.executable, "-"]).stdout
 
 
 def use_all(program: Program, folder: Path, compiler: str,

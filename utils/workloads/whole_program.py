@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from .builds import Build, is_current, make, mark_current, remove
-from .layout import DRIVER, PROFDATA, XPGO as COMMAND
+from .layout import DRIVER, LLVM_TOOLS, PROFDATA, XPGO as COMMAND
 from .measurement import raw_profiles, run_afresh
 from .process import Command, run
 from .programs import Workload
 from .toolchains import STOCK, XPGO, Toolchain
 
-BOLT = "llvm-bolt-22"
+BOLT = str(LLVM_TOOLS / "llvm-bolt")
 BOLT_FLAGS = ("-reorder-blocks=ext-tsp", "-reorder-functions=cdsort", "-split-functions",
               "-split-all-cold", "-split-eh", "-icf=safe")
 

@@ -184,7 +184,7 @@ def main() -> int:
     parser.add_argument("--flags", default="")
     options = parser.parse_args()
     target = TARGETS[options.target]
-    run("clang++-22", *target.flags, "-c", str(INPUTS / "events.cpp"))
+    run("clang++", *target.flags, "-c", str(INPUTS / "events.cpp"))
     compared = 0
     for seed in range(options.first_seed, options.first_seed + options.count):
         wrong, num_counts = check(seed, target, options.flags.split())

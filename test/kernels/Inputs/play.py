@@ -105,7 +105,7 @@ def select(names: list[str]) -> list[Case]:
 
 def build(cases: list[Case], target_flags: list[str], flags: list[str], root: Path) -> None:
     root.mkdir(parents=True)
-    run(["clang-22", *target_flags, "-O2", HERE / "runner.c", "-o", root / "init"])
+    run(["clang", *target_flags, "-O2", HERE / "runner.c", "-o", root / "init"])
     compiler = ["xpgo-clang", *target_flags, "-O2", "-pthread", "-fprofile-generate=profiles",
                 f"-I{HERE}", f"-I{Path(stored_profile.__file__).parent}", *flags]
     for binary, case in {case.binary: case for case in cases}.items():

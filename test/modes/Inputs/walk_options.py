@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 MANUAL, SOURCE, PLUGIN = sys.argv[1:]
-COMPILERS = (["xpgo-clang"], ["clang-22", f"-fplugin={PLUGIN}"])
+COMPILERS = (["xpgo-clang"], ["clang", f"-fplugin={PLUGIN}"])
 
 GENERATE = "-fprofile-generate"
 FRONT_END = "-fprofile-instr-generate"
@@ -72,7 +72,7 @@ def applies(command: list[str]) -> bool:
 
 def is_clangs_own(command: list[str]) -> bool:
     output = ["-S", "-o", "-"]
-    return run(*command, *output) == run("clang-22", *command[command.index(SOURCE):], *output)
+    return run(*command, *output) == run("clang", *command[command.index(SOURCE):], *output)
 
 
 def is_refused(command: list[str]) -> bool:
@@ -87,7 +87,7 @@ table = {option: verdict
                                             re.MULTILINE)
          for option in re.findall(r"`(.*?)`", options)}
 offered = set(re.findall(r"^  (-f(?!no-|sanitize)[\w-]*(?:profil|coverage)[\w-]*)",
-                         run("clang-22", "--help-hidden"), re.MULTILINE))
+                         run("clang", "--help-hidden"), re.MULTILINE))
 assert GENERATE in offered and offered <= table.keys(), offered - table.keys()
 
 for option, verdict in table.items():

@@ -39,7 +39,7 @@ def signatures(command, source):
 
 extensions = set()
 for target in TARGETS:
-    wanted = signatures(["clang-22", f"--target={target}"], BY_HAND)
+    wanted = signatures(["clang", f"--target={target}"], BY_HAND)
     assert len(wanted) == 4, wanted
     for model in "-fPIE", "-fPIC":
         plugin = [*sys.argv[1:], f"--target={target}", model, "-fprofile-generate"]

@@ -9,7 +9,7 @@ rm -rf raw
 xpgo-clang++ -O2 -fprofile-generate=raw random.cpp -o train
 ./train usual > /dev/null
 # shellcheck disable=SC2086 # $flags is a list.
-clang++-22 -O1 $flags random.cpp -o plain
+clang++ -O1 $flags random.cpp -o plain
 # shellcheck disable=SC2086
 xpgo-clang++ -O2 -fprofile-use=raw -mllvm -verify-machineinstrs $flags random.cpp -o tuned \
   -no-pie -fsave-optimization-record -foptimization-record-file=remarks \

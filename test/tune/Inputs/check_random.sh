@@ -8,7 +8,7 @@ shift 2
 rm -rf raw
 xpgo-clang++ -w -O2 -fprofile-generate=raw random.cpp -o train
 ./train usual > /dev/null
-clang++-22 -w -O0 random.cpp -o plain
+clang++ -w -O0 random.cpp -o plain
 # shellcheck disable=SC2086 # $flags is a list.
 build() { xpgo-clang++ -w -O2 -fprofile-use=raw -mllvm -verify-machineinstrs $flags random.cpp "$@"; }
 build -o tuned
