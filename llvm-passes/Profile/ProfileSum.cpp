@@ -7,6 +7,7 @@
 #include "Profile/IndexedProfile.h"
 #include "Profile/IndexedWriter.h"
 #include "Profile/RecordCheck.h"
+#include "Profile/TextFile.h"
 #include "llvm/ADT/MapVector.h"
 
 using namespace llvm;
@@ -74,7 +75,8 @@ Error ProfileSum::addIndexed(StringRef Bytes, Damage &Found) {
 Error ProfileSum::addText(StringRef Bytes, Damage &Found) {
   if (Bytes.empty())
     return createStringError("it is empty");
-  ParsedProfile Profile = parseTextProfile(Bytes);
+  std::optional<std::string> Text = tidyText(Bytes);
+  ParsedProfile Profile = parseTextProfile(Text ? *Text : Bytes);
   if (Profile.Records.empty())
     return createStringError(Profile.Problems.empty()
                                  ? "it holds no functions"
@@ -98,7 +100,7 @@ Error ProfileSum::addAnyFormat(SparseFile &File, Damage &Found) {
   constexpr uint64_t StartSize = 4096;
   StringRef Start = File.read(0, StartSize);
   ProfileFormat Format = formatOf(Start);
-  bool IsBinary = Start.contains('\0');
+  bool IsText = mayBeText(Start);
   if (File.failure())
     return errorCodeToError(File.failure());
   if (Format == ProfileFormat::Indexed)
@@ -107,8 +109,8 @@ Error ProfileSum::addAnyFormat(SparseFile &File, Damage &Found) {
   // A raw file's first piece may have lost its magic.
   RawFile Contents = findRawPieces(File);
   if (Format != ProfileFormat::Raw && Contents.Pieces.empty())
-    return IsBinary ? createStringError("it is not a profile")
-                    : addText(File.read(0, File.size()), Found);
+    return IsText ? addText(File.read(0, File.size()), Found)
+                  : createStringError("it is not a profile");
   Found = std::move(Contents.Found);
   Raw.add(File, Contents.Pieces, Found);
   return Error::success();

@@ -12,6 +12,11 @@ namespace xpgo {
 
 static constexpr StringLiteral ByteOrderMark = "\xef\xbb\xbf";
 
+bool mayBeText(StringRef Start) {
+  return !Start.contains('\0') ||
+         hasUTF16ByteOrderMark({Start.data(), Start.size()});
+}
+
 std::optional<std::string> tidyText(StringRef Bytes) {
   std::string Converted;
   if (ArrayRef<char> Wide(Bytes.data(), Bytes.size());

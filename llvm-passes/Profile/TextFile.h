@@ -9,6 +9,9 @@
 
 namespace xpgo {
 
+/// Judges by a file's first bytes.
+bool mayBeText(llvm::StringRef Start);
+
 /// UTF-8 with no byte order mark, whose lines end in a line feed alone and have
 /// no tabs or trailing spaces. Lines keep their numbers. Nothing if \p Bytes
 /// are not text.

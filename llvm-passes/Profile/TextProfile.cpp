@@ -11,10 +11,7 @@ namespace {
 
 class Parser {
 public:
-  explicit Parser(StringRef Text) : Rest(Text) {
-    Rest.consume_front("\xef\xbb\xbf");
-    advance();
-  }
+  explicit Parser(StringRef Text) : Rest(Text) { advance(); }
 
   ParsedProfile parse() {
     ParsedProfile Profile;

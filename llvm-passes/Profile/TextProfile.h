@@ -18,8 +18,9 @@ struct ParsedProfile {
   std::vector<TextProblem> Problems;
 };
 
-/// The names point into \p Text. Unlike LLVM's reader, this one names the line
-/// of an error, and does not allocate by the sizes that the file claims.
+/// The names point into \p Text, whose lines end in line feeds. Unlike LLVM's
+/// reader, this one names the line of an error, and does not allocate by the
+/// sizes that the file claims.
 ParsedProfile parseTextProfile(llvm::StringRef Text);
 
 } // namespace xpgo
