@@ -16,6 +16,7 @@
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendPluginRegistry.h"
 #include "clang/Sema/Sema.h"
+#include "llvm/IR/Module.h"
 #include "llvm/Support/FileUtilities.h"
 
 using namespace clang;
@@ -58,6 +59,14 @@ llvm::Error tidyRemappingFile(CodeGenOptions &CodeGen,
   });
 }
 
+/// A static function's name in a profile starts with this path, which
+/// -ffile-prefix-map makes the same in every checkout.
+void remapSourceFileName(llvm::Module &M, const LangOptions &Language) {
+  SmallString<128> Path(M.getSourceFileName());
+  Language.remapPathPrefix(Path);
+  M.setSourceFileName(Path);
+}
+
 class Scheduler : public ASTConsumer {
 public:
   Scheduler(CompilerInstance &Compiler, std::vector<std::string> Arguments)
@@ -93,6 +102,8 @@ public:
     if (!CodeGen.SampleProfileFile.empty() &&
         !CodeGen.UniqueInternalLinkageNames)
       annotateFirst(askClangForUniqueStems(Context), recordUniqueStems);
+    if (CodeGen.SampleProfileFile.empty())
+      annotateFirst(Compiler.getLangOpts(), remapSourceFileName);
     if (wantsLibraryBodies())
       annotateFirst(compileLibraryBodies(Compiler), recordLibraryBodies);
   }
