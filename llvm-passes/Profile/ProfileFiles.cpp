@@ -55,6 +55,33 @@ static std::error_code troubleReaching(StringRef Path, bool Descends) {
   return Problem;
 }
 
+/// In order of name.
+static Expected<std::vector<std::string>>
+searchFolder(StringRef Folder, function_ref<bool(StringRef)> IsWanted,
+             WarningHandler Warn) {
+  // The working folder, which is the default, may hold a whole project.
+  bool Descends = Folder != ".";
+  std::vector<std::string> Files;
+  std::error_code Problem;
+  for (sys::fs::recursive_directory_iterator
+           Entry(Folder, Problem, /*follow_symlinks=*/false),
+       End;
+       Entry != End && !Problem; Entry.increment(Problem)) {
+    if (!Descends)
+      Entry.no_push();
+    if (IsWanted(Entry->path()))
+      Files.push_back(Entry->path());
+    else if (Warn)
+      if (std::error_code Trouble = troubleReaching(Entry->path(), Descends))
+        Warn("left out all of '" + Entry->path() + "': " + Trouble.message() +
+             "; make it readable, or delete it");
+  }
+  if (Problem)
+    return unusable(Folder, Problem.message());
+  sort(Files);
+  return Files;
+}
+
 Expected<std::vector<std::string>>
 findProfileFiles(StringRef Path, WarningHandler Warn, StringRef Except,
                  function_ref<bool(StringRef)> IsUsable) {
@@ -64,49 +91,43 @@ findProfileFiles(StringRef Path, WarningHandler Warn, StringRef Except,
   if (!sys::fs::is_directory(Status))
     return std::vector{Path.str()};
 
-  SmallString<128> Merged(Path);
-  sys::path::append(Merged, "default.profdata");
-  auto IsWanted = [&](StringRef File) {
+  auto IsProfile = [&](StringRef File) {
     return sys::fs::is_regular_file(File) &&
            !sys::path::filename(File).starts_with(".") &&
            !sys::fs::equivalent(File, Except) && looksLikeProfile(File);
   };
-  bool HasMerged = IsWanted(Merged) && IsUsable(Merged);
-  // The working folder, which is the default, may hold a whole project.
-  bool Descends = Path != "." && !HasMerged;
-  std::vector<std::string> Files;
-  std::error_code Problem;
-  for (sys::fs::recursive_directory_iterator
-           Entry(Path, Problem, /*follow_symlinks=*/false),
-       End;
-       Entry != End && !Problem; Entry.increment(Problem)) {
-    if (!Descends)
-      Entry.no_push();
-    if (IsWanted(Entry->path()))
-      Files.push_back(Entry->path());
-    else if (auto Trouble = troubleReaching(Entry->path(), Descends);
-             Trouble && !HasMerged)
-      Warn("left out all of '" + Entry->path() + "': " + Trouble.message() +
-           "; make it readable, or delete it");
-  }
-  if (Problem)
-    return unusable(Path, Problem.message());
-  if (Files.empty())
-    return unusable(Path,
-                    Twine("the folder holds no .profraw or .profdata file") +
-                        (Except.empty() ? "" : " other than the output"));
-  sort(Files);
-  if (!HasMerged)
+  SmallString<128> Merged(Path);
+  sys::path::append(Merged, "default.profdata");
+  if (!IsProfile(Merged) || !IsUsable(Merged)) {
+    auto Files = searchFolder(Path, IsProfile, Warn);
+    if (Files && Files->empty())
+      return unusable(Path,
+                      Twine("the folder holds no .profraw or .profdata file") +
+                          (Except.empty() ? "" : " other than the output"));
     return Files;
+  }
 
-  // Clang reads only this file, which was most likely merged from the others.
-  auto Newer = find_if(Files, [&](StringRef File) {
-    return File.ends_with(".profraw") && modified(File) > modified(Merged);
-  });
-  if (Newer != Files.end())
-    Warn("using '" + Merged + "', though '" + *Newer +
-         "' is newer; delete the first to use the raw profiles");
-  return std::vector{Merged.str().str()};
+  // Clang reads only that file, which was most likely merged from the raw ones.
+  // Later runs add to those, so a sum of both would count the first runs twice.
+  sys::TimePoint<> MergedAt = modified(Merged);
+  auto IsRaw = [&](StringRef File) {
+    return IsProfile(File) && formatOfFile(File) == ProfileFormat::Raw;
+  };
+  // The name comes first, since each compilation searches the folder again.
+  auto IsNewer = [&](StringRef File) {
+    return sys::path::extension(File).starts_with(".prof") &&
+           modified(File) > MergedAt && IsRaw(File);
+  };
+  auto Newer = searchFolder(Path, IsNewer, nullptr);
+  if (!Newer)
+    return Newer;
+  auto Usable = find_if(*Newer, IsUsable);
+  if (Usable == Newer->end())
+    return std::vector{Merged.str().str()};
+  Warn("using the raw profiles in place of '" + Merged + "', since '" +
+       *Usable +
+       "' is newer; merge them again, or name the file that you want");
+  return searchFolder(Path, IsRaw, Warn);
 }
 
 Expected<std::unique_ptr<MemoryBuffer>>

@@ -15,7 +15,8 @@ bool looksLikeProfile(llvm::StringRef Path);
 bool isUsableProfile(llvm::StringRef Path);
 
 /// The file at \p Path, or the profiles in that folder but \p Except, by name.
-/// A default.profdata that \p IsUsable hides the others.
+/// A default.profdata that \p IsUsable stands for the others, unless a raw one
+/// is newer: then only the raw ones count.
 llvm::Expected<std::vector<std::string>> findProfileFiles(
     llvm::StringRef Path, WarningHandler Warn, llvm::StringRef Except = "",
     llvm::function_ref<bool(llvm::StringRef)> IsUsable = isUsableProfile);
