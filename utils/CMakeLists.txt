@@ -23,6 +23,13 @@ add_custom_command(TARGET xpgo-clang POST_BUILD
   COMMAND "${CMAKE_COMMAND}" -E create_symlink xpgo-clang "$<TARGET_FILE:xpgo-clang>++")
 configure_file(driver/no-functions.list "${PROJECT_BINARY_DIR}/share/xpgo/no-functions.list" COPYONLY)
 
+add_executable(xpgo-llvm-profdata profdata/Profdata.cpp)
+target_link_libraries(xpgo-llvm-profdata PRIVATE xpgo-toolchain)
+target_compile_definitions(xpgo-llvm-profdata PRIVATE
+  XPGO_PROFDATA="${LLVM_TOOLS_BINARY_DIR}/llvm-profdata")
+add_custom_command(TARGET xpgo-llvm-profdata POST_BUILD COMMAND "${CMAKE_COMMAND}" -E
+  create_symlink xpgo-llvm-profdata "$<TARGET_FILE_DIR:xpgo-llvm-profdata>/llvm-profdata")
+
 find_path(XPGO_PLUGIN_API plugin-api.h REQUIRED DOC "The linkers' plugin interface, from binutils-dev")
 file(GLOB LinkerSources CONFIGURE_DEPENDS linker/*.cpp)
 add_library(xpgo-linker MODULE ${LinkerSources})
