@@ -1,8 +1,8 @@
 // A thread's one long frame goes on counting in a file, however often another thread resets or
 // renames the profile. The program is then killed.
 // RUN: %{scratch} && export LLVM_PROFILE_FILE=profiles/0
-// DEFINE: %{compile} = xpgo-clang++ -O2 -pthread -fprofile-instr-generate -I%{inputs} %s \
-// DEFINE:   %S/Inputs/control.cpp
+// DEFINE: %{compile} = xpgo-clang++ -O2 -pthread -fprofile-instr-generate -fno-coverage-mapping \
+// DEFINE:   -I%{inputs} %s %S/Inputs/control.cpp
 // DEFINE: %{run} =
 // DEFINE: %{play} = for worker in waits computes ends-late; do for change in reset rename; do \
 // DEFINE:   rm -rf profiles && not --crash %{run} ./a.out $worker $change > facts && \

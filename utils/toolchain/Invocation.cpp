@@ -89,6 +89,11 @@ static void readProfileFlags(const ArgList &Args, Invocation &Asked) {
       (Args.hasArg(OPT_ffreestanding) && Asked.For.Triple.isOSLinux());
   Asked.MapsCoverage =
       enabled(Args, OPT_fno_coverage_mapping, OPT_fcoverage_mapping);
+  Asked.MentionsCoverage =
+      Args.hasArg(OPT_fcoverage_mapping, OPT_fno_coverage_mapping) ||
+      is_contained(Args.getAllArgValues(OPT_Xclang), "-fcoverage-mapping");
+  Asked.UsesFrontEndFlag =
+      Args.hasArg(OPT_fprofile_instr_use, OPT_fprofile_instr_use_EQ);
   Asked.CountsColdFunctions =
       Args.hasArg(OPT_fprofile_generate_cold_function_coverage,
                   OPT_fprofile_generate_cold_function_coverage_EQ);
@@ -188,6 +193,7 @@ static void readPhases(const ArgList &Args, Invocation &Asked) {
       else
         Asked.Objects.push_back(Input.str());
       Asked.GeneratesCode |= IsSource && !IsHeader;
+      Asked.CompilesIR |= types::isLLVMIR(Type);
       HasLinkerInput |= !IsHeader;
       HasOtherInput |= !IsSource || IsHeader || Type == types::TY_Asm;
     }

@@ -42,6 +42,9 @@ struct Invocation {
   bool PassesProfileFlag = false;        ///< -Xclang -fprofile-instrument...
   bool ChecksABI = false;                ///< -fplugin-arg-xpgo-check-abi
   bool MapsCoverage = false;             ///< -fcoverage-mapping
+  /// Either form of that flag, even after -Xclang.
+  bool MentionsCoverage = false;
+  bool UsesFrontEndFlag = false; ///< ProfileUse is from -fprofile-instr-use.
   bool CountsColdFunctions =
       false;             ///< -fprofile-generate-cold-function-coverage
   bool UsesGcov = false; ///< --coverage, -fprofile-arcs
@@ -53,6 +56,7 @@ struct Invocation {
   std::vector<std::string> Objects; ///< The other inputs.
   std::string Output;               ///< Empty without -o.
   bool Compiles = false;
+  bool CompilesIR = false;
   bool GeneratesCode = false;     ///< From at least one of the sources.
   bool WritesObjects = false;     ///< One for each input, and all from sources.
   unsigned Level = 0;             ///< Of -O. It is 2 for -Os and -Oz.

@@ -21,7 +21,7 @@ def scramble(counters):
 
 source, flag, *seeds = sys.argv[1:]
 raw = f"raw{flag}"
-run("xpgo-clang++", "-w", "-O2", f"{flag}={raw}", source, "-o", "train")
+run("xpgo-clang++", "-w", "-O2", "-fno-coverage-mapping", f"{flag}={raw}", source, "-o", "train")
 expected = run("./train")
 text = run("llvm-profdata", "merge", "--text", raw, "-o", "-")
 for seed in seeds:
