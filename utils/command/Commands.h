@@ -4,7 +4,7 @@
 #define XPGO_UTILS_COMMANDS_H
 
 #include "Installation.h"
-#include "Target.h"
+#include "Invocation.h"
 #include "llvm/Support/CommandLine.h"
 
 namespace xpgo {
@@ -19,13 +19,19 @@ struct CommandLine {
   llvm::cl::OptionCategory Category{"Options"};
 };
 
-/// The options that say what to build for.
+/// The options that say what to build with, and for. They also read CC and CXX.
 struct TargetOptions {
   explicit TargetOptions(CommandLine &Line);
+  /// If another build of xpgo serves the compiler, these run the whole command
+  /// again in that build, and do not return.
   llvm::Expected<Target> target() const;
+  /// With Clang's \p Flags in place of --target and --sysroot.
+  llvm::Expected<Invocation> invocation(const Command &Flags) const;
 
   llvm::cl::opt<std::string> Triple;
   llvm::cl::opt<std::string> Sysroot;
+  llvm::cl::opt<std::string> Clang;
+  const CommandLine &Line;
 };
 
 struct RunnerOption {

@@ -325,8 +325,7 @@ Error buildForTraining(const Workspace &Work, StringRef Script) {
 
 Expected<std::string> runnerFor(const Target &For,
                                 const std::optional<std::string> &Given) {
-  if (Error Problem =
-          joinErrors(Installation::clang().takeError(), For.checkTrainable()))
+  if (Error Problem = For.checkTrainable())
     return Problem;
   // The build's own flags may bring a sysroot or a linker, so only qemu is
   // vital.

@@ -30,18 +30,6 @@ static Error checkParts(const Installation &Install) {
   return Error::success();
 }
 
-static Error checkClang() {
-  Expected<std::string> Clang = Installation::clang();
-  if (!Clang)
-    return Clang.takeError();
-  if (!StringRef(runQuietly({*Clang, "-dumpversion"}).Output)
-           .starts_with("22."))
-    return createStringError("'" + *Clang +
-                             "' is not a working Clang 22; run 'apt install "
-                             "--reinstall clang-22'");
-  return Error::success();
-}
-
 static Error runTinyCycle(const Installation &Install, const Target &For) {
   std::string Folder;
   std::string Runner;
@@ -83,7 +71,8 @@ Error runDoctor(CommandLine &Line) {
   if (Error Problem = For->checkTrainable())
     return Problem;
 
-  outs() << "Checking " << For->Triple.str() << '\n';
+  outs() << "Checking " << For->Triple.str() << " with Clang "
+         << For->Clang.About.Major << ", " << For->Clang.Path << '\n';
   Error Problems = Error::success();
   bool AllPassed = !Problems;
   auto Check = [&](StringRef Subject, Error Problem) {
@@ -95,11 +84,8 @@ Error runDoctor(CommandLine &Line) {
     return Passed;
   };
   Check("xpgo", checkParts(Line.Install));
-  // It takes Clang to look for these two.
-  if (Check("Clang 22", checkClang())) {
-    Check("sysroot", For->checkSysroot());
-    Check("linker", For->checkLinker());
-  }
+  Check("sysroot", For->checkSysroot());
+  Check("linker", For->checkLinker());
   if (!For->isHost())
     Check("qemu", For->emulator().takeError());
   if (AllPassed)

@@ -1,7 +1,6 @@
 //===- Main.cpp - The xpgo command ----------------------------------------===//
 
 #include "Commands.h"
-#include "Invocation.h"
 #include "Messages.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Format.h"
@@ -44,30 +43,6 @@ void CommandLine::parse(StringRef Overview) {
   cl::HideUnrelatedOptions(Category);
   cl::SetVersionPrinter(printVersion);
   cl::ParseCommandLineOptions(Arguments.size(), Arguments.data(), Overview);
-}
-
-TargetOptions::TargetOptions(CommandLine &Line)
-    : Triple("target", cl::value_desc("triple"), cl::cat(Line.Category),
-             cl::desc("The target, such as s390x-linux-gnu (default: this "
-                      "machine)")),
-      Sysroot("sysroot", cl::value_desc("folder"), cl::cat(Line.Category),
-              cl::desc("The target's headers and libraries (default: "
-                       "Debian's)")) {}
-
-Expected<Target> TargetOptions::target() const {
-  Command Flags;
-  if (!Triple.empty())
-    Flags.push_back("--target=" + Triple);
-  if (!Sysroot.empty())
-    Flags.push_back("--sysroot=" + Sysroot);
-  std::vector<const char *> Arguments;
-  for (const std::string &Flag : Flags)
-    Arguments.push_back(Flag.c_str());
-  Target For = Invocation::parse(Arguments).For;
-  if (For.Triple.getArch() == llvm::Triple::UnknownArch)
-    return createStringError("unknown target '" + Triple +
-                             "'; give a triple such as powerpc64-linux-gnu");
-  return For;
 }
 
 RunnerOption::RunnerOption(CommandLine &Line)

@@ -17,7 +17,19 @@ Error runRuntime(CommandLine &Line) {
     Line.parse("Print the path of a target's runtime library, after building "
                "it if need be.\nIt also takes Clang's other flags that choose "
                "an ABI, such as -m32.");
-  Invocation Asked = Invocation::parse(ArrayRef(Line.Arguments).drop_front());
+  Command Flags;
+  for (size_t Index = 1; Index < Line.Arguments.size(); ++Index) {
+    StringRef Argument = Line.Arguments[Index];
+    if (Argument == "--clang" && Index + 1 < Line.Arguments.size())
+      Wanted.Clang = Line.Arguments[++Index];
+    else if (Argument.consume_front("--clang="))
+      Wanted.Clang = Argument.str();
+    else
+      Flags.push_back(Argument.str());
+  }
+  Invocation Asked;
+  if (Error Problem = Wanted.invocation(Flags).moveInto(Asked))
+    return Problem;
   if (!Asked.Unknown.empty())
     return createStringError("unknown option '" + Asked.Unknown.front() +
                              "'; see 'xpgo runtime --help'");

@@ -143,7 +143,7 @@ Error Workspace::setFlags(const Command &Flags) const {
   auto Unique = std::chrono::system_clock::now().time_since_epoch().count();
   for (bool ForCXX : {false, true}) {
     auto Exec = [&](const Command &More) {
-      Command All = For.Flags;
+      Command All = For.DriverOptions[ForCXX];
       append_range(All, More);
       return "exec " +
              quoteWords({Install.driver(ForCXX), journal().option()}) + " " +

@@ -5,19 +5,20 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "CLibrary.h"
 #include "Dependencies.h"
 #include "GcovResources.h"
-#include "Invocation.h"
-#include "Journal.h"
 #include "LinkTime.h"
 #include "Messages.h"
+#include "MissingFlag.h"
 #include "Probes.h"
 #include "Profile/TextFile.h"
 #include "ProfileCache.h"
 #include "ProfileModes.h"
+#include "Request.h"
 #include "RuntimeLibrary.h"
+#include "StockRemarks.h"
 #include "WholeProgram.h"
-#include "llvm/Support/Path.h"
 
 using namespace llvm;
 using namespace xpgo;
@@ -49,8 +50,14 @@ static Expected<std::string> addProfile(const Invocation &Asked,
   return Profile->Path;
 }
 
+static void addRemarkFilters(const Invocation &Asked, Command &Added) {
+  for (const auto &[Option, Filter] : Asked.RemarkFilters)
+    if (std::string Wider = widenRemarkFilter(Filter); Wider != Filter)
+      Added.push_back(Option + Wider);
+}
+
 static Error addRuntime(const Installation &Install, const Invocation &Asked,
-                        Command &Added, Command &Inputs) {
+                        Command &Added) {
   // Even for -r, which gets no runtime.
   if (Asked.Instruments)
     Added.emplace_back("-noprofilelib");
@@ -58,6 +65,13 @@ static Error addRuntime(const Installation &Install, const Invocation &Asked,
   if (!Asked.LinksRuntime && !LinksGcov)
     return Error::success();
   Expected<std::string> Library = runtimeLibrary(Install, Asked.For);
+  if (!Library && errorToBool(Asked.For.checkFlags())) {
+    consumeError(Library.takeError());
+    // Then Clang stops before the link, and says why in its own words.
+    if (Asked.Compiles)
+      return Error::success();
+    Library = runtimeLibrary(Install, Asked.For.withoutRefusedFlags());
+  }
   if (!Library)
     return joinErrors(Library.takeError(), Asked.For.Triple.isOSLinux()
                                                ? Asked.For.checkLinker()
@@ -77,25 +91,28 @@ static Error addRuntime(const Installation &Install, const Invocation &Asked,
   // Even a program that wants no file then counts in a shard for each thread.
   if (HasLibC && !isProbe(Asked))
     append_range(Added, Command{"-u", "__xpgo_runtime"});
-  if (Inputs.empty())
-    append_range(Added, Command{"-Xlinker", *Library});
-  else
-    Inputs.push_back(*Library);
+  append_range(Added, Command{"-Xlinker", *Library});
   // See runtime/Api/StaticStart.cpp.
   if (HasLibC && Asked.LinksLibC && Asked.LinksStatically)
     Added.emplace_back("-Wl,--wrap=__libc_start_main");
   // The link's own -lc came before the runtime.
-  if (HasLibC && !Asked.LinksLibC && Inputs.empty())
+  if (HasLibC && !Asked.LinksLibC)
     Added.emplace_back("-lc");
   return Error::success();
 }
 
 static Error addProfileOptions(const Installation &Install,
-                               const Invocation &Asked, Command &Added,
-                               Command &Inputs) {
+                               const Invocation &Asked, Command &Added) {
   if (Error Problem = checkModes(Asked))
     return Problem;
+  if (Asked.Compiles && Asked.UsesLibCHeaders)
+    if (Error Problem = checkCHeaders(Asked.For))
+      return Problem;
+  if (Asked.Links && Asked.LinksLibC)
+    if (Error Problem = checkCLibrary(Asked.For, Asked.LibraryFolders))
+      return Problem;
   addPlugins(Install, Added);
+  addRemarkFilters(Asked, Added);
   // A build gives the same flags to its assembly files, which use none of them.
   if (!Asked.Compiles && !Asked.Links)
     Added.emplace_back("-Qunused-arguments");
@@ -113,79 +130,114 @@ static Error addProfileOptions(const Installation &Install,
   addLinkTimeOptions(Install, Asked, *Profile, Added);
   if (Error Problem = dependOnPlugins(Install, Asked, Added))
     return Problem;
-  return addRuntime(Install, Asked, Added, Inputs);
+  return addRuntime(Install, Asked, Added);
 }
 
-/// Clang's own words for a missing cross toolchain do not name the cause.
-static void explainFailure(const Invocation &Asked) {
-  if (!Asked.For.Triple.isOSLinux() || !Asked.LinksLibC)
+/// Clang's own words for a missing flag or cross toolchain do not name the
+/// cause.
+static void explainFailure(const Invocation &Asked, bool ChecksToolchain) {
+  const Target &For = Asked.For;
+  if (Asked.Links && !isProbe(Asked))
+    printError(checkForMissingFlag(Asked));
+  // With a flag that Clang refuses, every check would fail.
+  if (!ChecksToolchain || !For.Triple.isOSLinux() || !Asked.LinksLibC ||
+      errorToBool(For.checkFlags()))
     return;
-  printError(joinErrors(Asked.For.checkSysroot(), Asked.Links
-                                                      ? Asked.For.checkLinker()
-                                                      : Error::success()));
+  if (Asked.Links || (Asked.Compiles && Asked.UsesLibCHeaders))
+    printError(For.checkSysroot());
   if (Asked.Links)
-    printError(Asked.For.checkServedBy(Asked.Linker, Asked.Instruments));
+    printError(joinErrors(For.checkLinker(),
+                          For.checkServedBy(Asked.Linker, Asked.Instruments)));
 }
 
-static int becomeClang(const Command &Arguments) {
+static int exitStatus(int Status) { return Status < 0 ? 1 : Status; }
+
+static int becomeOrFail(const Command &Arguments) {
   become(Arguments);
   return printError(createFileError(Arguments.front(), errnoAsErrorCode()));
 }
 
-int main(int Argc, const char **Argv) {
-  bool ForCXX = sys::path::filename(Argv[0]).contains("++");
-  Command Arguments(1);
-  if (Error Problem = Installation::clang(ForCXX).moveInto(Arguments.front()))
-    return printError(std::move(Problem));
-  ArrayRef<const char *> Given(Argv + 1, Argv + Argc);
-  std::optional<Journal> Log = Journal::takeOption(Given);
-  SmallVector<const char *> ForClang(Given);
-  erase(ForClang, WholeProgramOption);
-  Invocation Asked = Invocation::parse(ForClang);
-  if (isProbe(Asked))
-    Log.reset();
-  if (!Asked.hasProfileFlag() && !Log) {
-    append_range(Arguments, ForClang);
-    return becomeClang(Arguments);
-  }
+static int runUnchanged(const Request &Wanted, const Invocation &Asked) {
+  Command All = Wanted.Clang.command(Wanted.ForCXX);
+  append_range(All, Wanted.Arguments);
+  if (!Asked.Links || Asked.LacksValue || isProbe(Asked))
+    return becomeOrFail(All);
+  int Status = run(All);
+  if (Status != 0)
+    explainFailure(Asked, /*ChecksToolchain=*/false);
+  return exitStatus(Status);
+}
 
-  Installation Install(Argv[0]);
-  if (ForClang.size() != Given.size() && Asked.ProfileUse && !isProbe(Asked)) {
-    Command Driver{Install.driver(ForCXX)};
-    if (Log)
-      Driver.push_back(Log->option());
-    addHotOrdering(Asked, Asked.Options);
-    if (std::optional<int> Status = buildWithLTO(Install, Driver, Asked))
-      return *Status < 0 ? 1 : *Status;
-  }
-
+static int runWithOptions(const Installation &Install, const Request &Wanted,
+                          const Invocation &Asked) {
   Command Added;
-  Command Inputs = Asked.TrailingInputs;
   if (Asked.hasProfileFlag())
-    if (Error Problem = addProfileOptions(Install, Asked, Added, Inputs))
+    if (Error Problem = addProfileOptions(Install, Asked, Added))
       return printError(std::move(Problem));
-  if (Log) {
-    dependOn(Log->stamp(), Added);
+  if (Wanted.Log) {
+    dependOn(Wanted.Log->stamp(), Added);
     // The stamp and the profile are in the cache, which may be deleted.
     Added.emplace_back("-MP");
   }
   auto CommandWith = [&](const Command &More) {
-    Command All = Arguments;
+    Command All = Wanted.Clang.command(Wanted.ForCXX);
     append_range(All, Asked.Options);
-    All.emplace_back("--start-no-unused-arguments");
-    append_range(All, concat<const std::string>(More, Added));
-    All.emplace_back("--end-no-unused-arguments");
-    append_range(All, Inputs);
+    Command Ours{"--start-no-unused-arguments"};
+    append_range(Ours, concat<const std::string>(More, Added));
+    Ours.emplace_back("--end-no-unused-arguments");
+    for (const std::string &Option : Ours)
+      All.push_back(Asked.IsCL ? "/clang:" + Option : Option);
+    append_range(All, Asked.LastOptions);
     return All;
   };
 
-  if (!Log && Asked.For.Flags.empty() && Asked.For.LinkerFlags.empty())
-    return becomeClang(CommandWith({}));
-  Expected<int> Status =
-      Log ? Log->record(Asked, CommandWith) : run(CommandWith({}));
+  bool ChecksToolchain =
+      Wanted.Log || !Asked.For.Flags.empty() || !Asked.For.LinkerFlags.empty();
+  if (!ChecksToolchain && !Asked.Links)
+    return becomeOrFail(CommandWith({}));
+  Expected<int> Status = Wanted.Log ? Wanted.Log->record(Asked, CommandWith)
+                                    : run(CommandWith({}));
   if (!Status)
     return printError(Status.takeError());
   if (*Status != 0)
-    explainFailure(Asked);
-  return *Status < 0 ? 1 : *Status;
+    explainFailure(Asked, ChecksToolchain);
+  return exitStatus(*Status);
+}
+
+/// Hands the request to the build of xpgo for its Clang.
+static int becomeDriverOf(const Installation &Build, const Request &Wanted) {
+  Command All = Wanted.forDriver(Build.driver(Wanted.ForCXX));
+  if (Wanted.WholeProgram)
+    All.emplace_back(WholeProgramOption);
+  append_range(All, Wanted.Arguments);
+  return becomeOrFail(All);
+}
+
+int main(int Argc, const char **Argv) {
+  if (is_contained(ArrayRef(Argv, Argc), QuestionMark))
+    return 0;
+  Expected<Request> Wanted = Request::read(ArrayRef(Argv, Argc));
+  if (!Wanted)
+    return printError(Wanted.takeError());
+  Installation Own(Argv[0]);
+  Expected<Installation> Install = Own.buildFor(Wanted->Clang);
+  if (!Install)
+    return printError(Install.takeError());
+  if (Install->Prefix != Own.Prefix)
+    return becomeDriverOf(*Install, *Wanted);
+
+  Invocation Asked =
+      Invocation::parse(Wanted->Clang, Wanted->ForCXX, Wanted->Arguments);
+  if (isProbe(Asked))
+    Wanted->Log.reset();
+  // An option that lacks its value would take the first that the driver adds.
+  if ((!Asked.hasProfileFlag() && !Wanted->Log) || Asked.LacksValue)
+    return runUnchanged(*Wanted, Asked);
+  if (Wanted->WholeProgram && Asked.ProfileUse && !isProbe(Asked)) {
+    addHotOrdering(Asked, Asked.Options);
+    if (std::optional<int> Status = buildWithLTO(
+            Own, Wanted->forDriver(Own.driver(Wanted->ForCXX)), Asked))
+      return exitStatus(*Status);
+  }
+  return runWithOptions(Own, *Wanted, Asked);
 }

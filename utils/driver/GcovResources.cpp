@@ -2,7 +2,6 @@
 
 #include "GcovResources.h"
 #include "Cache.h"
-#include "Installation.h"
 #include "Process.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -13,11 +12,7 @@ namespace xpgo {
 
 static Expected<std::string> askClang(const Target &For,
                                       const Command &Question) {
-  Command Arguments(1);
-  if (Error Problem = Installation::clang().moveInto(Arguments.front()))
-    return Problem;
-  append_range(Arguments, For.Flags);
-  append_range(Arguments, Question);
+  Command Arguments = For.command(Question);
   Arguments.emplace_back("-w");
   Outcome Answer = runQuietly(Arguments);
   if (!Answer.succeeded())

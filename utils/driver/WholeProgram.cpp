@@ -28,8 +28,7 @@ namespace xpgo {
 
 static Command commandWith(Command Driver, const Invocation &Asked,
                            const Command &More) {
-  append_range(Driver, concat<const std::string>(Asked.Options, More,
-                                                 Asked.TrailingInputs));
+  append_range(Driver, concat<const std::string>(Asked.Options, More));
   return Driver;
 }
 
@@ -72,13 +71,15 @@ static Command optionsForLTO(const Installation &Install,
   if (Asked.Level < 2)
     More.emplace_back("-O2");
   // mold offers no ELF object to a plugin, and another version of lld cannot
-  // load one.
-  bool UsesLLD =
-      Asked.Linker == LinkerKind::LLD || Asked.Linker == LinkerKind::Mold;
+  // load one. Not every Clang comes with a plugin for the other linkers.
+  const Compiler &Clang = Asked.For.Clang;
+  bool UsesLLD = Asked.Linker == LinkerKind::LLD ||
+                 Asked.Linker == LinkerKind::Mold ||
+                 !sys::fs::exists(Clang.goldPlugin());
   if (UsesLLD)
     append_range(More,
-                 Command{"-fuse-ld=lld", std::string("--ld-path=") + XPGO_LLD,
-                         "-Xlinker", "-mllvm=-load=" + Install.linkerPlugin(),
+                 Command{"-fuse-ld=lld", "--ld-path=" + Clang.lld(), "-Xlinker",
+                         "-mllvm=-load=" + Install.linkerPlugin(),
                          "-Wl,-mllvm=-xpgo-reveal-bitcode,--fat-lto-objects"});
   // Programs that share a static library then share most of its optimisation.
   if (auto Cache = expectedToOptional(cacheFolder("thinlto"))) {

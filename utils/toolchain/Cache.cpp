@@ -65,6 +65,18 @@ Expected<std::string> cacheFolder(StringRef Part) {
       "'; set XDG_CACHE_HOME to a folder that you can write");
 }
 
+void remember(StringRef Name, StringRef Answer) {
+  if (auto Folder = expectedToOptional(cacheFolder("answers")))
+    consumeError(writeAtomically(*Folder + "/" + Name.str(), Answer));
+}
+
+std::optional<std::string> recall(StringRef Name) {
+  if (auto Folder = expectedToOptional(cacheFolder("answers")))
+    if (auto Answer = MemoryBuffer::getFile(*Folder + "/" + Name))
+      return (*Answer)->getBuffer().str();
+  return std::nullopt;
+}
+
 Error makeOnce(StringRef Path, function_ref<Error()> Make) {
   if (sys::fs::exists(Path))
     return Error::success();

@@ -26,6 +26,10 @@ private:
 /// home to write in. It is made if need be.
 llvm::Expected<std::string> cacheFolder(llvm::StringRef Part);
 
+/// Keep a short answer under a CacheKey's name, if there is a cache.
+void remember(llvm::StringRef Name, llvm::StringRef Answer);
+std::optional<std::string> recall(llvm::StringRef Name);
+
 /// Runs \p Make unless \p Path exists. Under `make -j`, one process runs it and
 /// the others wait. \p Make must create the file in one step.
 llvm::Error makeOnce(llvm::StringRef Path,

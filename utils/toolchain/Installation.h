@@ -1,10 +1,9 @@
-//===- Installation.h - Where xpgo's parts and Clang are ------------------===//
+//===- Installation.h - Where xpgo's parts are ----------------------------===//
 
 #ifndef XPGO_UTILS_INSTALLATION_H
 #define XPGO_UTILS_INSTALLATION_H
 
-#include "llvm/Support/Error.h"
-#include <string>
+#include "Compiler.h"
 
 namespace xpgo {
 
@@ -12,9 +11,11 @@ namespace xpgo {
 struct Installation {
   explicit Installation(const char *Argv0);
 
-  /// Fails if Clang is not installed.
-  static llvm::Expected<std::string> clang(bool ForCXX = false);
+  /// The build of xpgo whose plugin \p Clang can load: this one, one beside it,
+  /// or one on PATH. Otherwise the error names the command that makes one.
+  llvm::Expected<Installation> buildFor(const Compiler &Clang) const;
 
+  std::string command() const { return Prefix + "/bin/xpgo"; }
   std::string driver(bool ForCXX = false) const {
     return Prefix + (ForCXX ? "/bin/xpgo-clang++" : "/bin/xpgo-clang");
   }
@@ -28,6 +29,13 @@ struct Installation {
   }
 
   std::string Prefix;
+  bool IsNamedWithVersion = false; ///< It was run by a name such as xpgo-22.
+
+private:
+  Installation() = default;
+  static Installation holding(llvm::StringRef Program);
+  std::vector<Installation> buildsFor(unsigned Major) const;
+  std::string commandToBuildFor(const Compiler &Clang) const;
 };
 
 } // namespace xpgo

@@ -1,29 +1,17 @@
 //===- Invocation.cpp - What a Clang command line asks for ----------------===//
 
 #include "Invocation.h"
+#include "ClangOptions.h"
 #include "Options.h"
-#include "clang/Driver/Driver.h"
+#include "ParsedOptions.h"
 #include "clang/Driver/Types.h"
-#include "clang/Options/Options.h"
-#include "llvm/ADT/StringSwitch.h"
-#include "llvm/Option/ArgList.h"
-#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
-#include "llvm/TargetParser/Host.h"
 
 using namespace llvm;
 using namespace llvm::opt;
-using namespace clang::options;
 
 namespace xpgo {
-
-static InputArgList parseList(ArrayRef<const char *> Arguments) {
-  unsigned MissingIndex = 0;
-  unsigned MissingCount = 0;
-  return clang::getDriverOptTable().ParseArgs(
-      Arguments, MissingIndex, MissingCount, Visibility(ClangOption));
-}
 
 /// The last of \p On, unless \p Off comes after it.
 template <typename... Ids>
@@ -45,16 +33,24 @@ static void render(const ArgList &Args, const Arg &Flag, Command &Out) {
   append_range(Out, Rendered);
 }
 
-static Target targetOf(const ArgList &Args) {
+static Target targetOf(const Compiler &Clang, const ParsedOptions &Parsed) {
+  const ArgList &Args = Parsed.effective();
   Target For;
+  For.Clang = Clang;
   For.Triple = Triple(Triple::normalize(
-      Args.getLastArgValue(OPT_target, sys::getDefaultTargetTriple())));
+      Args.getLastArgValue(OPT_target, Parsed.IsCL ? "x86_64-pc-windows-msvc"
+                                                   : Clang.About.Triple)));
+  For.IsNamed = Args.hasArg(OPT_target);
+  // Clang leaves these out of what it reports.
   for (const Arg *Flag :
-       Args.filtered(OPT_target, OPT_m_Group, OPT_mlittle_endian,
-                     OPT_mbig_endian, OPT_fcf_protection_EQ, OPT_gcc_toolchain,
-                     OPT_gcc_install_dir_EQ, OPT_gcc_triple_EQ, OPT_isysroot,
-                     OPT_resource_dir, OPT_config, OPT_no_default_config, OPT_B,
-                     OPT_femulated_tls, OPT_fno_emulated_tls))
+       Parsed.given().filtered(OPT_config, OPT_config_user_dir_EQ,
+                               OPT_config_system_dir_EQ, OPT_no_default_config))
+    render(Parsed.given(), *Flag, For.Flags);
+  for (const Arg *Flag : Args.filtered(
+           OPT_target, OPT_m_Group, OPT_mlittle_endian, OPT_mbig_endian,
+           OPT_fcf_protection_EQ, OPT_gcc_toolchain, OPT_gcc_install_dir_EQ,
+           OPT_gcc_triple_EQ, OPT_isysroot, OPT_resource_dir, OPT_B,
+           OPT_femulated_tls, OPT_fno_emulated_tls))
     if (!Flag->getOption().matches(OPT_masm_EQ)) // The runtime has assembly.
       render(Args, *Flag, For.Flags);
   StringRef Model = Args.getLastArgValue(OPT_mcmodel_EQ);
@@ -62,7 +58,8 @@ static Target targetOf(const ArgList &Args) {
                    (For.Triple.isX86() && Model == "kernel") ||
                    Args.hasFlag(OPT_mno_abicalls, OPT_mabicalls, false);
   // Then the include paths are what stands for a sysroot.
-  if (Args.hasArg(OPT_nostdinc, OPT_nostdlibinc) && Args.hasArg(OPT_isystem))
+  if ((Args.hasArg(OPT_nostdinc, OPT_nostdlibinc) || For.Triple.isMusl()) &&
+      Args.hasArg(OPT_isystem))
     for (const Arg *Flag : Args.filtered(OPT_nostdlibinc, OPT_isystem))
       render(Args, *Flag, For.Flags);
   if (StringRef Sysroot = Args.getLastArgValue(OPT__sysroot_EQ);
@@ -123,14 +120,28 @@ static void readProfileFlags(const ArgList &Args, Invocation &Asked) {
     }
 }
 
-static bool lldMatchesClang(const ArgList &Args) {
-  StringRef Name = Args.getLastArgValue(OPT_ld_path_EQ,
-                                        Args.getLastArgValue(OPT_fuse_ld_EQ));
-  if (Name.ends_with("lld-22"))
-    return true;
-  return Name == "lld" || Name == "ld.lld"
-             ? sys::fs::exists(XPGO_LLD)
-             : sys::fs::equivalent(Name, XPGO_LLD);
+static void readRemarkFilters(const ArgList &Args, Invocation &Asked) {
+  for (ID Option :
+       {OPT_Rpass_EQ, OPT_Rpass_missed_EQ, OPT_foptimization_record_passes_EQ})
+    if (const Arg *Flag = Args.getLastArg(Option))
+      Asked.RemarkFilters.emplace_back(Flag->getSpelling(), Flag->getValue());
+}
+
+/// A vendor's Clang has a default of its own, and `ld` may be a link.
+static void findLinker(Invocation &Asked) {
+  Command Link = Asked.For.link();
+  if (Link.empty())
+    return;
+  std::string Real = realPath(Link.front());
+  for (const std::string &Path : {Link.front(), Real})
+    for (auto [Name, Kind] : {std::pair{"lld", LinkerKind::LLD},
+                              {"gold", LinkerKind::Gold},
+                              {"mold", LinkerKind::Mold}})
+      if (sys::path::filename(Path).contains(Name))
+        Asked.Linker = Kind;
+  Asked.LLDMatchesClang = Asked.For.Triple.isOSBinFormatELF() &&
+                          (sys::fs::equivalent(Real, Asked.For.Clang.lld()) ||
+                           sys::fs::equivalent(Real, XPGO_LLD));
 }
 
 static void readLinkFlags(const ArgList &Args, Invocation &Asked) {
@@ -144,15 +155,8 @@ static void readLinkFlags(const ArgList &Args, Invocation &Asked) {
                   OPT_femulated_tls, OPT_ffreestanding, OPT_fsanitize_EQ,
                   OPT_fembed_bitcode_EQ, OPT_gsplit_dwarf, OPT_gsplit_dwarf_EQ,
                   OPT_mllvm, OPT__HASH_HASH_HASH);
-  for (ID Option : {OPT_fuse_ld_EQ, OPT_ld_path_EQ})
-    for (auto [Name, Kind] : {std::pair{"lld", LinkerKind::LLD},
-                              {"gold", LinkerKind::Gold},
-                              {"mold", LinkerKind::Mold}})
-      if (sys::path::filename(Args.getLastArgValue(Option)).contains(Name))
-        Asked.Linker = Kind;
-  Asked.LLDMatchesClang = Asked.Linker == LinkerKind::LLD &&
-                          Asked.For.Triple.isOSBinFormatELF() &&
-                          lldMatchesClang(Args);
+  Asked.Libraries = Args.getAllArgValues(OPT_l);
+  Asked.LibraryFolders = Args.getAllArgValues(OPT_L);
   for (const Arg *Flag : Args.filtered(OPT_Wl_COMMA, OPT_Xlinker))
     append_range(Asked.LinkerOptions, Flag->getValues());
   for (const Arg *Flag : Args.filtered(OPT_T, OPT_z))
@@ -164,18 +168,21 @@ static unsigned levelOf(const Arg *Flag) {
     return 0;
   if (!Flag->getOption().matches(OPT_O))
     return 3; // -O4 and -Ofast
-  return StringSwitch<unsigned>(Flag->getValue())
-      .Cases({"1", "g"}, 1)
-      .Cases({"2", "s", "z"}, 2)
-      .Default(3);
+  StringRef Value = Flag->getValue();
+  if (is_contained({"1", "g"}, Value))
+    return 1;
+  return is_contained({"2", "s", "z"}, Value) ? 2 : 3;
 }
 
-static void readPhases(const ArgList &Args, Invocation &Asked) {
+static void readPhases(const ParsedOptions &Parsed, Invocation &Asked) {
   namespace types = clang::driver::types;
-  bool HasLinkerInput = Args.hasArg(OPT_l, OPT_Wl_COMMA, OPT_Xlinker);
+  const ArgList &Args = Parsed.effective();
+  // A configuration file's libraries do not make a command link.
+  bool HasLinkerInput = Parsed.given().hasArg(OPT_l, OPT_Wl_COMMA, OPT_Xlinker);
   bool HasOtherInput = false;
   types::ID Forced = types::TY_Nothing;
-  for (const Arg *Flag : Args.filtered(OPT_x, OPT_INPUT, OPT__DASH_DASH)) {
+  for (const Arg *Flag : Args.filtered(OPT_x, OPT_INPUT, OPT__DASH_DASH,
+                                       OPT__SLASH_Tc, OPT__SLASH_Tp)) {
     if (Flag->getOption().matches(OPT_x)) {
       Forced = types::lookupTypeForTypeSpecifier(Flag->getValue());
       continue;
@@ -200,7 +207,8 @@ static void readPhases(const ArgList &Args, Invocation &Asked) {
   }
   bool StopsEarly =
       Args.hasArg(OPT_E, OPT_M, OPT_MM, OPT_fsyntax_only, OPT__precompile,
-                  OPT_emit_ast, OPT__analyze, OPT_module_file_info);
+                  OPT_emit_ast, OPT__analyze, OPT_module_file_info) ||
+      Args.getLastArgValue(OPT_driver_mode) == "cpp";
   Asked.Output = Args.getLastArgValue(OPT_o);
   Asked.Compiles = !Asked.Sources.empty();
   Asked.GeneratesCode &= !StopsEarly;
@@ -216,39 +224,49 @@ static void readPhases(const ArgList &Args, Invocation &Asked) {
                 !Args.hasArg(OPT_c, OPT_S, OPT_r, OPT_emit_static_lib);
   Asked.LinksRuntime =
       Asked.Links && Asked.Instruments && !Args.hasArg(OPT_noprofilelib);
+  Asked.UsesLibCHeaders =
+      !Args.hasArg(OPT_ffreestanding) &&
+      (!Args.hasArg(OPT_nostdinc, OPT_nostdlibinc) || Args.hasArg(OPT_isystem));
   Asked.LinksLibC = !Args.hasArg(OPT_nostdlib, OPT_nodefaultlibs, OPT_nolibc);
   Asked.NamesLibC = is_contained(Args.getAllArgValues(OPT_l), "c");
   Asked.LinksStatically = Args.hasArg(OPT_static, OPT_static_pie);
   Asked.IsSilent = Args.hasArg(OPT_w);
 }
 
-Invocation Invocation::parse(ArrayRef<const char *> Arguments) {
+/// Nothing after `--` is an option, yet the runtime must follow those inputs.
+static void makeRoomForOptions(const ParsedOptions &Parsed, Invocation &Asked) {
+  auto Ends = Parsed.given().filtered(OPT__DASH_DASH, OPT__SLASH_link);
+  if (Ends.empty())
+    return;
+  const Arg &End = **Ends.begin();
+  Asked.Options.clear();
+  append_range(Asked.Options, Parsed.words().take_front(End.getIndex()));
+  if (Parsed.IsCL)
+    return append_range(Asked.LastOptions,
+                        Parsed.words().drop_front(End.getIndex()));
+  for (StringRef Input : End.getValues())
+    Asked.Options.push_back(
+        (Input.starts_with("-") && Input != "-" ? "./" : "") + Input.str());
+}
+
+Invocation Invocation::parse(const Compiler &Clang, bool ForCXX,
+                             const Command &Arguments) {
+  ParsedOptions Parsed(Clang, ForCXX, Arguments);
+  const ArgList &Args = Parsed.effective();
   Invocation Asked;
-  Asked.Options.assign(Arguments.begin(), Arguments.end());
-
-  BumpPtrAllocator Strings;
-  SmallVector<const char *> Expanded(Arguments);
-  consumeError(clang::driver::expandResponseFiles(
-      Expanded, /*ClangCLMode=*/false, Strings));
-  InputArgList Given = parseList(Expanded);
-  if (const Arg *Separator = Given.getLastArg(OPT__DASH_DASH)) {
-    const auto *Split = Expanded.begin() + Separator->getIndex();
-    Asked.Options.assign(std::cbegin(Expanded), Split);
-    Asked.TrailingInputs.assign(Split, std::cend(Expanded));
-  }
-
-  SmallVector<const char *> All;
-  cl::ExpansionContext Configs(Strings, cl::tokenizeConfigFile);
-  for (StringRef File : Given.getAllArgValues(OPT_config))
-    consumeError(Configs.readConfigFile(File, All));
-  All.append(Expanded);
-  InputArgList Args = parseList(All);
-  Asked.Unknown = Args.getAllArgValues(OPT_UNKNOWN);
-  Asked.HasInputs = Args.hasArg(OPT_INPUT);
-  Asked.For = targetOf(Args);
+  Asked.Options = Arguments;
+  makeRoomForOptions(Parsed, Asked);
+  Asked.IsCL = Parsed.IsCL;
+  Asked.LacksValue = Parsed.LacksValue;
+  Asked.Unknown = Parsed.given().getAllArgValues(OPT_UNKNOWN);
+  Asked.HasInputs = Args.hasArg(OPT_INPUT, OPT__DASH_DASH);
+  Asked.For = targetOf(Clang, Parsed);
   readProfileFlags(Args, Asked);
-  readPhases(Args, Asked);
+  readRemarkFilters(Args, Asked);
+  readPhases(Parsed, Asked);
   readLinkFlags(Args, Asked);
+  if (Asked.Links && Asked.hasProfileFlag() && !Asked.IsCL)
+    findLinker(Asked);
   return Asked;
 }
 

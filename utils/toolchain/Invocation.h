@@ -14,7 +14,8 @@ inline constexpr llvm::StringLiteral WholeProgramOption =
 
 struct Invocation {
   /// \p Arguments do not include the program. Mistakes are left to Clang.
-  static Invocation parse(llvm::ArrayRef<const char *> Arguments);
+  static Invocation parse(const Compiler &Clang, bool ForCXX,
+                          const Command &Arguments);
 
   bool hasProfileFlag() const {
     return Instruments || ProfileUse || SampleUse || PassesProfileFlag ||
@@ -49,7 +50,11 @@ struct Invocation {
       false;             ///< -fprofile-generate-cold-function-coverage
   bool UsesGcov = false; ///< --coverage, -fprofile-arcs
   std::vector<std::string> PluginOptions; ///< -fplugin-arg-xpgo-
+  /// Options such as -Rpass=, and their patterns.
+  std::vector<std::pair<std::string, std::string>> RemarkFilters;
 
+  bool IsCL = false;                ///< The options are clang-cl's.
+  bool LacksValue = false;          ///< The last option needs one.
   std::vector<std::string> Unknown; ///< Options that Clang would refuse.
   bool HasInputs = false;
   std::vector<std::string> Sources; ///< The inputs that Clang compiles.
@@ -65,6 +70,7 @@ struct Invocation {
   bool WritesLineMarkers = false; ///< -E, without -P
   bool Links = false;             ///< A program or a shared library.
   bool LinksRuntime = false;
+  bool UsesLibCHeaders = false;
   bool LinksLibC = false;
   bool NamesLibC = false; ///< -lc, as libtool gives with -nostdlib.
   bool LinksStatically = false;
@@ -74,15 +80,17 @@ struct Invocation {
   bool DecidesOnLTO = false; ///< -flto or -fno-lto
   /// Some option needs the compiler's own code generator, not the linker's.
   bool NeedsOwnBackEnd = false;
-  LinkerKind Linker = LinkerKind::GNU;
-  std::vector<std::string> LinkerOptions; ///< -Wl, -Xlinker, -T and -z
+  LinkerKind Linker = LinkerKind::GNU;     ///< Known only with a profile flag.
+  std::vector<std::string> Libraries;      ///< -l
+  std::vector<std::string> LibraryFolders; ///< -L
+  std::vector<std::string> LinkerOptions;  ///< -Wl, -Xlinker, -T and -z
   bool LLDMatchesClang = false; ///< Another version cannot load the passes.
   bool IsSilent = false;        ///< -w
 
-  /// The arguments, split before `--` if there is one. Later options win, so
-  /// the driver's own go between the two.
+  /// The arguments. Later options win, so the driver's own go between the two.
+  /// Only clang-cl has any that must stay last.
   Command Options;
-  Command TrailingInputs;
+  Command LastOptions;
 };
 
 } // namespace xpgo

@@ -1,6 +1,7 @@
 //===- Process.cpp - Run another program ----------------------------------===//
 
 #include "Process.h"
+#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
@@ -45,6 +46,19 @@ std::string absolutePath(StringRef Path) {
   std::ignore = sys::fs::make_absolute(Absolute);
   sys::path::remove_dots(Absolute);
   return Absolute.str().str();
+}
+
+std::string realPath(StringRef Path) {
+  SmallString<128> Real;
+  return sys::fs::real_path(Path, Real) ? "" : Real.str().str();
+}
+
+Command splitWords(StringRef Text) {
+  BumpPtrAllocator Strings;
+  StringSaver Saver(Strings);
+  SmallVector<const char *> Words;
+  cl::TokenizeGNUCommandLine(Text, Saver, Words);
+  return {Words.begin(), Words.end()};
 }
 
 } // namespace xpgo

@@ -4,6 +4,7 @@
 #define XPGO_UTILS_PROCESS_H
 
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
 #include <string>
 #include <vector>
 
@@ -27,6 +28,11 @@ void become(const Command &Arguments);
 
 /// \p Path, as seen from the working folder.
 std::string absolutePath(llvm::StringRef Path);
+/// \p Path, with its links followed. Empty if there is no such file.
+std::string realPath(llvm::StringRef Path);
+
+/// Splits at spaces, and takes quotes and backslashes as the shell does.
+Command splitWords(llvm::StringRef Text);
 
 } // namespace xpgo
 

@@ -1,6 +1,7 @@
 //===- RuntimeLibrary.cpp - Build the runtime for a target, once ----------===//
 
 #include "RuntimeLibrary.h"
+#include "CLibrary.h"
 #include "Cache.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Object/ArchiveWriter.h"
@@ -35,7 +36,7 @@ static bool needsLinux(StringRef Source) {
 static Command runtimeFlags(const Target &For) {
   // No stack protector: it reads thread-local storage, which may not exist yet.
   // No builtins, and on Arm no EABI: they would become calls of the C library.
-  // No profiling, which a configuration file may have asked for.
+  // No profiling, sanitizer or LTO, which a configuration file may ask for.
   Command Flags{"-std=c++20",
                 "-O2",
                 "-fvisibility=hidden",
@@ -50,9 +51,11 @@ static Command runtimeFlags(const Target &For) {
                 "-fno-profile-generate",
                 "-fno-profile-instr-generate",
                 "-fno-coverage-mapping",
+                "-fno-profile-instr-use",
+                "-fno-sanitize=all",
+                "-fno-lto",
                 "-D_FILE_OFFSET_BITS=64",
-                "-w",
-                "-Qunused-arguments"};
+                "-w"};
   if (For.Triple.isARM() || For.Triple.isThumb())
     append_range(Flags, Command{"-meabi", "gnu"});
   // It would take the C library's variables for small data.
@@ -69,6 +72,10 @@ static Command runtimeFlags(const Target &For) {
 
 static Error build(const Command &Compile, std::vector<std::string> Sources,
                    const Target &For, const std::string &Library) {
+  if (Error Problem = For.checkFlags())
+    return Problem;
+  if (Error Problem = checkCHeaders(For))
+    return Problem;
   erase_if(Sources, [&](StringRef File) {
     return !File.ends_with(".cpp") || (For.isBareMetal() && needsLinux(File));
   });
@@ -115,25 +122,24 @@ Expected<std::string> runtimeLibrary(const Installation &Install,
                                      const Target &For) {
   if (Error Problem = For.checkTrainable())
     return Problem;
-  Command Compile(1);
   std::vector<std::string> Sources;
   std::string Folder;
-  if (Error Problem = Installation::clang().moveInto(Compile.front()))
-    return Problem;
   if (Error Problem = listFiles(Install.runtimeSources()).moveInto(Sources))
     return Problem;
   if (Error Problem = cacheFolder("runtime").moveInto(Folder))
     return Problem;
 
-  append_range(Compile, For.Flags);
-  append_range(Compile, runtimeFlags(For));
+  Command Compile = For.command(runtimeFlags(For));
   // The compiler may make up a call of memset or memcpy in any file. This
   // header sends it to the runtime's own.
   append_range(Compile, Command{"-include", Install.runtimeSources() +
                                                 "/Platform/Bytes.h"});
   CacheKey Key;
-  Key.addStatusOf(Compile.front());
-  for (StringRef Argument : Compile)
+  // Not the name that Clang is run by, which differs from build to build.
+  Key.addStatusOf(realPath(For.Clang.Path));
+  Key.addStatusOf(For.Clang.About.Program);
+  Key.add(For.Triple.str());
+  for (StringRef Argument : drop_begin(Compile))
     Key.add(Argument);
   for (StringRef Source : Sources)
     Key.addContentsOf(Source);

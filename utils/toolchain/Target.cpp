@@ -1,7 +1,7 @@
 //===- Target.cpp - What is being built for, and what that needs ----------===//
 
 #include "Target.h"
-#include "Installation.h"
+#include "CLibrary.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -71,6 +71,17 @@ static std::optional<std::string> betterSpelling(const Target &For) {
   return ("write Debian's full triple, --target=" + Port->Triple).str();
 }
 
+Command Target::command(const Command &More) const {
+  Command All = Clang.command();
+  All.emplace_back("-Qunused-arguments");
+  append_range(All, concat<const std::string>(Flags, More));
+  return All;
+}
+
+Command Target::link() const {
+  return ClangPlan::forLinking(command(LinkerFlags)).Link;
+}
+
 bool Target::isHost() const {
   return Triple.getArch() == llvm::Triple(sys::getProcessTriple()).getArch();
 }
@@ -95,28 +106,61 @@ Error Target::checkTrainable() const {
 }
 
 static Outcome askClang(const Target &For, const Command &Question) {
-  Expected<std::string> Clang = Installation::clang();
-  if (!Clang)
-    return {-1, toString(Clang.takeError())};
-  Command Arguments{*Clang, "-Qunused-arguments"};
-  append_range(Arguments, For.Flags);
-  append_range(Arguments, Question);
-  return runQuietly(Arguments);
+  return runQuietly(For.command(Question));
+}
+
+Error Target::checkFlags() const {
+  Outcome Trial = askClang(*this, {"-w", "-fsyntax-only", "-xc", "/dev/null"});
+  return Trial.succeeded()
+             ? Error::success()
+             : createStringError("Clang refuses the flags for " + Triple.str() +
+                                 ":\n" + Trial.Output);
+}
+
+Target Target::withoutRefusedFlags() const {
+  Target Accepted = *this;
+  Accepted.Flags.clear();
+  Command Doubtful;
+  for (auto [Index, Flag] : enumerate(Flags)) {
+    bool HasValue = Index + 1 < Flags.size() && Flags[Index + 1][0] != '-';
+    (StringRef(Flag).starts_with("-m") && !HasValue ? Doubtful : Accepted.Flags)
+        .push_back(Flag);
+  }
+  for (const std::string &Flag : Doubtful) {
+    Accepted.Flags.push_back(Flag);
+    if (errorToBool(Accepted.checkFlags()))
+      Accepted.Flags.pop_back();
+  }
+  return Accepted;
+}
+
+/// Debian's package with the target's C and C++ libraries. Its name has the
+/// version of the system's GCC.
+static std::string sysrootPackage(const Target &For, const DebianPort &Port) {
+  unsigned Newest = 12;
+  std::error_code Problem;
+  for (sys::fs::directory_iterator Entry("/usr/include/c++", Problem), End;
+       Entry != End && !Problem; Entry.increment(Problem))
+    if (unsigned Version = 0;
+        to_integer(sys::path::filename(Entry->path()), Version))
+      Newest = std::max(Newest, Version);
+  return "libstdc++-" + utostr(Newest) + "-dev" +
+         (For.isHost() ? "" : "-" + Port.Architecture.str() + "-cross");
 }
 
 Error Target::checkSysroot() const {
+  if (Error Problem = checkCHeaders(*this))
+    return Problem;
   if (askClang(*this,
                {"-fsyntax-only", "-xc", "-include", "pthread.h", "/dev/null"})
           .succeeded() &&
       sys::path::is_absolute(
           askClang(*this, {"-print-file-name=crt1.o"}).Output))
-    return Error::success();
+    return checkCLibrary(*this, {});
   std::string Fix = "give one with --sysroot=";
   const DebianPort *Port = portOf(Triple);
   if (Port && Triple.isGNUEnvironment())
-    Fix = ("install it with 'apt install libstdc++-12-dev" +
-           (isHost() ? Twine() : "-" + Port->Architecture + "-cross") + "'")
-              .str();
+    Fix = "install it with 'apt install " + sysrootPackage(*this, *Port) + "'";
   Fix = betterSpelling(*this).value_or(Fix);
   if (!Sysroot.empty())
     return createStringError("the sysroot '" + Sysroot +
@@ -135,13 +179,19 @@ Error Target::checkLinker() const {
                ? Error::success()
                : createStringError("the linker that '" + LinkerFlags.back() +
                                    "' names was not found; for lld, run 'apt "
-                                   "install lld-22'");
+                                   "install lld-" +
+                                   Twine(Clang.About.Major) + "'");
   // Clang falls back on the host's linker, which knows only the host.
-  std::string Linker = askClang(*this, {"-print-prog-name=ld"}).Output;
+  Command Link = link();
+  std::string Linker = Link.empty() ? "" : Link.front();
   if (sys::fs::can_execute(Linker) &&
       (isHost() || !is_contained({"/usr/bin/ld", "/bin/ld"}, Linker)))
     return Error::success();
   const DebianPort *Port = portOf(Triple);
+  // Clang looks for a linker whose name starts with the very triple.
+  if (!isHost() && Triple.hasEnvironment() && !Triple.isGNUEnvironment())
+    return createStringError("no linker was found for " + Triple.str() +
+                             "; name one with --ld-path=, or use -fuse-ld=lld");
   std::string Package = "binutils";
   if (!isHost())
     Package += "-" + (Port ? Port->Triple.str() : Triple.str());

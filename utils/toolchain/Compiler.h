@@ -1,0 +1,62 @@
+//===- Compiler.h - The user's Clang --------------------------------------===//
+
+#ifndef XPGO_UTILS_COMPILER_H
+#define XPGO_UTILS_COMPILER_H
+
+#include "ClangPlan.h"
+#include "llvm/Support/Error.h"
+
+namespace xpgo {
+
+/// The versions that xpgo can be built for.
+inline constexpr unsigned OldestClang = 19;
+inline constexpr unsigned NewestClang = 23;
+
+/// The driver's own option, which names the Clang that it runs.
+inline constexpr llvm::StringLiteral ClangPathOption = "--xpgo-clang=";
+
+/// What Clang reads from a name such as s390x-linux-gnu-clang++-22.
+struct ProgramName {
+  explicit ProgramName(llvm::StringRef Path);
+
+  bool ForCXX = false;
+  /// It ends in the version of Clang that this build of xpgo is for.
+  bool HasOwnVersion = false;
+  Command Flags; ///< The target, and a mode such as clang-cl's.
+};
+
+/// A value of CC or CXX, such as `ccache clang -m32`.
+struct CompilerSetting {
+  static CompilerSetting fromEnvironment(bool ForCXX);
+
+  Command Launchers;
+  std::string Program; ///< Empty if the variable is not set.
+  Command Flags;
+};
+
+struct Compiler {
+  /// \p Name is a path, or is looked for on PATH. Fails if it is missing.
+  static llvm::Expected<Compiler> find(llvm::StringRef Name);
+  /// Fails too if it is not Clang.
+  static llvm::Expected<Compiler> findClang(llvm::StringRef Name);
+  /// The first Clang that the user has put on PATH, or else the one that this
+  /// build of xpgo was made with. \p OnlyOwnVersion passes over other versions.
+  static llvm::Expected<Compiler> findDefault(bool OnlyOwnVersion);
+
+  bool isClang() const { return About.Major; }
+  /// Whether it is the very Clang that this build of xpgo was made with.
+  bool isOriginal() const;
+  /// Runs it as a compiler of C, or of C++.
+  Command command(bool ForCXX = false) const;
+  /// The lld and the LLVMgold.so of the same version. Either may not exist.
+  std::string lld() const;
+  std::string goldPlugin() const;
+
+  std::string Path;
+  ClangPlan About; ///< For a command with no options.
+  bool IsXpgo = false;
+};
+
+} // namespace xpgo
+
+#endif
