@@ -6,6 +6,7 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Parallel.h"
 #include "llvm/Support/Path.h"
+#include <mutex>
 
 using namespace llvm;
 
@@ -130,29 +131,39 @@ findProfileFiles(StringRef Path, WarningHandler Warn, StringRef Except,
   return searchFolder(Path, IsRaw, Warn);
 }
 
-Expected<std::unique_ptr<MemoryBuffer>>
-mergeProfileFiles(ArrayRef<std::string> Files, WarningHandler Warn) {
+std::unique_ptr<MemoryBuffer> soleIndexedProfile(ArrayRef<std::string> Files) {
   if (Files.size() == 1 && formatOfFile(Files[0]) == ProfileFormat::Indexed)
     if (auto Only = MemoryBuffer::getFile(Files[0]);
         Only &&
         !errorToBool(IndexedProfile::open(MemoryBuffer::getMemBuffer(**Only))
                          .takeError()))
       return std::move(*Only);
+  return nullptr;
+}
 
+Error sumProfileFiles(ArrayRef<std::string> Files, ProfileSum &Sum,
+                      WarningHandler Warn, BinaryVisitor Visit) {
+  std::mutex Visiting;
+  auto VisitAlone = [&](const std::string &BuildID, FunctionTable &Counts) {
+    std::lock_guard Lock(Visiting);
+    Visit(BuildID, Counts);
+  };
   // A fixed split, so that the result does not depend on the machine.
   constexpr size_t NumParts = 4;
   std::array<ProfileSum, NumParts> Parts;
   std::vector<Damage> Damages(Files.size());
   std::vector<uint64_t> Sizes(Files.size());
   parallelFor(0, NumParts, [&](size_t Part) {
+    if (Visit)
+      Parts[Part].keepBinariesApart(VisitAlone);
     for (size_t Index = Part; Index < Files.size(); Index += NumParts) {
       SparseFile File(Files[Index]);
       Damages[Index] = Parts[Part].addFile(File);
       Sizes[Index] = File.size();
     }
+    Parts[Part].joinBinaries();
   });
-  ProfileSum &Sum = Parts.front();
-  for (ProfileSum &Part : drop_begin(Parts))
+  for (ProfileSum &Part : Parts)
     Sum.add(std::move(Part));
 
   if (!Sum.hasCounts())
@@ -163,6 +174,16 @@ mergeProfileFiles(ArrayRef<std::string> Files, WarningHandler Warn) {
     return unusable(Files[0], "it holds no functions");
   for (auto [File, Size, Found] : zip(Files, Sizes, Damages))
     Found.report(File, Size, Warn);
+  return Error::success();
+}
+
+Expected<std::unique_ptr<MemoryBuffer>>
+mergeProfileFiles(ArrayRef<std::string> Files, WarningHandler Warn) {
+  if (std::unique_ptr<MemoryBuffer> Only = soleIndexedProfile(Files))
+    return Only;
+  ProfileSum Sum;
+  if (Error Problem = sumProfileFiles(Files, Sum, Warn))
+    return Problem;
   return Sum.write(Warn);
 }
 

@@ -8,6 +8,14 @@
 
 namespace xpgo {
 
+class FunctionTable;
+class ProfileSum;
+
+/// Sees, and may change, the counts that one binary wrote, before they join the
+/// sum. They may come in several parts. The ID is in hexadecimal, or empty.
+using BinaryVisitor =
+    llvm::function_ref<void(const std::string &BuildID, FunctionTable &Counts)>;
+
 /// By its name or its first bytes, so a damaged profile counts too.
 bool looksLikeProfile(llvm::StringRef Path);
 
@@ -26,6 +34,12 @@ llvm::Expected<std::vector<std::string>> findProfileFiles(
 /// comes back as it is, under its own name.
 llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>>
 mergeProfileFiles(llvm::ArrayRef<std::string> Files, WarningHandler Warn);
+
+/// The two cases of mergeProfileFiles. The first is null unless it applies.
+std::unique_ptr<llvm::MemoryBuffer>
+soleIndexedProfile(llvm::ArrayRef<std::string> Files);
+llvm::Error sumProfileFiles(llvm::ArrayRef<std::string> Files, ProfileSum &Sum,
+                            WarningHandler Warn, BinaryVisitor Visit = nullptr);
 
 /// Opens whatever -fprofile-use accepts.
 llvm::Expected<IndexedProfile> openProfile(llvm::StringRef Path,

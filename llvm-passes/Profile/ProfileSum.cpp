@@ -9,6 +9,7 @@
 #include "Profile/RecordCheck.h"
 #include "Profile/TextFile.h"
 #include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
@@ -112,8 +113,86 @@ Error ProfileSum::addAnyFormat(SparseFile &File, Damage &Found) {
     return IsText ? addText(File.read(0, File.size()), Found)
                   : createStringError("it is not a profile");
   Found = std::move(Contents.Found);
-  Raw.add(File, Contents.Pieces, Found);
+  if (Visit)
+    addByBinary(File, Contents.Pieces, Found);
+  else
+    Raw.add(File, Contents.Pieces, Found);
   return Error::success();
+}
+
+static std::string buildIdOf(SparseFile &File, const RawPiece &Piece) {
+  constexpr uint64_t MaxSize = 256;
+  if (Piece.isCovered())
+    return "";
+  uint64_t Size = Piece.Header.BinaryIdsSize;
+  ByteReader In(File.read(Piece.Offset + Piece.Sections.Records - Size,
+                          std::min(Size, MaxSize)),
+                Piece.Order);
+  return toHex(In.take(In.read()), /*LowerCase=*/true);
+}
+
+void ProfileSum::addByBinary(SparseFile &File, ArrayRef<RawPiece> Pieces,
+                             Damage &Found) {
+  MapVector<Binary *, std::vector<RawPiece>> Sorted;
+  for (const RawPiece &Piece : Pieces) {
+    Binary &Writer = Apart[{Piece.Tag.Signature,
+                            Piece.isXpgos() ? "" : buildIdOf(File, Piece)}];
+    if (Writer.BuildID.empty())
+      Writer.BuildID = buildIdOf(File, Piece);
+    Sorted[&Writer].push_back(Piece);
+  }
+  for (auto &[Writer, Own] : Sorted)
+    Writer->Raw.add(File, Own, Found);
+
+  // Hundreds of test programs may each link the same large library.
+  constexpr size_t MaxFunctionsApart = 200000;
+  size_t NumFunctions = 0, Largest = 0;
+  for (Binary &One : make_second_range(Apart)) {
+    NumFunctions += One.Table.functions().size();
+    Largest = std::max(Largest, One.Table.functions().size());
+  }
+  if (NumFunctions > std::max(MaxFunctionsApart, 3 * Largest))
+    joinBinaries();
+}
+
+static bool hasRecords(const FunctionSum &Function) {
+  return !Function.Records.empty();
+}
+
+static bool hasRun(const FunctionSum &Function) {
+  return any_of(Function.Records, weightOf);
+}
+
+void ProfileSum::joinBinaries() {
+  for (Binary &One : make_second_range(Apart)) {
+    HadRecords |= any_of(One.Table.functions(), hasRecords);
+    HadCounts |= any_of(One.Table.functions(), hasRun);
+    Visit(One.BuildID, One.Table);
+    addTable(std::move(One.Table));
+  }
+  Apart.clear();
+}
+
+void ProfileSum::addTable(FunctionTable &&Other) {
+  if (Table.functions().empty())
+    Table = std::move(Other);
+  else
+    Table.add(std::move(Other));
+}
+
+void ProfileSum::add(ProfileSum &&Other) {
+  HadRecords |= Other.HadRecords;
+  HadCounts |= Other.HadCounts;
+  addTable(std::move(Other.Table));
+}
+
+void ProfileSum::multiply(uint64_t Factor) {
+  if (Factor == 1)
+    return;
+  for (FunctionSum &Function : Table.functions())
+    for (NamedInstrProfRecord &Record : Function.Records)
+      if (Record.getCountPseudoKind() == InstrProfRecord::NotPseudo)
+        Record.scale(Factor, /*D=*/1, [](instrprof_error) {});
 }
 
 Damage ProfileSum::addFile(SparseFile &File) {
@@ -126,15 +205,11 @@ Damage ProfileSum::addFile(SparseFile &File) {
 }
 
 bool ProfileSum::empty() {
-  return all_of(Table.functions(), [](const FunctionSum &Function) {
-    return Function.Records.empty();
-  });
+  return !HadRecords && none_of(Table.functions(), hasRecords);
 }
 
 bool ProfileSum::hasCounts() {
-  return any_of(Table.functions(), [](const FunctionSum &Function) {
-    return any_of(Function.Records, weightOf);
-  });
+  return HadCounts || any_of(Table.functions(), hasRun);
 }
 
 Expected<std::unique_ptr<MemoryBuffer>> ProfileSum::write(WarningHandler Warn) {
