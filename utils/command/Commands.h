@@ -46,6 +46,7 @@ llvm::Error checkWritable(llvm::StringRef Path, llvm::StringRef What,
                           llvm::StringRef Option);
 
 llvm::Error runCoverage(CommandLine &Line);
+llvm::Error runDiff(CommandLine &Line);
 llvm::Error runDoctor(CommandLine &Line);
 llvm::Error runMerge(CommandLine &Line);
 llvm::Error runOptimize(CommandLine &Line);

@@ -20,10 +20,10 @@ struct Subcommand {
 constexpr Subcommand Subcommands[] = {
     {"optimize", "Build, train, and build again with the profile", runOptimize},
     {"coverage", "Build, run the tests, and show what they ran", runCoverage},
-    {"report", "Show what is hot, and how much of a profile applies",
-     runReport},
+    {"report", "Judge a training, and show how much of it applies", runReport},
     {"doctor", "Check that all that a target needs is installed", runDoctor},
     {"merge", "Add profiles up into one .profdata", runMerge},
+    {"diff", "Show how two profiles differ", runDiff},
     {"runtime", "Print the path of a target's runtime library", runRuntime},
 };
 
