@@ -2,6 +2,10 @@
 
 #include "Use/Account.h"
 #include "Diagnostics.h"
+#include "SourceFiles.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/DebugInfoMetadata.h"
+#include <map>
 
 using namespace llvm;
 
@@ -11,6 +15,9 @@ static constexpr const char *PassName = "xpgo-use";
 // A loss is worth a warning if it is this much of both.
 static constexpr double ShareOfFile = 0.1;
 static constexpr double ShareOfProfile = 0.001;
+/// A function with less of the profile than one in this many is not hot enough
+/// to have its lines' counts recorded.
+static constexpr uint64_t MaxListings = 100000;
 
 using Argument = DiagnosticInfoOptimizationBase::Argument;
 
@@ -31,11 +38,53 @@ struct Tally {
 
 } // namespace
 
-static void remarkOn(const Function &F, const Match &Found) {
+/// `LINE:COUNT` for each line of the function itself that has code. A line with
+/// several blocks, such as a loop's first, has the highest of their counts.
+static std::string lineCounts(const FunctionFlow &Flow,
+                              const FlowCounts &Counts) {
+  std::map<unsigned, uint64_t> Own, OnlyInlined;
+  for (auto [Block, Count] : zip(Flow.Blocks, Counts.Entered))
+    for (const Instruction &I : *Block) {
+      const DILocation *Place = I.getDebugLoc().get();
+      if (!Place || isa<PHINode>(I) || I.isLifetimeStartOrEnd())
+        continue;
+      bool IsInlined = Place->getInlinedAt();
+      while (Place->getInlinedAt())
+        Place = Place->getInlinedAt();
+      if (!Place->getLine() ||
+          Place->getFilename() != Flow.F.getSubprogram()->getFilename())
+        continue;
+      // An inlined call was made as often as its first block ran.
+      if (IsInlined)
+        OnlyInlined.try_emplace(Place->getLine(), Count);
+      else
+        Own[Place->getLine()] = std::max(Own[Place->getLine()], Count);
+    }
+  Own.merge(OnlyInlined);
+  std::string Text;
+  for (auto [Line, Count] : Own)
+    Text += (Text.empty() ? "" : " ") + utostr(Line) + ":" + utostr(Count);
+  return Text;
+}
+
+/// An optimisation record also gets what `xpgo report` needs: the function's
+/// file and, \p WithLines, the counts of its lines.
+static void remarkOn(const FunctionFlow &Flow, const Match &Found,
+                     bool WithLines) {
+  const Function &F = Flow.F;
   auto Emit = [&](auto Remark, StringRef Before, StringRef After) {
-    F.getContext().diagnose(
-        Remark << Before << Argument("ProfileName", Found.ProfileName) << After
-               << " (weight " << Argument("Weight", Found.Weight) << ")");
+    Remark << Before
+           << Argument("ProfileName", Found.Outcome == Fit::Unknown
+                                          ? StringRef(Flow.Name)
+                                          : Found.ProfileName)
+           << After << " (weight " << Argument("Weight", Found.Weight) << ")";
+    if (F.getContext().getLLVMRemarkStreamer()) {
+      Remark << DiagnosticInfoOptimizationBase::setExtraArgs()
+             << Argument("File", sourceFileOf(F));
+      if (WithLines && Found.hasProfile() && F.getSubprogram())
+        Remark << Argument("Lines", lineCounts(Flow, Found.Profile.Counts));
+    }
+    F.getContext().diagnose(Remark);
   };
   if (Found.Outcome == Fit::Exact)
     Emit(OptimizationRemark(PassName, "Exact", &F), "profile applied to '",
@@ -46,6 +95,9 @@ static void remarkOn(const Function &F, const Match &Found) {
   else if (Found.Outcome == Fit::Lost)
     Emit(OptimizationRemarkMissed(PassName, "Lost", &F), "profile of '",
          "' no longer fits this function");
+  else
+    Emit(OptimizationRemarkAnalysis(PassName, "Unknown", &F), "'",
+         "' is not in the profile");
 }
 
 void giveAccount(ArrayRef<FunctionFlow> Flows, const FileMatch &Matches,
@@ -58,7 +110,8 @@ void giveAccount(ArrayRef<FunctionFlow> Flows, const FileMatch &Matches,
     return Tallies[static_cast<size_t>(Outcome)];
   };
   for (auto [Flow, Found] : zip(Flows, Matches.Functions)) {
-    remarkOn(Flow.F, Found);
+    remarkOn(Flow, Found,
+             !IsSecondRound && Found.Weight > TotalWeight / MaxListings);
     TallyOf(Found.Outcome).add(Found);
   }
   // Files in different folders may have one name, so the functions that seem to

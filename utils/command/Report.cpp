@@ -1,51 +1,108 @@
-//===- Report.cpp - What a profile holds, and how much of it applied ------===//
+//===- Report.cpp - What a training ran, and how much of it applied -------===//
 
 #include "Report.h"
 #include "Messages.h"
-#include "Profile/FunctionNames.h"
-#include "Profile/FunctionProfile.h"
 #include "Profile/ProfileFiles.h"
-#include "llvm/Demangle/Demangle.h"
+#include "RecordWeight.h"
+#include "TrainingReader.h"
 
 using namespace llvm;
 
 namespace xpgo {
 
-static std::string readableName(StringRef ProfileName) {
-  StringRef Symbol = splitPath(ProfileName).second;
-  return demangle(Symbol.split(".__uniq.").first.split(".llvm.").first);
+/// Opens whatever -fprofile-use takes, and learns what it can of its origins.
+static Expected<IndexedProfile> openTraining(StringRef Path, Origins &From) {
+  auto Files = findProfileFiles(Path, printWarning);
+  if (!Files)
+    return Files.takeError();
+  std::unique_ptr<MemoryBuffer> Bytes = soleIndexedProfile(*Files);
+  if (Bytes) {
+    From = Origins::load(Bytes->getBuffer());
+  } else {
+    Exclusions None;
+    TrainingReader Reader(None, /*Linked=*/{});
+    Expected<Training> Read = Reader.read(*Files);
+    if (!Read)
+      return Read.takeError();
+    if (Error Problem =
+            joinErrors(Reader.finish(Read->From),
+                       Read->Sum->write(printWarning).moveInto(Bytes)))
+      return Problem;
+    From = Read->From.Binaries.empty() ? Origins::load(Bytes->getBuffer())
+                                       : std::move(Read->From);
+  }
+  return IndexedProfile::open(std::move(Bytes), IndexedProfile::AlreadyChecked);
 }
 
-/// Returns the claims that name no record of \p Profile.
-static auto addRows(const IndexedProfile &Profile, const Remarks &Said,
-                    Report &Account) {
-  auto Strays = Said.Fits;
+namespace {
+
+struct Claim {
+  Fit Best = Fit::Lost;
+  SmallVector<unsigned, 1> Definitions;
+  bool HasRecord = false;
+};
+
+} // namespace
+
+/// By the name and the weight of a record.
+using Claims = DenseMap<std::pair<StringRef, uint64_t>, Claim>;
+
+static Claims claimsOf(const Remarks &Build) {
+  Claims All;
+  for (auto [Index, One] : enumerate(Build.Definitions)) {
+    if (!One.Outcome || !One.Weight)
+      continue;
+    Claim &Entry = All[{One.ProfileName, One.Weight}];
+    if (*One.Outcome > Entry.Best)
+      Entry = {*One.Outcome, {}};
+    if (*One.Outcome == Entry.Best)
+      Entry.Definitions.push_back(Index);
+  }
+  return All;
+}
+
+static void addRows(const IndexedProfile &Profile, Report &Account) {
+  Claims Claimed = claimsOf(Account.Build);
   for (StringRef Name : Profile.names())
     for (const NamedInstrProfRecord &Record : Profile.records(Name)) {
-      FunctionRow Row{Name.str(), readableName(Name),
-                      splitPath(Name).first.str(), weightOf(Record)};
+      auto Found = Claimed.find({Remarks::spelling(Name), weightOf(Record)});
+      bool IsClaimed = Found != Claimed.end();
+      if (IsClaimed)
+        Found->second.HasRecord = true;
       // A record that no file claims is lost too, or is another program's.
-      if (auto Claim = Said.Fits.find({Remarks::spelling(Name), Row.Weight});
-          Claim != Said.Fits.end()) {
-        Row.Outcome = Claim->second;
-        Strays.erase(Claim->first);
-      } else if (Said.IsPartial) {
+      uint64_t Weight = firstRoundWeight(Record, Profile.kind());
+      if (!Weight || (!IsClaimed && Account.Build.IsPartial))
         continue;
+      FunctionRow Row{Name.str(),
+                      {IndexedInstrProf::ComputeHash(Name), Record.Hash},
+                      Weight,
+                      *max_element(Record.Counts)};
+      if (IsClaimed) {
+        Row.Outcome = Found->second.Best;
+        Row.Definitions = Found->second.Definitions;
       }
-      // Companion records weigh nothing. The second round's count the same
-      // work again.
-      if (!Row.Weight || (Profile.is(InstrProfKind::ContextSensitive) &&
-                          NamedInstrProfRecord::hasCSFlagInHash(Record.Hash)))
-        continue;
-      Account.TotalWeight = SaturatingAdd(Account.TotalWeight, Row.Weight);
+      Account.TotalWeight = SaturatingAdd(Account.TotalWeight, Weight);
       Account.Functions.push_back(std::move(Row));
     }
-  return Strays;
+  sort(Account.Functions,
+       [](const FunctionRow &Left, const FunctionRow &Right) {
+         return std::tie(Right.Weight, Left.ProfileName, Left.Key) <
+                std::tie(Left.Weight, Right.ProfileName, Right.Key);
+       });
+
+  auto Stray =
+      find_if(Claimed, [](const auto &One) { return !One.second.HasRecord; });
+  if (Stray != Claimed.end())
+    printWarning("the build used another profile than '" + Account.Profile +
+                 "', at least for '" +
+                 printable(shortName(Stray->first.first)) +
+                 "'; clean it and build again");
 }
 
 Expected<Report> Report::make(StringRef Path,
                               ArrayRef<std::string> RemarkPaths) {
-  auto Profile = openProfile(Path, IndexedProfile::Check, printWarning);
+  Origins From;
+  Expected<IndexedProfile> Profile = openTraining(Path, From);
   if (!Profile)
     return Profile.takeError();
   Report Account;
@@ -56,28 +113,11 @@ Expected<Report> Report::make(StringRef Path,
         "'" + Path +
         "' is a front-end profile, whose use leaves no account; train with "
         "-fprofile-generate");
-  Expected<Remarks> Said = Remarks::read(RemarkPaths);
-  if (!Said)
-    return Said.takeError();
-
-  auto Strays = addRows(*Profile, *Said, Account);
-  sort(Account.Functions,
-       [](const FunctionRow &Left, const FunctionRow &Right) {
-         return std::tie(Right.Weight, Left.ProfileName) <
-                std::tie(Left.Weight, Right.ProfileName);
-       });
-  for (const auto &[Record, Outcome] : Strays)
-    if (Record.second) {
-      printWarning("the build used another profile than '" + Path +
-                   "', at least for '" + readableName(Record.first) +
-                   "'; clean it and build again");
-      break;
-    }
-  Account.Promotions = std::move(Said->Promotions);
-  for (Promotion &Call : Account.Promotions) {
-    Call.Caller = readableName(Call.Caller);
-    Call.Target = readableName(Call.Target);
-  }
+  if (Error Problem = Remarks::read(RemarkPaths).moveInto(Account.Build))
+    return Problem;
+  addRows(*Profile, Account);
+  groupFunctions(Account, *Profile, From);
+  Account.Concerns = judgeTraining(Account, *Profile);
   return Account;
 }
 
@@ -103,6 +143,11 @@ double Report::appliedPercent() const {
 StringRef nameOf(Fit Outcome) {
   constexpr StringLiteral Names[] = {"lost", "matched", "exact"};
   return Names[static_cast<size_t>(Outcome)];
+}
+
+StringRef nameOf(Group::StateKind State) {
+  constexpr StringLiteral Names[] = {"never ran", "ran", "excluded"};
+  return Names[State];
 }
 
 } // namespace xpgo

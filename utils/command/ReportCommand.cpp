@@ -81,16 +81,14 @@ Error runReport(CommandLine &Line) {
       "output", cl::init("-"), cl::value_desc("file"), Own,
       cl::desc("Where to write (default: standard output)"));
   cl::alias Short("o", cl::aliasopt(Output), cl::desc("Short for --output"));
-  cl::opt<unsigned> Top(
-      "top", cl::init(20), cl::value_desc("rows"), Own,
-      cl::desc("The length of each list in text (default: 20)"));
+  TextOptions Text(Line);
   cl::opt<double> MinApplied(
       "min-applied", cl::value_desc("percent"), Own,
       cl::desc("Fail if less of the profile's weight applies"));
   Line.parse(
-      "Show what is hot in a profile, which calls were promoted, and which "
-      "functions\nwere exact, matched or lost. By default it describes "
-      "the last build that xpgo\nran in this folder with the profile.");
+      "Judge a training: what is hot, what never ran, and how much of its "
+      "profile\napplies. By default it describes the last build that xpgo ran "
+      "in this folder\nwith the profile.");
   bool NamesBuild = !Build.empty() || !Records.empty();
   if (JSON && HTML)
     return createStringError("give --json or --html, not both");
@@ -131,7 +129,7 @@ Error runReport(CommandLine &Line) {
         else if (HTML)
           printHTML(*Account, Out);
         else
-          printText(*Account, Top, Out);
+          printText(*Account, Text.style(), Out);
         return Error::success();
       }))
     return Problem;

@@ -116,10 +116,13 @@ Expected<std::vector<JournalEntry>> Journal::entries() const {
     auto Status = File->status();
     if (!Status)
       return createFileError(File->path(), Status.getError());
+    SmallString<128> Remarks(File->path());
+    sys::path::replace_extension(Remarks, "opt.yaml");
     auto Fields = to_vector(split((*Bytes)->getBuffer(), '\0'));
     for (ArrayRef Rest(Fields); Rest.size() >= 4; Rest = Rest.drop_front(4))
       Entries.push_back({Rest[0].str(), Rest[1].str(), Rest[2] == "1",
-                         Rest[3] == "1", Status->getLastModificationTime()});
+                         Rest[3] == "1", Status->getLastModificationTime(),
+                         Remarks.str().str()});
   }
   if (Problem)
     return createFileError(Folder, Problem);

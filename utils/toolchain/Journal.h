@@ -19,6 +19,7 @@ struct JournalEntry {
   bool Optimized = false;
   bool IsLink = false;
   llvm::sys::TimePoint<> Recorded{}; ///< Just after the output was written.
+  std::string Remarks{};             ///< The path of its optimisation record.
 };
 
 class Journal {

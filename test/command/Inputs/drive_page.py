@@ -1,4 +1,4 @@
-"""Opens a report in headless Chromium, uses it, and prints what it showed."""
+"""Opens a report in headless Chromium, runs a script on it, and prints what that said."""
 import html
 import os
 import re
@@ -6,38 +6,26 @@ import subprocess
 import sys
 from pathlib import Path
 
-USER = """
-<script>
+TOOLS = """
 const lines = [];
-const column = index => [...document.querySelectorAll("#functions tbody tr")]
-    .map(row => row.children[index].textContent).join(" | ");
-const click = title => [...document.querySelectorAll("#functions th button")]
-    .find(button => button.textContent === title).click();
-lines.push("title: " + document.title, "images: " + document.images.length,
-           "fetched: " + performance.getEntriesByType("resource").length,
-           "names: " + column(0), "files: " + column(1));
-click("Weight");
-lines.push("ascending: " + column(3));
-click("Function");
-click("Function");
-lines.push("last name: " + column(0).split(" | ")[0]);
-const area = element => {
-  const {width, height} = element.getBoundingClientRect();
-  return width * height;
+const say = (label, value) => lines.push(`${label}: ${[value].flat().join(" | ")}`);
+const all = selector => [...document.querySelectorAll(selector)];
+const texts = selector => all(selector).map(element => element.textContent);
+const press = (selector, text) => {
+  const element = all(selector).find(one => one.textContent.startsWith(text));
+  element.click();
+  // The browser would only send this after the script.
+  element.closest("details")?.dispatchEvent(new Event("toggle"));
 };
-const boxes = [...document.querySelectorAll("#map div")];
-const areaOf = name => area(boxes.find(box => box.title.startsWith(name)));
-lines.push("area ratio: " + (areaOf("operator<") / areaOf("</")).toFixed(1));
-const filter = document.getElementById("filter");
-filter.value = "OPERATOR";
-filter.dispatchEvent(new Event("input"));
-lines.push("filtered: " + column(0));
-document.body.appendChild(document.createElement("pre")).textContent = lines.join("\\n");
-</script>
+const type = value => Object.assign(document.getElementById("filter"), {value})
+    .dispatchEvent(new Event("input"));
 """
+END = """document.body.appendChild(document.createElement("pre")).textContent = lines.join("\\n");"""
 
+report, script = map(Path, sys.argv[1:])
 page = Path("driven.html").resolve()
-page.write_bytes(Path(sys.argv[1]).read_bytes() + USER.encode())
+page.write_bytes(report.read_bytes() + "<script>{{{}try {{{}}} catch (e) {{say('error', e)}} {}}}"
+                 "</script>".format(TOOLS, script.read_text(), END).encode())
 document = subprocess.run(
     ["chromium", "--headless", "--disable-gpu", "--disable-quic", "--no-first-run",
      "--disable-background-networking", "--disable-component-update", "--disable-sync",

@@ -1,4 +1,4 @@
-// Names that mean something to HTML, YAML or a terminal.
+// Names and source that mean something to HTML, YAML or a terminal.
 struct Key {
   int Value;
 };
@@ -9,6 +9,7 @@ int hostile(int) asm("</script><img src=x onerror=\"document.title='taken'\"><!-
 [[gnu::noinline]] int hostile(int Value) { return Value + 1; }
 
 [[gnu::noinline]] static int local(int Value) { return Value * 3; }
+int (*volatile Operation)(int) = local;
 
 volatile int Total;
 
@@ -16,8 +17,10 @@ int main() {
   for (int Round = 0; Round < 600; ++Round) {
     Total = Key{Total} < Key{Round};
     if (Round < 300)
-      Total = hostile(Total);
+      Total = hostile(Total); // </script><img src=x><!--<script>
     if (Round < 90)
-      Total = local(Total);
+      Total = Operation(Total);
+    if (Total == -1)
+      Total = 0;
   }
 }
