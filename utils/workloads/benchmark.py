@@ -22,7 +22,7 @@ from .measurement import (SIZE, code_size, count_instructions, peak_memory, time
                           time_ratio)
 from .process import in_parallel, require, run
 from .programs import PORTABLE, PROGRAMS, Program, Workload
-from .report import Report, Table
+from .report import Report, Summary, Table
 from .targets import MAIN_CROSS_TARGETS, NATIVE_I686, TARGETS, Target
 from .toolchains import ATOMIC, GCC, STOCK, TOOLCHAINS, XPGO, Toolchain
 from .whole_program import BOLT, STOCK_AT_BEST, XPGO_OPTIMIZE
@@ -165,10 +165,11 @@ class ProgramBenchmark:
         builds = list(rows.values())
         seconds = time_interleaved(builds, workload.measured, self.options.repeats,
                                    workload.threads)
-        figures = {self.report.optimized: seconds,
-                   self.report.size: {build: [code_size(build)] for build in builds},
-                   self.report.memory: {build: [peak_memory(build, workload.measured)]
-                                        for build in builds}}
+        figures: dict[Summary, Mapping[Build, Sequence[float]]] = {
+            self.report.optimized: seconds,
+            self.report.size: {build: [code_size(build)] for build in builds},
+            self.report.memory: {build: [peak_memory(build, workload.measured)]
+                                 for build in builds}}
         if self.options.instructions:
             figures[self.report.instructions] = {
                 build: [count] for build, count in self.count(workload, builds).items()}
