@@ -42,11 +42,18 @@ template <typename... Numbers> bool hasBits(Word Value, Numbers... Bit) {
 extern "C" {
 
 void __xpgo_detect_x86_64_v3() {
-  enum { SSE3, SSSE3 = 9, SSE41 = 19, SSE42, MOVBE = 22, POPCNT };
-  enum { OSXSAVE = 27, AVX };
-  enum { BMI = 3, AVX2 = 5, BMI2 = 8 };
-  enum { LZCNT = 5 };
-  enum { XMM = 1, YMM };
+  enum : unsigned char {
+    SSE3,
+    SSSE3 = 9,
+    SSE41 = 19,
+    SSE42,
+    MOVBE = 22,
+    POPCNT
+  };
+  enum : unsigned char { OSXSAVE = 27, AVX };
+  enum : unsigned char { BMI = 3, AVX2 = 5, BMI2 = 8 };
+  enum : unsigned char { LZCNT = 5 };
+  enum : unsigned char { XMM = 1, YMM };
   // Each object file calls this, and cpuid is slow in a virtual machine.
   extern bool __xpgo_asked_processor;
   if (__xpgo_asked_processor)
@@ -62,14 +69,14 @@ void __xpgo_detect_x86_64_v3() {
 bool __xpgo_asked_processor;
 
 void __xpgo_detect_z13() {
-  enum { Capabilities = 16, VectorFacility = 11 };
+  enum : unsigned char { Capabilities = 16, VectorFacility = 11 };
   __xpgo_has_z13 =
       auxiliaryValue && hasBits(auxiliaryValue(Capabilities), VectorFacility);
 }
 
 void __xpgo_detect_pwr8() {
-  enum { Capabilities = 16, VSX = 7, AltiVec = 28 };
-  enum { MoreCapabilities = 26, Architecture207 = 31 };
+  enum : unsigned char { Capabilities = 16, VSX = 7, AltiVec = 28 };
+  enum : unsigned char { MoreCapabilities = 26, Architecture207 = 31 };
   __xpgo_has_pwr8 = auxiliaryValue &&
                     hasBits(auxiliaryValue(Capabilities), VSX, AltiVec) &&
                     hasBits(auxiliaryValue(MoreCapabilities), Architecture207);
