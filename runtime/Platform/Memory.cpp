@@ -25,7 +25,8 @@ static char *toAddress(long Result) {
 
 char *mapPages(void *Address, size_t Size, int Access, int Flags,
                int Descriptor, uint64_t Offset) {
-#if defined(__s390x__)
+#if defined(__s390x__) && defined(__GLIBC__)
+  // This kernel takes the arguments in memory. musl puts them there itself.
   uint64_t Arguments[] = {uintptr_t(Address),   Size,
                           uint64_t(Access),     uint64_t(Flags),
                           uint64_t(Descriptor), Offset};

@@ -5,16 +5,14 @@
 #include <sys/mman.h>
 #include <sys/syscall.h>
 #include <unistd.h>
-#ifdef __i386__
-#include <asm/ldt.h>
-#endif
 
 // Hidden, since a static PIE has not relocated itself yet.
 extern "C" [[gnu::visibility("hidden")]] const ElfW(Ehdr) __ehdr_start;
 
 namespace xpgo::runtime {
 
-/// These targets would reach libc's through a table that is still empty.
+/// These targets would reach libc's through a table that is still empty, or
+/// find that it reads its stack guard through the thread pointer.
 static long systemCall(long Number, long A, long B = 0, long C = 0, long D = 0,
                        long E = 0, long F = 0) {
 #if defined(__x86_64__)
@@ -62,6 +60,15 @@ static long systemCall(long Number, long A, long B = 0, long C = 0, long D = 0,
                : "r"(X8), "r"(X1), "r"(X2), "r"(X3), "r"(X4), "r"(X5)
                : "memory");
   return X0;
+#elif defined(__s390x__)
+  register long R1 asm("r1") = Number, R2 asm("r2") = A, R3 asm("r3") = B,
+                   R4 asm("r4") = C, R5 asm("r5") = D, R6 asm("r6") = E,
+                   R7 asm("r7") = F;
+  asm volatile("svc 0"
+               : "+r"(R2)
+               : "r"(R1), "r"(R3), "r"(R4), "r"(R5), "r"(R6), "r"(R7)
+               : "memory");
+  return R2;
 #else
   return syscall(Number, A, B, C, D, E, F);
 #endif
@@ -114,15 +121,17 @@ static void setThreadPointer([[maybe_unused]] char *Pointer) {
   systemCall(SYS_arch_prctl, SetFS, reinterpret_cast<long>(Pointer));
 #elif defined(__i386__)
   *reinterpret_cast<char **>(Pointer) = Pointer; // Where code reads it from.
-  user_desc Segment = {};
-  Segment.entry_number = -1; // The kernel picks a free one.
-  Segment.base_addr = reinterpret_cast<uintptr_t>(Pointer);
-  Segment.limit = 0xfffff; // All of memory, so that offsets may be negative.
-  Segment.seg_32bit = Segment.limit_in_pages = Segment.useable = 1;
+  // The kernel's user_desc. A musl sysroot need not have the kernel's headers.
+  constexpr uint32_t Is32Bit = 1, CountsPages = 1 << 4, IsUsable = 1 << 6;
+  struct {
+    int32_t Entry = -1; // The kernel picks a free one.
+    char *Base;
+    uint32_t Limit = 0xfffff; // All of memory, so that offsets may be negative.
+    uint32_t Flags = Is32Bit | CountsPages | IsUsable;
+  } Segment{.Base = Pointer};
   constexpr unsigned UserPrivilege = 3;
   if (!systemCall(SYS_set_thread_area, reinterpret_cast<long>(&Segment)))
-    asm volatile(
-        "mov %0, %%gs" ::"r"(Segment.entry_number << 3 | UserPrivilege));
+    asm volatile("mov %0, %%gs" ::"r"(Segment.Entry << 3 | UserPrivilege));
 #elif defined(__s390x__)
   asm volatile("sar %%a1, %0; srlg %0, %0, 32; sar %%a0, %0" : "+d"(Pointer));
 #elif defined(__powerpc64__)
