@@ -9,6 +9,7 @@
 #include "Profile/RemappingFile.h"
 #include "Profile/TextFile.h"
 #include "Samples/SampledFunctions.h"
+#include "StockRemarks.h"
 #include "Tune/LibraryMembers.h"
 #include "UniqueStems.h"
 #include "clang/AST/ASTConsumer.h"
@@ -74,6 +75,12 @@ public:
     if (llvm::Error Problem =
             tidyRemappingFile(Compiler.getCodeGenOpts(), TidyRemapping))
       reportError(Compiler, std::move(Problem));
+    CodeGenOptions &CodeGen = Compiler.getCodeGenOpts();
+    for (auto *Wanted :
+         {&CodeGen.OptimizationRemark, &CodeGen.OptimizationRemarkMissed})
+      if (Wanted->hasValidPattern())
+        Wanted->Regex =
+            std::make_shared<llvm::Regex>(widenRemarkFilter(Wanted->Pattern));
   }
 
   void HandleTranslationUnit(ASTContext &Context) override {

@@ -45,7 +45,7 @@ class Case:
         if "LIBRARY" in self.said:
             self.builds["libcase.so"] = [*build, "-DLIBRARY", "-fPIC", "-shared",
                                          *self.words("LIBRARY")]
-        self.target, self.work, self.profiles = target, work, work / "profiles"
+        self.emulator, self.work, self.profiles = target.emulator, work, work / "profiles"
 
     def words(self, key: str) -> list[str]:
         return shlex.split(" ".join(self.said.get(key, [])))
@@ -59,7 +59,7 @@ class Case:
         for output, build in self.builds.items():
             run([*build, f"-fprofile-generate={self.profiles}", "-o", output], self.work)
         for _ in range(self.number("REPEAT", 1)):
-            done = subprocess.run([*self.target.emulator, "./case"], cwd=self.work, text=True,
+            done = subprocess.run([*self.emulator, "./case"], cwd=self.work, text=True,
                                   capture_output=True, timeout=TIMEOUT_SECONDS)
             said = re.sub(r"qemu: uncaught target signal.*\n", "", done.stderr)
             if done.returncode != self.number("STATUS", 0) or said:
@@ -98,14 +98,17 @@ def main() -> int:
     parser.add_argument("--compiler", default="xpgo-clang")
     parser.add_argument("--targets", nargs="+", choices=TARGETS, default=["host"])
     parser.add_argument("--flags", action="append", help="each use is a build of its own")
+    parser.add_argument("--emulator", type=shlex.split, help="in place of the target's own")
     options = parser.parse_args()
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     failed = False
     for target, (index, flags) in itertools.product(options.targets,
                                                     enumerate(options.flags or [""])):
         try:
-            Case(options.source.absolute(), options.compiler, TARGETS[target], flags,
-                 options.work.absolute() / f"{target}-{index}").check()
+            case = Case(options.source.absolute(), options.compiler, TARGETS[target], flags,
+                        options.work.absolute() / f"{target}-{index}")
+            case.emulator = options.emulator or case.emulator
+            case.check()
         except Failure as failure:
             print(f"{options.source.name} on {target} [{flags}]: {failure}", file=sys.stderr)
             failed = True

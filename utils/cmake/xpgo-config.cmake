@@ -1,14 +1,17 @@
-# find_package(xpgo) defines these. They need Clang 22 or xpgo-clang as the compiler.
+# find_package(xpgo) defines these. They need Clang or xpgo-clang as the compiler.
 #
 #   xpgo_instrument(TARGET...)
 #   xpgo_optimize(TARGET... PROFILE FILE)
 #   xpgo_add_training(NAME PROFILE FILE COMMAND PROGRAM ARGUMENT... [COMMAND ...])
 
-get_filename_component(_xpgo_prefix "${CMAKE_CURRENT_LIST_DIR}/../../.." REALPATH)
+# This folder may be a link into the build for one Clang.
+get_filename_component(_xpgo_prefix "${CMAKE_CURRENT_LIST_DIR}" REALPATH)
+get_filename_component(_xpgo_prefix "${_xpgo_prefix}/../../.." ABSOLUTE)
 set_property(GLOBAL PROPERTY XPGO_PREFIX "${_xpgo_prefix}")
 unset(_xpgo_prefix)
 
-# Sets prefix, raw, language, and is_driver, which says that the compiler loads the plugin itself.
+# Sets raw, language, is_driver, which says that the compiler loads the plugin itself, and prefix,
+# which holds the build of xpgo for that compiler.
 macro(_xpgo_find_compiler)
   get_property(prefix GLOBAL PROPERTY XPGO_PREFIX)
   set(raw "${CMAKE_BINARY_DIR}/xpgo/raw")
@@ -16,14 +19,19 @@ macro(_xpgo_find_compiler)
   foreach(candidate IN ITEMS CXX C)
     if(CMAKE_${candidate}_COMPILER_LOADED)
       set(language ${candidate})
-      if(NOT CMAKE_${language}_COMPILER_ID STREQUAL "Clang"
-          OR NOT CMAKE_${language}_COMPILER_VERSION MATCHES "^22\\.")
-        message(FATAL_ERROR "xpgo needs Clang 22, not ${CMAKE_${language}_COMPILER}; configure "
-          "a new build folder with CC=xpgo-clang CXX=xpgo-clang++")
+      set(compiler "${CMAKE_${language}_COMPILER}")
+      if(NOT CMAKE_${language}_COMPILER_ID STREQUAL "Clang")
+        message(FATAL_ERROR "xpgo needs Clang, not ${compiler}; configure a new build folder with "
+          "CC=xpgo-clang CXX=xpgo-clang++")
       endif()
-      if(NOT CMAKE_${language}_COMPILER MATCHES "xpgo-[^/]*$")
+      get_filename_component(real_compiler "${compiler}" REALPATH)
+      if(NOT real_compiler MATCHES "xpgo-[^/]*$")
         set(is_driver FALSE)
+        set(clang "${compiler}")
+        set(compiler "${prefix}/bin/xpgo-clang" "--xpgo-clang=${clang}")
       endif()
+      execute_process(COMMAND ${compiler} --xpgo-print-prefix OUTPUT_VARIABLE prefix
+        OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
     endif()
   endforeach()
 endmacro()
@@ -94,8 +102,8 @@ function(_xpgo_copy_runtime destination)
   if(CMAKE_SYSROOT)
     list(APPEND flags "--sysroot=${CMAKE_SYSROOT}")
   endif()
-  execute_process(COMMAND "${prefix}/bin/xpgo" runtime ${flags} OUTPUT_VARIABLE runtime
-    OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+  execute_process(COMMAND "${prefix}/bin/xpgo" runtime "--clang=${clang}" ${flags}
+    OUTPUT_VARIABLE runtime OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
   configure_file("${runtime}" "${destination}" COPYONLY)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${prefix}/lib/xpgo.so")
 endfunction()

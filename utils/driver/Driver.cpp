@@ -92,8 +92,11 @@ static Error addRuntime(const Installation &Install, const Invocation &Asked,
   if (HasLibC && !isProbe(Asked))
     append_range(Added, Command{"-u", "__xpgo_runtime"});
   append_range(Added, Command{"-Xlinker", *Library});
-  // See runtime/Api/StaticStart.cpp.
-  if (HasLibC && Asked.LinksLibC && Asked.LinksStatically)
+  // See runtime/Api/StaticStart.cpp. On MIPS, musl's function finds its data by
+  // its own symbol, which lld would wrap too.
+  const Triple &For = Asked.For.Triple;
+  if (HasLibC && Asked.LinksLibC && Asked.LinksStatically &&
+      !(For.isMIPS() && For.isMusl() && Asked.Linker == LinkerKind::LLD))
     Added.emplace_back("-Wl,--wrap=__libc_start_main");
   // The link's own -lc came before the runtime.
   if (HasLibC && !Asked.LinksLibC)
@@ -225,6 +228,10 @@ int main(int Argc, const char **Argv) {
     return printError(Install.takeError());
   if (Install->Prefix != Own.Prefix)
     return becomeDriverOf(*Install, *Wanted);
+  if (is_contained(Wanted->Arguments, "--xpgo-print-prefix")) {
+    outs() << Own.Prefix << '\n';
+    return 0;
+  }
 
   Invocation Asked =
       Invocation::parse(Wanted->Clang, Wanted->ForCXX, Wanted->Arguments);

@@ -78,8 +78,8 @@ static Command optionsForLTO(const Installation &Install,
                  !sys::fs::exists(Clang.goldPlugin());
   if (UsesLLD)
     append_range(More,
-                 Command{"-fuse-ld=lld", "--ld-path=" + Clang.lld(), "-Xlinker",
-                         "-mllvm=-load=" + Install.linkerPlugin(),
+                 Command{"-fuse-ld=lld", "--ld-path=" + Clang.tool("ld.lld"),
+                         "-Xlinker", "-mllvm=-load=" + Install.linkerPlugin(),
                          "-Wl,-mllvm=-xpgo-reveal-bitcode,--fat-lto-objects"});
   // Programs that share a static library then share most of its optimisation.
   if (auto Cache = expectedToOptional(cacheFolder("thinlto"))) {

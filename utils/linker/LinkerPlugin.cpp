@@ -19,6 +19,7 @@
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Path.h"
 #include <dlfcn.h>
+#include <link.h>
 #include <plugin-api.h>
 
 using namespace llvm;
@@ -85,10 +86,21 @@ static cl::opt<bool>
                            findBitcode);
                 }));
 
+/// The LLVMgold.so that the linker has loaded, which is from the user's Clang.
+static const char *loadedGold() {
+  link_map *Library = nullptr;
+  dlinfo(dlopen(nullptr, RTLD_NOW), RTLD_DI_LINKMAP,
+         static_cast<void *>(&Library));
+  for (; Library; Library = Library->l_next)
+    if (sys::path::filename(Library->l_name) == "LLVMgold.so")
+      return Library->l_name;
+  return nullptr;
+}
+
 extern "C" LLVM_ATTRIBUTE_VISIBILITY_DEFAULT ld_plugin_status
 onload(ld_plugin_tv *Entries) {
-  bool IsStarted = dlopen(XPGO_LLVM_GOLD, RTLD_NOW | RTLD_NOLOAD);
-  void *Gold = dlopen(XPGO_LLVM_GOLD, RTLD_NOW);
+  const char *Started = loadedGold();
+  void *Gold = dlopen(Started ? Started : XPGO_LLVM_GOLD, RTLD_NOW);
   if (!Gold || !dlopen(passesPath().c_str(), RTLD_NOW))
     fail(dlerror());
   redirect(Gold, Constructor, constructWithPasses);
@@ -103,7 +115,7 @@ onload(ld_plugin_tv *Entries) {
     else
       ForGold.push_back(*Entries);
   } while (Entries++->tv_tag != LDPT_NULL);
-  if (IsStarted)
+  if (Started)
     return LDPS_OK;
   return reinterpret_cast<ld_plugin_onload>(dlsym(Gold, "onload"))(
       ForGold.data());

@@ -7,8 +7,8 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Compiler.h"
 #include "Messages.h"
-#include "Process.h"
 #include "Profile/FormatCheck.h"
 #include "Profile/RawPieces.h"
 #include "llvm/ADT/StringExtras.h"
@@ -92,13 +92,25 @@ static std::optional<std::string> findHiddenTool() {
   return std::nullopt;
 }
 
+/// That of the Clang which the driver would run, since it may not be this
+/// build's.
+static std::string ownTool() {
+  Command Flags;
+  auto Clang =
+      expectedToOptional(Compiler::choose(ProgramName(OwnName), Flags));
+  std::string Tool = Clang && Clang->About.Major >= OldestClang
+                         ? Clang->tool("llvm-profdata")
+                         : "";
+  return sys::fs::can_execute(Tool) ? Tool : XPGO_PROFDATA;
+}
+
 int main(int Argc, const char **Argv) {
   ArrayRef<const char *> Given(Argv + 1, Argv + Argc);
-  Command Arguments{XPGO_PROFDATA};
+  Command Arguments{ownTool()};
   if (sys::path::filename(Argv[0]) != OwnName)
     if (std::vector<std::string> Inputs = inputsOf(Given);
         !Inputs.empty() && none_of(Inputs, needsOwnTool))
-      Arguments.front() = findHiddenTool().value_or(XPGO_PROFDATA);
+      Arguments.front() = findHiddenTool().value_or(Arguments.front());
   append_range(Arguments, Given);
   become(Arguments);
   return printError(createFileError(Arguments.front(), errnoAsErrorCode()));

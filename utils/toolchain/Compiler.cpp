@@ -112,6 +112,23 @@ Expected<Compiler> Compiler::findDefault(bool OnlyOwnVersion) {
                            OwnName + "'");
 }
 
+Expected<Compiler> Compiler::choose(const ProgramName &Name, Command &Flags) {
+  CompilerSetting Setting = CompilerSetting::fromEnvironment(Name.ForCXX);
+  // The other language's flags may not suit this one.
+  if (Setting.Program.empty())
+    Setting.Program = CompilerSetting::fromEnvironment(!Name.ForCXX).Program;
+  std::optional<Compiler> Found;
+  if (!Setting.Program.empty())
+    Found = expectedToOptional(find(Setting.Program));
+  // A build that uses the driver often has it in CC too, or has a CC for other
+  // work. So only a Clang counts.
+  if (!Found || !Found->isClang() ||
+      (Name.HasOwnVersion && Found->About.Major != LLVM_VERSION_MAJOR))
+    return findDefault(Name.HasOwnVersion);
+  Flags = std::move(Setting.Flags);
+  return *Found;
+}
+
 bool Compiler::isOriginal() const {
   return sys::fs::equivalent(About.Program, XPGO_CLANG);
 }
@@ -129,9 +146,14 @@ Command Compiler::command(bool ForCXX) const {
   return {Path, ForCXX ? "--driver-mode=g++" : "--driver-mode=gcc"};
 }
 
-std::string Compiler::lld() const {
-  std::string Beside = sys::path::parent_path(About.Program).str() + "/ld.lld";
-  return sys::fs::can_execute(Beside) ? Beside : XPGO_LLD;
+std::string Compiler::tool(StringRef Name) const {
+  auto Beside = [&](StringRef Clang) {
+    return (sys::path::parent_path(Clang) + "/" + Name).str();
+  };
+  std::string Own = Beside(About.Program);
+  return sys::fs::can_execute(Own) || About.Major != LLVM_VERSION_MAJOR
+             ? Own
+             : Beside(XPGO_CLANG);
 }
 
 std::string Compiler::goldPlugin() const {

@@ -42,14 +42,19 @@ struct Compiler {
   /// The first Clang that the user has put on PATH, or else the one that this
   /// build of xpgo was made with. \p OnlyOwnVersion passes over other versions.
   static llvm::Expected<Compiler> findDefault(bool OnlyOwnVersion);
+  /// For the program called \p Name: the Clang in CC or CXX, with its \p Flags,
+  /// or else the default.
+  static llvm::Expected<Compiler> choose(const ProgramName &Name,
+                                         Command &Flags);
 
   bool isClang() const { return About.Major; }
   /// Whether it is the very Clang that this build of xpgo was made with.
   bool isOriginal() const;
   /// Runs it as a compiler of C, or of C++.
   Command command(bool ForCXX = false) const;
-  /// The lld and the LLVMgold.so of the same version. Either may not exist.
-  std::string lld() const;
+  /// One of LLVM's programs, such as ld.lld, of the same version. Neither it
+  /// nor LLVMgold.so need exist.
+  std::string tool(llvm::StringRef Name) const;
   std::string goldPlugin() const;
 
   std::string Path;

@@ -67,7 +67,8 @@ static Target targetOf(const Compiler &Clang, const ParsedOptions &Parsed) {
     For.Sysroot = absolutePath(Sysroot);
     For.Flags.push_back("--sysroot=" + For.Sysroot);
   }
-  for (const Arg *Flag : Args.filtered(OPT_fuse_ld_EQ, OPT_ld_path_EQ))
+  for (const Arg *Flag :
+       Args.filtered(OPT_fuse_ld_EQ, OPT_ld_path_EQ, OPT_rtlib_EQ))
     render(Args, *Flag, For.LinkerFlags);
   return For;
 }
@@ -139,9 +140,10 @@ static void findLinker(Invocation &Asked) {
                               {"mold", LinkerKind::Mold}})
       if (sys::path::filename(Path).contains(Name))
         Asked.Linker = Kind;
-  Asked.LLDMatchesClang = Asked.For.Triple.isOSBinFormatELF() &&
-                          (sys::fs::equivalent(Real, Asked.For.Clang.lld()) ||
-                           sys::fs::equivalent(Real, XPGO_LLD));
+  Asked.LLDMatchesClang =
+      Asked.For.Triple.isOSBinFormatELF() &&
+      (sys::fs::equivalent(Real, Asked.For.Clang.tool("ld.lld")) ||
+       sys::fs::equivalent(Real, XPGO_LLD));
 }
 
 static void readLinkFlags(const ArgList &Args, Invocation &Asked) {

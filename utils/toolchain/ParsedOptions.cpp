@@ -48,12 +48,17 @@ bool ParsedOptions::needsClang(const Compiler &Clang) const {
 /// These differ from file to file, and change nothing about the other options.
 /// Without them, one answer serves a whole build.
 static bool staysOutOfQuestion(const Arg &Flag) {
-  static constexpr ID Kinds[] = {
-      OPT_INPUT,     OPT__DASH_DASH, OPT_x,         OPT_o,
-      OPT_D,         OPT_U,          OPT_I,         OPT_MF,
-      OPT_MT,        OPT_MQ,         OPT_MJ,        OPT_l,
-      OPT_L,         OPT_Wl_COMMA,   OPT_Xlinker,   OPT__HASH_HASH_HASH,
-      OPT__SLASH_Fo, OPT__SLASH_Tc,  OPT__SLASH_Tp, OPT__SLASH_link};
+  static constexpr ID Kinds[] = {OPT_INPUT,     OPT__DASH_DASH,
+                                 OPT_x,         OPT_o,
+                                 OPT_D,         OPT_U,
+                                 OPT_I,         OPT_MF,
+                                 OPT_MT,        OPT_MQ,
+                                 OPT_MJ,        OPT_l,
+                                 OPT_L,         OPT_Wl_COMMA,
+                                 OPT_Xlinker,   OPT__HASH_HASH_HASH,
+                                 OPT__SLASH_Fo, OPT__SLASH_Tc,
+                                 OPT__SLASH_Tp, OPT__SLASH_link,
+                                 OPT_Wp_COMMA,  OPT_frandom_seed_EQ};
   return any_of(Kinds, [&](ID Kind) { return Flag.getOption().matches(Kind); });
 }
 

@@ -148,6 +148,17 @@ static std::string sysrootPackage(const Target &For, const DebianPort &Port) {
          (For.isHost() ? "" : "-" + Port.Architecture.str() + "-cross");
 }
 
+/// Clang gives the linker a bare name for a file that it did not find.
+static Error checkStartFiles(const Target &For) {
+  for (StringRef File : For.link())
+    if (File.starts_with("crtbegin"))
+      return createStringError(
+          "Clang does not find GCC's " + File + " for " + For.Triple.str() +
+          "; name its folder with --gcc-install-dir=, or see "
+          "cross-compiling.md for Yocto's layout");
+  return Error::success();
+}
+
 Error Target::checkSysroot() const {
   if (Error Problem = checkCHeaders(*this))
     return Problem;
@@ -156,7 +167,7 @@ Error Target::checkSysroot() const {
           .succeeded() &&
       sys::path::is_absolute(
           askClang(*this, {"-print-file-name=crt1.o"}).Output))
-    return checkCLibrary(*this, {});
+    return joinErrors(checkCLibrary(*this, {}), checkStartFiles(*this));
   std::string Fix = "give one with --sysroot=";
   const DebianPort *Port = portOf(Triple);
   if (Port && Triple.isGNUEnvironment())
@@ -174,10 +185,12 @@ Error Target::checkLinker() const {
   Command Question = LinkerFlags;
   append_range(Question, Command{"-###", "-nostdlib", "/dev/null"});
   Outcome Plan = askClang(*this, Question);
-  if (!LinkerFlags.empty())
+  auto Named = find_if(reverse(LinkerFlags),
+                       [](StringRef Flag) { return !Flag.contains("rtlib"); });
+  if (Named != LinkerFlags.rend())
     return Plan.succeeded()
                ? Error::success()
-               : createStringError("the linker that '" + LinkerFlags.back() +
+               : createStringError("the linker that '" + *Named +
                                    "' names was not found; for lld, run 'apt "
                                    "install lld-" +
                                    Twine(Clang.About.Major) + "'");

@@ -17,7 +17,7 @@ struct Target {
   bool IsNamed = false; ///< Its triple is not just Clang's default.
   /// Clang's flags that choose the target, its ABI and its sysroot.
   std::vector<std::string> Flags;
-  /// Those that choose the linker.
+  /// Those that choose the linker, and the compiler's own library.
   std::vector<std::string> LinkerFlags;
   std::string Sysroot; ///< Empty unless the user named one.
 

@@ -93,11 +93,13 @@ def installed_package(scratch: Path) -> Iterator[str]:
         raise Failure("xpgo is installed already; remove it, or give --xpgo=/usr/bin/xpgo")
     dpkg = ["sudo", "dpkg"] if os.geteuid() else ["dpkg"]
     run(["cpack", "--config", ROOT / "build/CPackConfig.cmake", "-B", scratch])
+    [package] = scratch.glob("*.deb")
+    name = run(["dpkg-deb", "--field", package, "Package"]).text
     try:
-        run([*dpkg, "--install", *scratch.glob("*.deb")])
+        run([*dpkg, "--install", package])
         yield "/usr/bin/xpgo"
     finally:
-        run([*dpkg, "--purge", "xpgo"])
+        run([*dpkg, "--purge", name])
 
 
 def parse_arguments() -> argparse.Namespace:

@@ -1,8 +1,8 @@
-"""Fetches kernels and an old glibc from apt's Debian mirror, and keeps them for later runs.
+"""Fetches kernels and C libraries from apt's Debian mirror, and keeps them for later runs.
 
 apt works in a scratch folder, so its own settings and lists stay as they are.
 
-usage: debian_packages.py CACHE    prints the path of a Debian 11 sysroot
+usage: debian_packages.py CACHE [musl-s390x]    prints the path of that sysroot, or of Debian 11's
 """
 import fcntl
 import getpass
@@ -97,8 +97,30 @@ def old_sysroot(cache: Path) -> Path:
     return cached(cache / "sysroot-bullseye", fetch)
 
 
+def musl_sysroot(cache: Path) -> Path:
+    """For s390x, as docs/cross-compiling.md makes one."""
+    def fetch(scratch: Path) -> Path:
+        for package in Archive("bookworm", "s390x", scratch).download("musl", "musl-dev"):
+            run(["dpkg-deb", "--extract", package, scratch / "files"])
+        root = scratch / "root"
+        shutil.copytree(scratch / "files/usr/include/s390x-linux-musl", root / "usr/include")
+        (root / "usr/lib").mkdir()
+        gcc = Path(run(["clang", "--target=s390x-linux-gnu", "-print-libgcc-file-name"]).text).parent
+        for file in [*scratch.glob("files/**/lib/s390x-linux-musl/*"), *gcc.glob("crt*.o"),
+                     *gcc.glob("libgcc*.a")]:
+            if not file.is_symlink():
+                shutil.copy(file, root / "usr/lib")
+        (root / "usr/lib/libgcc_s.so").write_text("INPUT(-lgcc_eh)\n")
+        (root / "lib").mkdir()
+        (root / "lib/ld-musl-s390x.so.1").symlink_to("../usr/lib/libc.so")
+        return root
+
+    return cached(cache / "sysroot-musl-s390x", fetch)
+
+
 def main() -> int:
-    print(old_sysroot(Path(sys.argv[1]).absolute()))
+    make = musl_sysroot if sys.argv[2:] == ["musl-s390x"] else old_sysroot
+    print(make(Path(sys.argv[1]).absolute()))
     return 0
 
 
