@@ -100,6 +100,24 @@ static void remarkOn(const FunctionFlow &Flow, const Match &Found,
          "' is not in the profile");
 }
 
+/// A program that the training left out has a `main` too, and maybe other names
+/// of the trained one. Its profile has not gone stale, and with -Werror a
+/// warning would end the build.
+static bool isOfAnotherProgram(ArrayRef<FunctionFlow> Flows,
+                               const FileMatch &Matches) {
+  bool HasSign = false;
+  for (auto [Flow, Found] : zip(Flows, Matches.Functions)) {
+    // Every program has copies of the same inline functions.
+    if (Flow.F.hasComdat() || Flow.F.hasAvailableExternallyLinkage())
+      continue;
+    if (Found.hasProfile() && Flow.Name != "main")
+      return false;
+    HasSign |= Found.Outcome == Fit::Unknown ||
+               (Flow.Name == "main" && Found.Outcome == Fit::Lost);
+  }
+  return HasSign && Matches.Departed.empty();
+}
+
 void giveAccount(ArrayRef<FunctionFlow> Flows, const FileMatch &Matches,
                  uint64_t TotalWeight, bool IsSecondRound) {
   if (Flows.empty())
@@ -142,7 +160,8 @@ void giveAccount(ArrayRef<FunctionFlow> Flows, const FileMatch &Matches,
                       "train again to replace it");
   auto LostWeight = static_cast<double>(Lost.Weight);
   if (Lost.Weight && LostWeight >= ShareOfFile * FileWeight &&
-      LostWeight >= ShareOfProfile * static_cast<double>(TotalWeight))
+      LostWeight >= ShareOfProfile * static_cast<double>(TotalWeight) &&
+      (Lost.Weight == TotalWeight || !isOfAnotherProgram(Flows, Matches)))
     reportWarning(M, "xpgo: the profile no longer fits " +
                          Twine(Lost.Functions) + " function(s) with " +
                          Twine(std::lround(100 * LostWeight / FileWeight)) +
