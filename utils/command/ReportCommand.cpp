@@ -27,7 +27,7 @@ static Expected<std::string> buildWith(StringRef Profile, StringRef Script,
   if (!Work)
     return Work.takeError();
   std::string Copy = Work->path("given.profdata");
-  if (Error Problem = mergeProfilesInto({Profile.str()}, Copy))
+  if (Error Problem = mergeTrainings({{Profile.str()}}, {}, Copy))
     return Problem;
   // A program that `xpgo optimize` made must not get slower for a report.
   bool WholeProgram = Work->keeps(WholeProgramOption);

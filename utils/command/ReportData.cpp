@@ -127,8 +127,14 @@ private:
     Column("name", [](const FunctionRow &Row) {
       return asUTF8(shortName(Row.ProfileName));
     });
-    Column("full_name", [](const FunctionRow &Row) {
-      return asUTF8(fullName(Row.ProfileName));
+    Column("full_name", [&](const FunctionRow &Row) {
+      // Nested templates can make more text than a browser holds in a string.
+      constexpr ptrdiff_t NumAlwaysWhole = 10000;
+      constexpr size_t MaxLength = 600;
+      std::string Name = fullName(Row.ProfileName);
+      bool Fits = Name.size() <= MaxLength ||
+                  &Row - Account.Functions.data() < NumAlwaysWhole;
+      return asUTF8(Fits ? Name : bareName(Row.ProfileName));
     });
     Column("weight", std::mem_fn(&FunctionRow::Weight));
     Column("file", std::mem_fn(&FunctionRow::File));

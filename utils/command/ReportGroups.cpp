@@ -217,9 +217,10 @@ private:
       for (unsigned Unit : Product.Units)
         append_range(Members, InUnit[Unit]);
       Group::StateKind State = stateOf(Members);
-      // The origins have every binary, but know nothing of static libraries.
-      if (Members.empty() || (!From.Binaries.empty() &&
-                              (!Product.IsArchive || State != Group::NeverRan)))
+      // The origins have each binary that ran, and no static library.
+      if (Members.empty() ||
+          (!From.Binaries.empty() &&
+           (State != Group::NeverRan || From.Binaries.count(Product.Name))))
         continue;
       BinaryRow &Binary = Account.Binaries.emplace_back();
       Binary.Name = Product.Name;

@@ -75,12 +75,16 @@ private:
   }
 
   void printPromotions() {
-    Style.printList(Out, "Promoted calls", Account.Build.Promotions,
-                    [&](const Promotion &Call) {
-                      Out << Call.Count << " of " << Call.Total << "  "
-                          << Style.function(Call.Caller) << " -> "
-                          << Style.function(Call.Target, shortPath(Call.Place));
-                    });
+    constexpr size_t MaxWidth = 56;
+    auto PrintCall = [&](const Promotion &Call) {
+      std::string Caller = Style.function(Call.Caller);
+      bool Fits =
+          Caller.size() + Style.function(Call.Target).size() <= MaxWidth;
+      Out << Call.Count << " of " << Call.Total << "  " << Caller
+          << (Fits ? " -> " : "\n      -> ")
+          << Style.function(Call.Target, shortPath(Call.Place));
+    };
+    Style.printList(Out, "Promoted calls", Account.Build.Promotions, PrintCall);
   }
 
   void printIdle(StringRef Title, Group::StateKind State) {

@@ -88,6 +88,7 @@ void TrainingReader::visitBinary(const std::string &BuildID,
   HasReadRaw = true;
   bool IsExcluded = isExcludedBinary(BuildID);
   ArrayRef<std::string> Copies = Finder.pathsOf(BuildID);
+  HasMissedBinary |= Copies.empty();
   Origins::Binary Unnamed;
   SourceMap Sources = Copies.empty() ? SourceMap() : sourcesOf(Copies.front());
   Origins::Binary &Binary =
@@ -192,8 +193,8 @@ Error TrainingReader::finish(Origins &From) {
     return createStringError(
         "--exclude-binary needs raw profiles, since a sum no longer tells its "
         "binaries apart; give the .profraw files, or use --exclude-file");
-  // With no binary to go by, those that are here may be another training's.
-  if (HasReadRaw && !From.Binaries.empty())
+  // A binary that was not found may be here, built again since it ran.
+  if (HasReadRaw && !HasMissedBinary)
     for (const auto &[BuildID, Path] : Finder.instrumented()) {
       if (From.Binaries.count(Paths.nameOf(Path)))
         continue;

@@ -51,6 +51,7 @@ private:
   ProjectPaths Paths;
   llvm::StringMap<bool> FileVerdicts;
   bool HasReadRaw = false;
+  bool HasMissedBinary = false;
   /// The heaviest function that --exclude-file could not judge.
   std::pair<uint64_t, std::string> Unplaced;
 };

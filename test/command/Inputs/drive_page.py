@@ -20,7 +20,9 @@ const press = (selector, text) => {
 const type = value => Object.assign(document.getElementById("filter"), {value})
     .dispatchEvent(new Event("input"));
 """
-END = """document.body.appendChild(document.createElement("pre")).textContent = lines.join("\\n");"""
+END = """
+document.body.appendChild(document.createElement("pre")).textContent = lines.join("\\n");
+"""
 
 report, script = map(Path, sys.argv[1:])
 page = Path("driven.html").resolve()
