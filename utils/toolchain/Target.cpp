@@ -110,7 +110,7 @@ static Outcome askClang(const Target &For, const Command &Question) {
 }
 
 Error Target::checkFlags() const {
-  Outcome Trial = askClang(*this, {"-w", "-fsyntax-only", "-xc", "/dev/null"});
+  Outcome Trial = askClang(*this, {"-w", "-S", "-o", "/dev/null", "-xc", "/dev/null"});
   return Trial.succeeded()
              ? Error::success()
              : createStringError("Clang refuses the flags for " + Triple.str() +
@@ -123,8 +123,8 @@ Target Target::withoutRefusedFlags() const {
   Command Doubtful;
   for (auto [Index, Flag] : enumerate(Flags)) {
     bool HasValue = Index + 1 < Flags.size() && Flags[Index + 1][0] != '-';
-    (StringRef(Flag).starts_with("-m") && !HasValue ? Doubtful : Accepted.Flags)
-        .push_back(Flag);
+    bool TunesCode = StringRef(Flag).starts_with("-m") || StringRef(Flag).starts_with("-f");
+    (TunesCode && !HasValue ? Doubtful : Accepted.Flags).push_back(Flag);
   }
   for (const std::string &Flag : Doubtful) {
     Accepted.Flags.push_back(Flag);
