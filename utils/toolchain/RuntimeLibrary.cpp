@@ -72,8 +72,6 @@ static Command runtimeFlags(const Target &For) {
 
 static Error build(const Command &Compile, std::vector<std::string> Sources,
                    const Target &For, const std::string &Library) {
-  if (Error Problem = For.checkFlags())
-    return Problem;
   if (Error Problem = checkCHeaders(For))
     return Problem;
   erase_if(Sources, [&](StringRef File) {
@@ -101,6 +99,8 @@ static Error build(const Command &Compile, std::vector<std::string> Sources,
   std::vector<NewArchiveMember> Members;
   for (auto [Object, Result] : zip(Objects, Outcomes)) {
     if (!Result.succeeded()) {
+      if (Error Refusal = For.checkFlags())
+        return Refusal;
       if (Error Missing =
               For.isBareMetal() ? Error::success() : For.checkSysroot())
         return Missing;

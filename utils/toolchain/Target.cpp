@@ -110,7 +110,10 @@ static Outcome askClang(const Target &For, const Command &Question) {
 }
 
 Error Target::checkFlags() const {
-  Outcome Trial = askClang(*this, {"-w", "-S", "-o", "/dev/null", "-xc", "/dev/null"});
+  Command Question{"-w", "-S", "-o", "/dev/null", "-xc", "/dev/null"};
+  if (RefusesPIC)
+    Question.emplace_back("-fno-pic");
+  Outcome Trial = askClang(*this, Question);
   return Trial.succeeded()
              ? Error::success()
              : createStringError("Clang refuses the flags for " + Triple.str() +
@@ -123,7 +126,8 @@ Target Target::withoutRefusedFlags() const {
   Command Doubtful;
   for (auto [Index, Flag] : enumerate(Flags)) {
     bool HasValue = Index + 1 < Flags.size() && Flags[Index + 1][0] != '-';
-    bool TunesCode = StringRef(Flag).starts_with("-m") || StringRef(Flag).starts_with("-f");
+    bool TunesCode =
+        StringRef(Flag).starts_with("-m") || StringRef(Flag).starts_with("-f");
     (TunesCode && !HasValue ? Doubtful : Accepted.Flags).push_back(Flag);
   }
   for (const std::string &Flag : Doubtful) {
