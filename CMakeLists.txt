@@ -8,6 +8,9 @@ if(NOT CMAKE_CXX_COMPILER AND NOT DEFINED ENV{CXX})
 endif()
 project(xpgo VERSION 0.3.0 LANGUAGES C CXX)
 
+# The libraries that LLVM links, such as zlib, may be in its own prefix.
+ask_llvm_config("${XPGO_LLVM_CONFIG}" --prefix LLVMPrefix)
+list(APPEND CMAKE_PREFIX_PATH "${LLVMPrefix}")
 find_package(LLVM REQUIRED CONFIG)
 find_library(XPGO_CLANG_LIBRARY clang-cpp REQUIRED
   PATHS "${LLVM_LIBRARY_DIR}" NO_DEFAULT_PATH)
@@ -16,6 +19,7 @@ if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_CXX_FLAGS_QUICK "-O0 -DNDEBUG") # The build type that costs least to make.
 set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)

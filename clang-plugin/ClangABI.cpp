@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "ClangABI.h"
+#include "ClangVersion.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/Basic/TargetInfo.h"
 #include "clang/CodeGen/CodeGenABITypes.h"
@@ -18,7 +19,7 @@ using namespace clang;
 namespace xpgo {
 
 static llvm::Attribute::AttrKind extensionOf(const CodeGen::ABIArgInfo &Info) {
-  if (!Info.isExtend() || Info.isNoExt())
+  if (!isExtended(Info))
     return llvm::Attribute::None;
   return Info.isSignExt() ? llvm::Attribute::SExt : llvm::Attribute::ZExt;
 }
@@ -27,10 +28,10 @@ TargetABI askClangForABI(CompilerInstance &Compiler, ASTContext &Context) {
   llvm::LLVMContext Scratch;
   // With the user's options it would open the profile again.
   CodeGenOptions Defaults;
-  std::unique_ptr<CodeGenerator> Generator = CreateLLVMCodeGen(
-      Compiler.getDiagnostics(), "abi", Compiler.getVirtualFileSystemPtr(),
+  std::unique_ptr<CodeGenerator> Generator(CreateLLVMCodeGen(
+      Compiler.getDiagnostics(), "abi", &Compiler.getVirtualFileSystem(),
       Compiler.getHeaderSearchOpts(), Compiler.getPreprocessorOpts(), Defaults,
-      Scratch);
+      Scratch));
   Generator->Initialize(Context);
 
   TargetABI ABI;

@@ -16,6 +16,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "CountPlanner.h"
+#include "ClangVersion.h"
 #include "DirectivePlanner.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ExprCXX.h"
@@ -188,7 +189,7 @@ void CountPlanner::walkControl(Stmt *&Slot) {
   else if (auto *Directive = dyn_cast<OMPExecutableDirective>(&S))
     planDirective(*Directive, *this);
   else if (isa<BreakStmt, ContinueStmt>(S))
-    jump(cast<LoopControlStmt>(S));
+    jump(S);
   else
     walkSimple(S);
 }
@@ -358,17 +359,17 @@ void CountPlanner::walkDo(DoStmt &Do) {
       Flows.join(Expressions.walkTest(Do, Do.getCond()).False, Jumps.Breaks);
 }
 
-void CountPlanner::jump(const LoopControlStmt &Jump) {
+void CountPlanner::jump(const Stmt &Jump) {
   bool Continues = isa<ContinueStmt>(Jump);
   for (JumpTarget &Target : reverse(Targets)) {
     if (Continues && !Target.IsLoop)
       continue;
-    if (Target.NumCleanups != NumCleanups || Jump.hasLabelTarget())
+    if (Target.NumCleanups != NumCleanups || hasLabelTarget(Jump))
       Flows.interrupt();
     Flow &Jumps = Continues ? Target.Continues : Target.Breaks;
     Jumps = Flows.join(Jumps, Flows.Now);
     // C's `break outer;` may go to any of them.
-    if (!Jump.hasLabelTarget())
+    if (!hasLabelTarget(Jump))
       break;
   }
   Flows.goOnWith({});

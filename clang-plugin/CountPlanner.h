@@ -60,7 +60,7 @@ private:
   void walkFor(clang::ForStmt &For);
   void walkRangeFor(clang::CXXForRangeStmt &For);
   void walkDo(clang::DoStmt &Do);
-  void jump(const clang::LoopControlStmt &Jump);
+  void jump(const clang::Stmt &Jump);
   void walkSwitch(clang::SwitchStmt &Switch);
   /// A case is false when another one is taken, or none.
   void countCases(const clang::SwitchStmt &Switch);

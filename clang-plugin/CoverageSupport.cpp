@@ -7,12 +7,12 @@
 //===----------------------------------------------------------------------===//
 
 #include "CoverageSupport.h"
+#include "ClangVersion.h"
 #include "CountPlanner.h"
 #include "Interruptions.h"
 #include "Probes.h"
 #include "Profile/CoverageHash.h"
 #include "clang/AST/ASTMutationListener.h"
-#include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/MultiplexConsumer.h"
 #include "llvm/Support/FileUtilities.h"
@@ -23,7 +23,7 @@ namespace xpgo {
 namespace {
 
 /// Finds the functions of a declaration, outside system headers.
-struct FunctionFinder : DynamicRecursiveASTVisitor {
+struct FunctionFinder : TreeVisitor {
   explicit FunctionFinder(bool LooksEverywhere) {
     ShouldVisitTemplateInstantiations = ShouldVisitImplicitCode =
         LooksEverywhere;
@@ -33,11 +33,10 @@ struct FunctionFinder : DynamicRecursiveASTVisitor {
     return !D ||
            D->getASTContext().getSourceManager().isInSystemHeader(
                D->getLocation()) ||
-           DynamicRecursiveASTVisitor::TraverseDecl(D);
+           TreeVisitor::TraverseDecl(D);
   }
   bool TraverseStmt(Stmt *S) override {
-    return !ShouldVisitImplicitCode ||
-           DynamicRecursiveASTVisitor::TraverseStmt(S);
+    return !ShouldVisitImplicitCode || TreeVisitor::TraverseStmt(S);
   }
   bool VisitFunctionDecl(FunctionDecl *Function) override {
     Found.push_back(Function);

@@ -1,12 +1,12 @@
 //===- FallbackGuard.cpp - Notice when Clang's own passes have run --------===//
 
 #include "FallbackGuard.h"
+#include "LLVMVersion.h"
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Pass.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/WithColor.h"
-#include "llvm/Target/RegisterTargetPassConfigCallback.h"
 #include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
@@ -53,8 +53,10 @@ struct FallbackGuard {
   }
 
   bool Armed = true;
-  RegisterTargetPassConfigCallback Registration{
+  bool WasCalled = false;
+  CodeGeneratorHook Registration{
       [this](TargetMachine &Machine, auto &BackEnd, auto *) {
+        WasCalled = true;
         check(Machine, BackEnd);
       }};
 };
@@ -65,9 +67,13 @@ FallbackGuard FallbackGuard::Instance;
 
 void disarmFallbackGuard() { FallbackGuard::Instance.Armed = false; }
 
+bool wasCodeGeneratorHookPassedOver() {
+  return HasCodeGeneratorHook && !FallbackGuard::Instance.WasCalled;
+}
+
 void requirePasses() {
   if (!hasPasses())
-    reportFatalUsageError("xpgo: " + Advice);
+    report_fatal_error("xpgo: " + Advice, /*gen_crash_diag=*/false);
 }
 
 } // namespace xpgo

@@ -1,6 +1,7 @@
 //===- FrontendAction.cpp - xpgo.so, the Clang plugin ---------------------===//
 
 #include "ClangABI.h"
+#include "ClangVersion.h"
 #include "CoverageSupport.h"
 #include "FallbackGuard.h"
 #include "LibraryBodies.h"
@@ -93,7 +94,7 @@ public:
       Lasting.emplace_back("counters=atomic");
     if (!CodeGen.FunctionSections && !CodeGen.PrepareForLTO)
       Lasting.emplace_back("function-sections=false");
-    if (CodeGen.hasProfileClangInstr() && CodeGen.ContinuousProfileSync)
+    if (CodeGen.hasProfileClangInstr() && isContinuous(CodeGen))
       Lasting.push_back("output=" +
                         continuousPattern(CodeGen.InstrProfileOutput));
     else if (CodeGen.hasProfileClangInstr() &&
@@ -175,6 +176,36 @@ class Action : public PluginASTAction {
   Options Config;
 };
 
+/// Runs after Clang has written its output.
+class BackEndCheck : public PluginASTAction {
+  struct Checker : ASTConsumer {
+    void HandleTranslationUnit(ASTContext &Context) override {
+      DiagnosticsEngine &Diagnostics = Context.getDiagnostics();
+      if (!Diagnostics.hasErrorOccurred() && wasCodeGeneratorHookPassedOver())
+        Diagnostics.Report(Diagnostics.getCustomDiagID(
+            DiagnosticsEngine::Warning,
+            "xpgo: this code generator calls no plugin, so hot machine code "
+            "was not tuned; use the legacy pass manager for code generation"));
+    }
+  };
+
+  ActionType getActionType() override { return AddAfterMainAction; }
+  bool ParseArgs(const CompilerInstance &Compiler,
+                 const std::vector<std::string> &) override {
+    const CodeGenOptions &CodeGen = Compiler.getCodeGenOpts();
+    return (CodeGen.hasProfileIRUse() || !CodeGen.SampleProfileFile.empty()) &&
+           CodeGen.OptimizationLevel >= 2 &&
+           llvm::is_contained({frontend::EmitAssembly, frontend::EmitObj},
+                              Compiler.getFrontendOpts().ProgramAction);
+  }
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &,
+                                                 StringRef) override {
+    return std::make_unique<Checker>();
+  }
+};
+
+const FrontendPluginRegistry::Add<BackEndCheck>
+    CheckRegistration("xpgo-back-end", "checks that xpgo's tuning ran");
 const FrontendPluginRegistry::Add<Action>
     Registration("xpgo", "profile-guided optimisation and coverage");
 

@@ -1,6 +1,7 @@
 //===- Interruptions.cpp - Code that may not finish exactly once ----------===//
 
 #include "Interruptions.h"
+#include "ClangVersion.h"
 #include "Probes.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
@@ -100,8 +101,8 @@ bool Interruptions::mayInterrupt(const Stmt &S, bool UseBodies) {
     return Full->cleanupsHaveSideEffects();
   // A system call written in assembly clobbers memory.
   if (const auto *Assembly = dyn_cast<GCCAsmStmt>(&S))
-    return Assembly->isAsmGoto() || (Assembly->getNumClobbers() != 0 &&
-                                     !Assembly->getAsmString().empty());
+    return Assembly->isAsmGoto() ||
+           (Assembly->getNumClobbers() != 0 && hasInstructions(*Assembly));
   return isa<CXXThrowExpr, CXXNewExpr, CXXDeleteExpr, CXXDynamicCastExpr,
              CXXTypeidExpr, CXXInheritedCtorInitExpr, CoroutineSuspendExpr,
              CoroutineBodyStmt, PseudoObjectExpr, OMPExecutableDirective>(S);

@@ -9,7 +9,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "LibraryBodies.h"
-#include "clang/AST/DynamicRecursiveASTVisitor.h"
+#include "ClangVersion.h"
 #include "clang/AST/GlobalDecl.h"
 #include "clang/CodeGen/ModuleBuilder.h"
 #include "clang/Frontend/CompilerInstance.h"
@@ -31,7 +31,7 @@ static bool isLeftToLibrary(const FunctionDecl &F) {
 namespace {
 
 /// Instantiates members, and finds all the functions that those use.
-class Closure : public DynamicRecursiveASTVisitor {
+class Closure : public TreeVisitor {
 public:
   explicit Closure(Sema &Analysis) : Analysis(Analysis) {
     ShouldVisitImplicitCode = true;
@@ -121,10 +121,10 @@ std::string compileLibraryBodies(CompilerInstance &Compiler) {
   CodeGenOptions Options = Compiler.getCodeGenOpts();
   Options.setDebugInfo(llvm::codegenoptions::NoDebugInfo);
   llvm::LLVMContext Scratch;
-  std::unique_ptr<CodeGenerator> Generator = CreateLLVMCodeGen(
-      Compiler.getDiagnostics(), "library", Compiler.getVirtualFileSystemPtr(),
+  std::unique_ptr<CodeGenerator> Generator(CreateLLVMCodeGen(
+      Compiler.getDiagnostics(), "library", &Compiler.getVirtualFileSystem(),
       Compiler.getHeaderSearchOpts(), Compiler.getPreprocessorOpts(), Options,
-      Scratch);
+      Scratch));
   Generator->Initialize(Compiler.getASTContext());
   for (FunctionDecl *F : Needed.Functions)
     Generator->HandleTopLevelDecl(DeclGroupRef(F));

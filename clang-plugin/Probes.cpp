@@ -3,6 +3,7 @@
 #include "Probes.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
+#include "clang/AST/Expr.h"
 
 using namespace clang;
 

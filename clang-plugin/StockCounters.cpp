@@ -1,7 +1,7 @@
 //===- StockCounters.cpp - The numbers of Clang's own counters ------------===//
 
 #include "StockCounters.h"
-#include "clang/AST/DynamicRecursiveASTVisitor.h"
+#include "ClangVersion.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
 
@@ -20,11 +20,11 @@ bool isCompoundCondition(const Expr *E) {
 
 namespace {
 
-struct CountedNodes : ConstDynamicRecursiveASTVisitor {
+struct CountedNodes : TreeVisitor {
   // These are functions of their own.
-  bool TraverseBlockExpr(const BlockExpr *) override { return true; }
-  bool TraverseCapturedStmt(const CapturedStmt *) override { return true; }
-  bool TraverseLambdaExpr(const LambdaExpr *Lambda) override {
+  bool TraverseBlockExpr(BlockExpr *) override { return true; }
+  bool TraverseCapturedStmt(CapturedStmt *) override { return true; }
+  bool TraverseLambdaExpr(LambdaExpr *Lambda) override {
     for (auto [Capture, Init] :
          zip(Lambda->captures(), Lambda->capture_inits()))
       TraverseLambdaCapture(Lambda, &Capture, Init);
@@ -32,13 +32,13 @@ struct CountedNodes : ConstDynamicRecursiveASTVisitor {
   }
 
   /// A local class's methods and local declarations each use up a number too.
-  bool VisitDecl(const Decl *D) override {
+  bool VisitDecl(Decl *D) override {
     if (isa<FunctionDecl, BlockDecl, CapturedDecl>(D))
       InOrder.push_back(nullptr);
     return true;
   }
 
-  bool VisitStmt(const Stmt *S) override {
+  bool VisitStmt(Stmt *S) override {
     if (isa<LabelStmt, WhileStmt, DoStmt, ForStmt, CXXForRangeStmt, SwitchStmt,
             SwitchCase, IfStmt, CXXTryStmt, CXXCatchStmt,
             AbstractConditionalOperator>(S))
@@ -46,7 +46,7 @@ struct CountedNodes : ConstDynamicRecursiveASTVisitor {
     return true;
   }
 
-  bool VisitBinaryOperator(const BinaryOperator *Operator) override {
+  bool VisitBinaryOperator(BinaryOperator *Operator) override {
     if (!Operator->isLogicalOp())
       return true;
     InOrder.push_back(Operator);
@@ -62,7 +62,7 @@ struct CountedNodes : ConstDynamicRecursiveASTVisitor {
 
 StockCounters::StockCounters(const Decl &Function) {
   CountedNodes Counted;
-  Counted.TraverseDecl(&Function);
+  Counted.TraverseDecl(const_cast<Decl *>(&Function));
   for (const Stmt *S : Counted.InOrder)
     Numbers[S] = Size++;
 }

@@ -10,6 +10,7 @@
 #include "Coverage/GcovCallsPass.h"
 #include "Diagnostics.h"
 #include "Instrument/RuntimeInterface.h"
+#include "LLVMVersion.h"
 #include "llvm/ADT/StringExtras.h"
 #include <set>
 
@@ -93,8 +94,7 @@ PreservedAnalyses CheckABIPass::run(Module &M, ModuleAnalysisManager &) {
   }
   // One error, since opt stops at the first.
   if (!Findings.empty())
-    reportError(M, "instrumentation breaks the ABI of '" +
-                       M.getTargetTriple().str() +
+    reportError(M, "instrumentation breaks the ABI of '" + tripleOf(M).str() +
                        "', so the runtime may see wrong values:\n  " +
                        join(Findings, "\n  "));
   return PreservedAnalyses::all();

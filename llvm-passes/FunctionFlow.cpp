@@ -13,6 +13,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "FunctionFlow.h"
+#include "LLVMVersion.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/ProfileData/InstrProf.h"
 #include "llvm/Support/CRC.h"
@@ -111,8 +112,7 @@ static uint64_t hashOf(const FunctionFlow &Flow, const SpanningTree &Tree) {
       if (const TreeNode *Node = Tree.findBBInfo(Successor))
         addToCRC(Shape, Node->Index);
 
-  return ((uint64_t{Sizes.getCRC()} << 28) + Shape.getCRC()) &
-         NamedInstrProfRecord::FUNC_HASH_MASK;
+  return ((uint64_t{Sizes.getCRC()} << 28) + Shape.getCRC()) & FunctionHashBits;
 }
 
 static EdgeKind kindOf(const TreeEdge &Edge) {
@@ -191,8 +191,8 @@ FunctionFlow::FunctionFlow(Function &F, FunctionAnalysisManager &FAM,
   bool Changed = SplitIndirectBrCriticalEdges(
       F, /*IgnoreBlocksWithoutPHI=*/false, &BPI, &BFI);
 
-  SpanningTree Tree(F, Style.CountEntry, Style.CountLoopEntries, &BPI, &BFI,
-                    &Loops);
+  auto Tree = growSpanningTree<SpanningTree>(
+      F, Style.CountEntry, Style.CountLoopEntries, Loops, BPI, BFI);
   findSites(*this, FAM.getResult<TargetLibraryAnalysis>(F));
   describeEdges(*this, Tree);
   Hash = hashOf(*this, Tree);

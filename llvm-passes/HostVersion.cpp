@@ -17,11 +17,11 @@
   if (!Hosts || Hosts == reinterpret_cast<void *>(&LLVMContextCreate) ||
       !dladdr(Hosts, &Library))
     return;
-  std::fprintf(
-      stderr,
-      "xpgo: error: this plugin is for Clang and LLVM version 22, but "
-      "was loaded into a program that uses %s\n"
-      "xpgo: note: use clang-22 or xpgo-clang (apt install clang-22)\n",
-      Library.dli_fname);
+  std::fprintf(stderr,
+               "xpgo: error: this plugin is for Clang and LLVM version %d, but "
+               "was loaded into a program that uses %s\n"
+               "xpgo: note: use xpgo-clang, or the xpgo that was built for "
+               "that version\n",
+               XPGO_LLVM_MAJOR, Library.dli_fname);
   std::_Exit(EXIT_FAILURE);
 }

@@ -1,11 +1,11 @@
 //===- PassPlugin.cpp - xpgo-passes.so, for opt, lld and -fpass-plugin= ---===//
 
-#include "llvm/Plugins/PassPlugin.h"
 #include "CheckABIPass.h"
 #include "Coverage/RecountPass.h"
 #include "Instrument/InstrumentPass.h"
 #include "Instrument/LowerPass.h"
 #include "Instrument/PrepareMarkersPass.h"
+#include "LLVMVersion.h"
 #include "Pipeline.h"
 #include "Tune/TunePass.h"
 #include "Use/PromoteCallsPass.h"

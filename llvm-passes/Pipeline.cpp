@@ -13,6 +13,7 @@
 #include "Instrument/PrepareMarkersPass.h"
 #include "Instrument/RuntimeInterface.h"
 #include "Instrument/UnrollHintPass.h"
+#include "LLVMVersion.h"
 #include "Samples/Imports.h"
 #include "Samples/SampleUsePass.h"
 #include "SecondRoundNotice.h"
@@ -38,14 +39,18 @@ class Schedule {
 public:
   Schedule(const std::optional<PGOOptions> &Host,
            std::vector<std::string> Arguments)
-      : Host(Host.value_or(PGOOptions("", "", "", "", PGOOptions::NoAction,
-                                      PGOOptions::NoCSAction, {},
-                                      /*DebugInfoForProfiling=*/true))),
+      : Host(Host.value_or(noProfileOptions())),
         Arguments(std::move(Arguments)) {}
 
-  void setStage(OptimizationLevel Level, ThinOrFullLTOPhase Current) {
+  void setStage(OptimizationLevel Level, PhaseFinder Current) {
     Optimizes = Level != OptimizationLevel::O0;
-    Phase = Current;
+    PhaseOf = std::move(Current);
+  }
+
+  /// Comes before each of the steps below.
+  void findPhase(const Module &M) {
+    if (PhaseOf)
+      Phase = PhaseOf(M);
   }
 
   void start(Module &M, ModulePassManager &Passes) {
@@ -73,6 +78,7 @@ public:
 
   /// Before LTO, so that the linker knows of these variables.
   void announceSecondRound(Module &M, ModulePassManager & /*Passes*/) {
+    Announced = true;
     Switches.record(M);
     defineProfileKind(M, /*ContextSensitive=*/true);
     defineProfileName(M, optionsFor(M).Output);
@@ -120,6 +126,7 @@ public:
   }
 
   void lower(Module &M, ModulePassManager &Passes) {
+    checkStepsRan(M);
     Options Config = optionsFor(M);
     Config.Optimizes = Optimizes;
     Config.BeforeLink = isBeforeLink(Phase);
@@ -143,6 +150,15 @@ private:
   bool isAfterLink() const {
     return Phase == ThinOrFullLTOPhase::ThinLTOPostLink ||
            Phase == ThinOrFullLTOPhase::FullLTOPostLink;
+  }
+
+  /// In case the pipeline has given the job to a pass of another name.
+  void checkStepsRan(const Module &M) const {
+    if (!isAfterLink() &&
+        ((Host.Action == PGOOptions::IRInstr && !Instrumented) ||
+         (Host.CSAction == PGOOptions::CSIRInstr && Optimizes && !Announced) ||
+         (Host.Action == PGOOptions::IRUse && !Annotated)))
+      reportMisfit(M, "did not run the profile pass that xpgo replaces");
   }
 
   void checkSwitches(const Module &M) {
@@ -180,13 +196,24 @@ private:
   const PGOOptions Host;
   const std::vector<std::string> Arguments;
   const StockSwitches Switches = StockSwitches::given();
+  PhaseFinder PhaseOf;
   ThinOrFullLTOPhase Phase = ThinOrFullLTOPhase::None;
   std::optional<bool> Tunes;
   bool Optimizes = true;
   bool SwitchesChecked = false;
   bool Instrumented = false;
+  bool Announced = false;
   bool Annotated = false;
 };
+
+void aliasProfileNames(ModulePassManager &Passes, OptimizationLevel /*Level*/,
+                       const PhaseFinder &PhaseOf) {
+  Passes.addPass(
+      ChosenPasses<Module>([=](Module &M, ModulePassManager &Chosen) {
+        if (PhaseOf(M) == ThinOrFullLTOPhase::ThinLTOPreLink)
+          Chosen.addPass(AliasProfileNamesPass());
+      }));
+}
 
 using Step = void (Schedule::*)(Module &, ModulePassManager &);
 
@@ -197,6 +224,7 @@ void schedulePasses(PassBuilder &Builder,
   auto Run = std::make_shared<Schedule>(profileOptionsOf(Builder), Arguments);
   auto Choose = [Run](Step Which) -> ChosenPasses<Module>::Chooser {
     return [=](Module &M, ModulePassManager &Passes) {
+      Run->findPhase(M);
       std::invoke(Which, *Run, M, Passes);
     };
   };
@@ -210,6 +238,7 @@ void schedulePasses(PassBuilder &Builder,
       {"PGOInstrumentationUse", Choose(&Schedule::useProfile)},
       {"SampleProfileLoaderPass", Choose(&Schedule::useSamples)},
       {"PGOIndirectCallPromotion", Choose(&Schedule::promoteCalls)}};
+  Table.Unregistered = {"PGOInstrumentationGenCreateVar"};
   Table.OnFunction["PGOMemOPSizeOpt"] = [Run](FunctionPassManager &Passes) {
     Run->specializeMemOps(Passes);
   };
@@ -235,34 +264,32 @@ void schedulePasses(PassBuilder &Builder,
     };
   };
   // These two are called while the pipeline is built, so before any pass runs.
-  Builder.registerPipelineEarlySimplificationEPCallback(
-      [=, &Builder](ModulePassManager &Passes, OptimizationLevel Level,
-                    ThinOrFullLTOPhase Phase) {
-        Run->setStage(Level, Phase);
+  Builder.registerPipelineEarlySimplificationEPCallback(withPhase(
+      Builder, [=, &Builder](ModulePassManager &Passes, OptimizationLevel Level,
+                             const PhaseFinder &PhaseOf) {
+        Run->setStage(Level, PhaseOf);
         Add (&Schedule::start)(Passes);
         // Only now, so that it follows the sanitizers, which Clang adds late.
         Builder.registerOptimizerLastEPCallback(Add(&Schedule::checkABI));
-      });
+      }));
   Builder.registerFullLinkTimeOptimizationEarlyEPCallback(
       [Run](ModulePassManager &, OptimizationLevel Level) {
-        Run->setStage(Level, ThinOrFullLTOPhase::FullLTOPostLink);
+        Run->setStage(Level, [](const Module &) {
+          return ThinOrFullLTOPhase::FullLTOPostLink;
+        });
       });
   Builder.registerLateLoopOptimizationsEPCallback(
       [](LoopPassManager &Passes, OptimizationLevel Level) {
         Passes.addPass(EmptyLoopPass());
-        if (Level.getSpeedupLevel() >= 2)
-          Passes.addPass(UnrollHintPass(Level.getSpeedupLevel()));
+        if (speedupOf(Level) >= 2)
+          Passes.addPass(UnrollHintPass(speedupOf(Level)));
       });
   Builder.registerOptimizerLastEPCallback(Add(&Schedule::lower));
   Builder.registerFullLinkTimeOptimizationLastEPCallback(Add(&Schedule::lower));
   scheduleTuning(Builder,
                  [Run](const Module &M) { return Run->wantsTuning(M); });
-  Builder.registerOptimizerLastEPCallback([](ModulePassManager &Passes,
-                                             OptimizationLevel,
-                                             ThinOrFullLTOPhase Phase) {
-    if (Phase == ThinOrFullLTOPhase::ThinLTOPreLink)
-      Passes.addPass(AliasProfileNamesPass());
-  });
+  Builder.registerOptimizerLastEPCallback(
+      withPhase(Builder, aliasProfileNames));
   Builder.registerFullLinkTimeOptimizationLastEPCallback(
       Add(&Schedule::checkABI));
 }

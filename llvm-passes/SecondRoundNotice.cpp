@@ -1,6 +1,7 @@
 //===- SecondRoundNotice.cpp - Speak up in a link that lacks xpgo ---------===//
 
 #include "SecondRoundNotice.h"
+#include "LLVMVersion.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
@@ -13,7 +14,7 @@ static constexpr StringLiteral NoticeName = "__xpgo_second_round";
 static constexpr StringLiteral Warning = "dontcall-warn";
 
 void postSecondRoundNotice(Module &M) {
-  if (M.getFunction(NoticeName) || !M.getTargetTriple().supportsCOMDAT())
+  if (M.getFunction(NoticeName) || !tripleOf(M).supportsCOMDAT())
     return;
   // A link keeps one copy, and so warns once.
   Function *Notice = Function::createWithDefaultAttr(

@@ -1,6 +1,8 @@
 //===- StockPipeline.cpp - Take the place of a pass in LLVM's pipeline ----===//
 
 #include "StockPipeline.h"
+#include "Diagnostics.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Passes/PassBuilder.h"
 
@@ -21,12 +23,21 @@ const std::optional<PGOOptions> &profileOptionsOf(const PassBuilder &Builder) {
   return Builder.*optionsMember();
 }
 
+void reportMisfit(const Module &M, const Twine &Fact) {
+  reportError(M, "this LLVM " + Fact +
+                     "; build xpgo with this compiler's llvm-config, or use a "
+                     "released Clang");
+}
+
 namespace {
 
 struct Interceptor {
   Replacements Table;
   ModuleAnalysisManager *MAM = nullptr;
   FunctionAnalysisManager *FAM = nullptr;
+
+  /// Those in the table that this LLVM does not have, until they are reported.
+  SmallVector<StringRef> Unknown = {};
 
   /// The callback is given constant IR, but nothing is running on it yet.
   template <typename Unit> static Unit &unlock(const Any &IR) {
@@ -41,6 +52,31 @@ struct Interceptor {
       return false;
     }
     return !runFrom(Table.OnFunction, Pass, IR);
+  }
+
+  void findUnknown(PassInstrumentationCallbacks &Registry) {
+    auto Check = [&](const auto &Rows) {
+      for (StringRef Pass : Rows.keys())
+        if (Registry.getPassNameForClassName(Pass).empty() &&
+            !is_contained(Table.Unregistered, Pass))
+          Unknown.push_back(Pass);
+    };
+    Check(Table.OnModule);
+    Check(Table.OnFunction);
+    Check(Table.Before);
+  }
+
+  /// Either kind of change in LLVM would give stock's behaviour in silence.
+  void checkBefore(StringRef Pass, const Any &IR) {
+    const auto *AsModule = any_cast<const Module *>(&IR);
+    const auto *AsFunction = any_cast<const Function *>(&IR);
+    if (!AsModule && !AsFunction)
+      return;
+    const Module &M = AsModule ? **AsModule : *(*AsFunction)->getParent();
+    for (StringRef Missing : std::exchange(Unknown, {}))
+      reportMisfit(M, "has no pass named " + Missing);
+    if (Table.OnModule.contains(Pass) || Table.OnFunction.contains(Pass))
+      reportMisfit(M, "does not let xpgo replace " + Pass);
   }
 
   /// Returns whether \p Rows has one for \p Pass.
@@ -59,15 +95,20 @@ struct Interceptor {
 } // namespace
 
 bool replacePasses(PassBuilder &Builder, Replacements Table) {
-  // Both of xpgo's modules may be loaded, and they share no variable.
-  constexpr StringLiteral Claim = "xpgo::Interceptor";
   PassInstrumentationCallbacks *Callbacks =
       Builder.getPassInstrumentationCallbacks();
-  if (!Callbacks || !Callbacks->getPassNameForClassName(Claim).empty())
+  if (!Callbacks)
     return false;
-  Callbacks->addClassToPassName(Claim, "xpgo");
-
+  // Both of xpgo's modules may be loaded, and they share no variable. The
+  // registry keeps the first name that it is given.
+  constexpr StringLiteral Claim = "xpgo::Interceptor";
   auto State = std::make_shared<Interceptor>(Interceptor{std::move(Table)});
+  std::string Claimant = utohexstr(reinterpret_cast<uintptr_t>(State.get()));
+  Callbacks->addClassToPassName(Claim, Claimant);
+  if (Callbacks->getPassNameForClassName(Claim) != Claimant)
+    return false;
+
+  State->findUnknown(*Callbacks);
   Builder.registerAnalysisRegistrationCallback(
       [State](ModuleAnalysisManager &MAM) { State->MAM = &MAM; });
   Builder.registerAnalysisRegistrationCallback(
@@ -78,6 +119,7 @@ bool replacePasses(PassBuilder &Builder, Replacements Table) {
       });
   Callbacks->registerBeforeNonSkippedPassCallback(
       [State](StringRef Pass, const Any &IR) {
+        State->checkBefore(Pass, IR);
         State->runFrom(State->Table.Before, Pass, IR);
       });
   Callbacks->registerAfterPassCallback(

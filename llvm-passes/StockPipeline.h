@@ -29,10 +29,17 @@ struct Replacements {
   /// What to run just before and just after a function pass that is kept.
   llvm::StringMap<std::function<void(llvm::FunctionPassManager &)>> Before,
       After;
+  /// Those of the above that LLVM's registry of passes leaves out.
+  llvm::SmallVector<llvm::StringRef> Unregistered;
 };
 
-/// Returns false, and does nothing, if \p Builder has replacements already.
+/// Returns false, and does nothing, if \p Builder has replacements already. A
+/// pass that LLVM does not have, or that it runs all the same, is an error.
 bool replacePasses(llvm::PassBuilder &Builder, Replacements Table);
+
+/// For an LLVM that differs from what xpgo relies on. \p Fact follows "this
+/// LLVM".
+void reportMisfit(const llvm::Module &M, const llvm::Twine &Fact);
 
 /// What Clang, lld or opt asked \p Builder to do with profiles.
 const std::optional<llvm::PGOOptions> &

@@ -8,6 +8,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "TargetABI.h"
+#include "LLVMVersion.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/Module.h"
 
@@ -73,14 +74,13 @@ static TargetABI fromTargetLibraryInfo(const Module &M) {
   TargetABI ABI;
   for (CType Type : {CType::Int32, CType::UInt32}) {
     auto Index = static_cast<unsigned>(Type);
-    ABI.Arguments[Index] = TargetLibraryInfo::getExtAttrForI32Param(
-        M.getTargetTriple(), isSigned(Type));
-    ABI.Results[Index] = TargetLibraryInfo::getExtAttrForI32Return(
-        M.getTargetTriple(), isSigned(Type));
+    ABI.Arguments[Index] =
+        TargetLibraryInfo::getExtAttrForI32Param(tripleOf(M), isSigned(Type));
+    ABI.Results[Index] =
+        TargetLibraryInfo::getExtAttrForI32Return(tripleOf(M), isSigned(Type));
   }
   // Linux provides them where the processor does not.
-  ABI.HasAtomics =
-      M.getTargetTriple().empty() || !M.getTargetTriple().isOSUnknown();
+  ABI.HasAtomics = tripleOf(M).str().empty() || !tripleOf(M).isOSUnknown();
   ABI.HasAtomic64 =
       ABI.HasAtomics && M.getDataLayout().getPointerSizeInBits() >= 64;
   return ABI;

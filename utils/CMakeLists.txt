@@ -15,6 +15,8 @@ target_link_libraries(xpgo-toolchain PUBLIC xpgo-profile ${ClangLibraries}
   LLVMObject LLVMOption LLVMProfileData LLVMTargetParser LLVMWindowsDriver)
 target_link_options(xpgo-toolchain INTERFACE
   -no-pie -static-libstdc++ -static-libgcc -fuse-ld=lld LINKER:--gc-sections,--as-needed)
+target_precompile_headers(xpgo-toolchain PRIVATE <llvm/Option/ArgList.h> <llvm/Support/FileSystem.h>
+  <llvm/ProfileData/InstrProfReader.h>)
 
 file(GLOB DriverSources CONFIGURE_DEPENDS driver/*.cpp)
 add_executable(xpgo-clang ${DriverSources} linker/HiddenBitcode.cpp)
@@ -34,7 +36,9 @@ find_path(XPGO_PLUGIN_API plugin-api.h REQUIRED DOC "The linkers' plugin interfa
 file(GLOB LinkerSources CONFIGURE_DEPENDS linker/*.cpp)
 add_library(xpgo-linker MODULE ${LinkerSources})
 target_link_libraries(xpgo-linker PRIVATE xpgo-llvm-headers LLVM)
-target_include_directories(xpgo-linker SYSTEM PRIVATE "${XPGO_PLUGIN_API}")
+# A copy, since its folder may have another libc's headers than the compiler's sysroot.
+configure_file("${XPGO_PLUGIN_API}/plugin-api.h" binutils/plugin-api.h COPYONLY)
+target_include_directories(xpgo-linker SYSTEM PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/binutils")
 target_compile_definitions(xpgo-linker PRIVATE XPGO_LLVM_GOLD="${LLVM_LIBRARY_DIR}/LLVMgold.so")
 # GNU ld unloads plugins, while LLVMgold stays and still points into this one.
 target_link_options(xpgo-linker PRIVATE LINKER:-z,nodelete)

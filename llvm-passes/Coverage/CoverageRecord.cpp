@@ -1,11 +1,12 @@
 //===- CoverageRecord.cpp - One function's coverage mapping, to edit ------===//
 
 #include "Coverage/CoverageRecord.h"
+#include "LLVMVersion.h"
+#include "Profile/ByteReader.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/ProfileData/Coverage/CoverageMappingReader.h"
 #include "llvm/ProfileData/Coverage/CoverageMappingWriter.h"
-#include "llvm/Support/DataExtractor.h"
 
 using namespace llvm;
 using namespace llvm::coverage;
@@ -19,11 +20,10 @@ constexpr unsigned MappingField = 4;
 
 /// LLVM's reader turns these into names, but its writer wants the numbers.
 static std::vector<unsigned> readFileIndices(StringRef Mapping) {
-  DataExtractor Bytes(Mapping, /*IsLittleEndian=*/true, /*AddressSize=*/0);
-  uint64_t Offset = 0;
-  std::vector<unsigned> Files(Bytes.getULEB128(&Offset));
+  ByteReader Bytes(Mapping);
+  std::vector<unsigned> Files(Bytes.readVariable());
   for (unsigned &File : Files)
-    File = Bytes.getULEB128(&Offset);
+    File = Bytes.readVariable();
   return Files;
 }
 
@@ -78,8 +78,8 @@ void CoverageRecord::write(uint64_t FunctionHash) {
       ConstantInt::get(Fields[HashField]->getType(), FunctionHash);
   Fields[MappingField] = ConstantDataArray::getString(
       Variable->getContext(), Mapping, /*AddNull=*/false);
-  Variable->replaceInitializer(
-      ConstantStruct::getAnon(Fields, /*Packed=*/true));
+  replaceInitializer(*Variable,
+                     ConstantStruct::getAnon(Fields, /*Packed=*/true));
 }
 
 } // namespace xpgo

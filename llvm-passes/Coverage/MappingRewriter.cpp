@@ -92,7 +92,7 @@ public:
   void run() {
     findFiles();
     for (Region &Each : Regions)
-      if (Each.isBranch())
+      if (isBranch(Each))
         recountBranch(Each);
       else if (isCode(Each) && !Each.Count.isZero())
         recountCode(Each);
@@ -114,6 +114,9 @@ private:
     const Branch *Test = nullptr;     ///< Any that is in it.
   };
 
+  static bool isBranch(const Region &R) {
+    return R.Kind == Region::BranchRegion || R.Kind == Region::MCDCBranchRegion;
+  }
   static bool isCode(const Region &R) {
     return R.Kind == Region::CodeRegion || R.Kind == Region::GapRegion;
   }
@@ -127,7 +130,7 @@ private:
           Outer.EmptyRegions.insert(Each.startLoc());
       } else if (Each.Kind == Region::ExpansionRegion) {
         Outer.Expansions[Each.startLoc()] = &Each;
-      } else if (Each.isBranch() && !Outer.Test) {
+      } else if (isBranch(Each) && !Outer.Test) {
         Outer.Test = findBranch(Each);
       }
     }

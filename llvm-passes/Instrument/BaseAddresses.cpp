@@ -12,6 +12,7 @@
 #include "Instrument/BaseAddresses.h"
 #include "Instrument/CheapestPlaces.h"
 #include "Instrument/Emission.h"
+#include "LLVMVersion.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -32,7 +33,7 @@ BaseAddresses::BaseAddresses(const ShardFinder &Finder,
 
 bool BaseAddresses::isInReach(uint64_t Offset) const {
   // That back end calls every offset legal.
-  if (Anchor->getModule()->getTargetTriple().isMIPS())
+  if (tripleOf(*Anchor->getModule()).isMIPS())
     return isUInt<15>(Offset);
   return Target.isLegalAddressingMode(
       Type::getInt64Ty(Anchor->getContext()), /*BaseGV=*/nullptr,

@@ -8,6 +8,7 @@
 #include "Instrument/CounterUpdate.h"
 #include "Instrument/Emission.h"
 #include "Instrument/RuntimeInterface.h"
+#include "LLVMVersion.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -16,7 +17,7 @@ namespace xpgo {
 
 CounterUpdate::CounterUpdate(const Module &M, const TargetABI &ABI,
                              const Options &Config)
-    : IsSystemZ(M.getTargetTriple().isSystemZ()) {
+    : IsSystemZ(tripleOf(M).isSystemZ()) {
   if (isBareMetal(M)) {
     // There may be no library to stand in for missing instructions.
     if (Config.Counters == CounterMode::Atomic && ABI.HasAtomics)
@@ -40,7 +41,7 @@ Value *CounterUpdate::addWord(IRBuilderBase &Builder, Value *Word,
   // In a frame that needs a base pointer, LLVM garbles a symbol in the address
   // of cmpxchg8b.
   if (How != Access::Plain &&
-      Builder.GetInsertBlock()->getModule()->getTargetTriple().isX86_32())
+      tripleOf(*Builder.GetInsertBlock()->getModule()).getArch() == Triple::x86)
     Word = Builder.CreateIntToPtr(
         hideOrigin(Builder, Builder.CreatePtrToInt(Word, Builder.getInt32Ty())),
         Builder.getPtrTy());

@@ -11,6 +11,7 @@
 
 #include "Instrument/EmptyLoopPass.h"
 #include "Instrument/Markers.h"
+#include "LLVMVersion.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/Transforms/Utils/ScalarEvolutionExpander.h"
 
@@ -53,7 +54,7 @@ PreservedAnalyses EmptyLoopPass::run(Loop &L, LoopAnalysisManager &,
       Evolution.getAddExpr(Evolution.getTruncateOrZeroExtend(Repeats, Count),
                            Evolution.getOne(Count));
   Instruction *Before = L.getLoopPreheader()->getTerminator();
-  SCEVExpander Expander(Evolution, "trips");
+  auto Expander = makeExpander<SCEVExpander>(Evolution, "trips");
   if (!Expander.isSafeToExpandAt(Trips, Before))
     return PreservedAnalyses::all();
   insertWithStep(*Marker, Expander.expandCodeFor(Trips, Count, Before), Before);

@@ -5,6 +5,7 @@
 #include "Instrument/LeakCounters.h"
 #include "Instrument/ReturnAnalysis.h"
 #include "Instrument/RuntimeInterface.h"
+#include "LLVMVersion.h"
 #include "StockSwitches.h"
 #include "llvm/Analysis/CFG.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
@@ -87,8 +88,8 @@ private:
       return false;
     if (!Switches.ColdOnly)
       return true;
-    std::optional<Function::ProfileCount> Entries = F.getEntryCount();
-    return Entries ? Entries->getCount() <= Switches.MaxColdEntries
+    std::optional<uint64_t> Entries = entryCountOf(F);
+    return Entries ? *Entries <= Switches.MaxColdEntries
                    : Switches.UnknownIsCold;
   }
 

@@ -6,6 +6,7 @@
 #include "Instrument/MarkerLowering.h"
 #include "Instrument/Markers.h"
 #include "Instrument/Resolvers.h"
+#include "LLVMVersion.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
@@ -28,7 +29,8 @@ static bool checkFitsProfile(const Module &M, const RecordShape &Shape) {
 /// then often take the processor two fetches.
 static void alignToCacheLine(Function &F) {
   const Module &M = *F.getParent();
-  if (M.getTargetTriple().isX86_64() && !isBareMetal(M) && !F.hasOptSize())
+  if (tripleOf(M).getArch() == Triple::x86_64 && !isBareMetal(M) &&
+      !F.hasOptSize())
     F.setAlignment(std::max(F.getAlign().valueOrOne(), Align(64)));
 }
 

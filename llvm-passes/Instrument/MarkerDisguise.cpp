@@ -9,6 +9,7 @@
 
 #include "Instrument/MarkerDisguise.h"
 #include "Instrument/Markers.h"
+#include "LLVMVersion.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/IRBuilder.h"
@@ -29,9 +30,10 @@ static PreservedAnalyses afterSwapping(bool Changed) {
 static void disguise(CallInst &Marker, uint64_t Number) {
   IRBuilder<> Builder(&Marker);
   // Each has a number of its own, so that no two are taken for the same.
-  CallInst *Probe = Builder.CreateIntrinsic(
-      Intrinsic::pseudoprobe, {Builder.getInt64(0), Builder.getInt64(Number),
-                               Builder.getInt32(0), Builder.getInt64(-1)});
+  CallInst *Probe =
+      callIntrinsic(Builder, Intrinsic::pseudoprobe,
+                    {Builder.getInt64(0), Builder.getInt64(Number),
+                     Builder.getInt32(0), Builder.getInt64(-1)});
   auto Operands = map_to_vector(Marker.args(), [](Value *Operand) {
     return cast<Metadata>(ValueAsMetadata::get(Operand));
   });
@@ -62,8 +64,9 @@ PreservedAnalyses RevealMarkersPass::run(Function &F,
     auto Operands = map_to_vector(Noted->operands(), [](const auto &Operand) {
       return cast<ValueAsMetadata>(Operand)->getValue();
     });
-    describeEffects(*IRBuilder<>(&I).CreateIntrinsic(
-        Intrinsic::instrprof_increment, Operands));
+    IRBuilder<> Builder(&I);
+    describeEffects(
+        *callIntrinsic(Builder, Intrinsic::instrprof_increment, Operands));
     I.eraseFromParent();
     Changed = true;
   }

@@ -6,7 +6,7 @@
 #include "Instrument/Markers.h"
 #include "Instrument/MergedIncrements.h"
 #include "Instrument/ValueSites.h"
-#include "llvm/Transforms/Utils/Instrumentation.h"
+#include "LLVMVersion.h"
 
 using namespace llvm;
 
@@ -249,7 +249,7 @@ static Instruction *afterArgumentStores(Function &F) {
     if (Current == First)
       First = I;
     else
-      Current->moveBefore(First->getIterator());
+      Current->moveBefore(*First->getParent(), First->getIterator());
   }
   return First;
 }

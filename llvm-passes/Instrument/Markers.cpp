@@ -1,6 +1,7 @@
 //===- Markers.cpp - Instrumentation between placement and lowering -------===//
 
 #include "Instrument/Markers.h"
+#include "LLVMVersion.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -17,9 +18,10 @@ void MarkerBuilder::count(Instruction *Before, Value *Index,
       Builder.getInt32(Shape.NumCounters + Shape.LeakKeys.size()), Index};
   if (Step)
     Operands.push_back(Builder.CreateZExt(Step, Builder.getInt64Ty()));
-  Builder.CreateIntrinsic(Step ? Intrinsic::instrprof_increment_step
-                               : Intrinsic::instrprof_increment,
-                          Operands);
+  callIntrinsic(Builder,
+                Step ? Intrinsic::instrprof_increment_step
+                     : Intrinsic::instrprof_increment,
+                Operands);
 }
 
 void MarkerBuilder::count(Instruction *Before, uint32_t Index,
@@ -34,9 +36,9 @@ void MarkerBuilder::recordValue(Instruction *Before, InstrProfValueKind Kind,
   Observed = Observed->getType()->isPointerTy()
                  ? Builder.CreatePtrToInt(Observed, Builder.getInt64Ty())
                  : Builder.CreateZExtOrTrunc(Observed, Builder.getInt64Ty());
-  Builder.CreateIntrinsic(Intrinsic::instrprof_value_profile,
-                          {Name, Builder.getInt64(Shape.Hash), Observed,
-                           Builder.getInt32(Kind), Builder.getInt32(Site)});
+  callIntrinsic(Builder, Intrinsic::instrprof_value_profile,
+                {Name, Builder.getInt64(Shape.Hash), Observed,
+                 Builder.getInt32(Kind), Builder.getInt32(Site)});
 }
 
 bool isMarker(const Instruction &I) {
@@ -71,8 +73,8 @@ void insertWithStep(const CallInst &Increment, Value *Step,
                     Instruction *Before) {
   SmallVector<Value *> Operands(Increment.args());
   Operands.push_back(Step);
-  IRBuilder<>(Before)
-      .CreateIntrinsic(Intrinsic::instrprof_increment_step, Operands)
+  IRBuilder<> Builder(Before);
+  callIntrinsic(Builder, Intrinsic::instrprof_increment_step, Operands)
       ->setAttributes(Increment.getAttributes());
 }
 

@@ -3,6 +3,7 @@
 #include "Instrument/PrepareMarkersPass.h"
 #include "Diagnostics.h"
 #include "Instrument/Markers.h"
+#include "LLVMVersion.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
@@ -45,8 +46,8 @@ static CallInst *passTestVectorByValue(CallInst &Marker) {
       Builder.CreateLoad(Builder.getInt32Ty(),
                          Marker.getArgOperand(operand::TestVector)),
       Marker.getArgOperand(operand::FirstBit));
-  CallInst *ByValue = Builder.CreateIntrinsic(
-      Intrinsic::instrprof_value_profile,
+  CallInst *ByValue = callIntrinsic(
+      Builder, Intrinsic::instrprof_value_profile,
       {nameVariableOf(Marker), Marker.getArgOperand(operand::Hash),
        Builder.CreateZExt(Bit, Builder.getInt64Ty()),
        Builder.getInt32(TestVectorKind), /*Site=*/Builder.getInt32(0)});

@@ -13,6 +13,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Instrument/RecordEmitter.h"
+#include "LLVMVersion.h"
 #include "Profile/Fingerprint.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/IRBuilder.h"
@@ -133,7 +134,7 @@ private:
     // Only this attribute gives zeros a section that takes no room in the file.
     // But MIPS code without a GOT would take a short block for small data.
     if (Contents->isNullValue() &&
-        !(M.getTargetTriple().isMIPS() && M.getPICLevel() == PICLevel::NotPIC))
+        !(tripleOf(M).isMIPS() && M.getPICLevel() == PICLevel::NotPIC))
       Variable->addAttribute("bss-section", ("xpgo_" + Role).str());
     else
       Variable->setSection(("xpgo_" + Role).str());
@@ -236,7 +237,7 @@ private:
     using format::FunctionRecord;
     const EmittedRecord &Record = Records[Shape.key()];
     Type *Word = Builder.getIntPtrTy(M.getDataLayout());
-    bool IsRelative = canBeRelative(M.getTargetTriple());
+    bool IsRelative = canBeRelative(tripleOf(M));
     auto PlaceOf = [&](Constant *Address) {
       return IsRelative ? distance(Record.Descriptor, Address)
                         : ConstantExpr::getPtrToInt(Address, Word);

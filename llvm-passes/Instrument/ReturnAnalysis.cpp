@@ -21,7 +21,7 @@ namespace xpgo {
 
 static bool hasDeadEnd(const Function &F) {
   for (auto Group = scc_begin(&F); !Group.isAtEnd(); ++Group) {
-    SmallPtrSet<const BasicBlock *, 8> Members(from_range, *Group);
+    SmallPtrSet<const BasicBlock *, 8> Members(Group->begin(), Group->end());
     auto LeadsOut = [&](const BasicBlock *Block) {
       return isa<ReturnInst, UnreachableInst>(Block->getTerminator()) ||
              any_of(successors(Block), [&](const BasicBlock *Successor) {
@@ -52,7 +52,7 @@ static bool intrinsicMayLeak(const CallBase &Call) {
 /// A system call written in assembly clobbers memory.
 static bool assemblyMayLeak(const InlineAsm &Assembly) {
   return !Assembly.getAsmString().empty() &&
-         Assembly.getConstraintString().contains("~{memory}");
+         StringRef(Assembly.getConstraintString()).contains("~{memory}");
 }
 
 /// LLVM knows that free returns, but not these, which C++ calls as often.

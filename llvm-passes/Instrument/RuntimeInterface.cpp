@@ -3,6 +3,7 @@
 #include "Instrument/RuntimeInterface.h"
 #include "Diagnostics.h"
 #include "Instrument/Emission.h"
+#include "LLVMVersion.h"
 #include "StockSwitches.h"
 #include "llvm/ProfileData/InstrProf.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
@@ -12,13 +13,14 @@ using namespace llvm;
 namespace xpgo {
 
 bool isBareMetal(const Module &M) {
-  const Triple &Target = M.getTargetTriple();
-  return !Target.empty() && Target.isOSUnknown() && Target.isOSBinFormatELF();
+  Triple Target = tripleOf(M);
+  return !Target.str().empty() && Target.isOSUnknown() &&
+         Target.isOSBinFormatELF();
 }
 
 bool checkTargetHasRuntime(const Module &M) {
-  const Triple &Target = M.getTargetTriple();
-  if (Target.isOSLinux() || Target.empty() || isBareMetal(M))
+  Triple Target = tripleOf(M);
+  if (Target.isOSLinux() || Target.str().empty() || isBareMetal(M))
     return true;
   reportError(
       M,
@@ -45,7 +47,7 @@ void defineProfileKind(Module &M, bool ContextSensitive) {
       INSTR_PROF_RAW_VERSION | VARIANT_MASK_IR_PROF |
       (ContextSensitive ? VARIANT_MASK_CSIR_PROF : 0) |
       (Switches.CountEntry ? VARIANT_MASK_INSTR_ENTRY : 0) |
-      (Switches.CountLoopEntries ? VARIANT_MASK_INSTR_LOOP_ENTRIES : 0) |
+      (Switches.CountLoopEntries ? LoopEntriesFlag : 0) |
       (Switches.EntryOnly ? VARIANT_MASK_FUNCTION_ENTRY_ONLY : 0);
   defineSetting(M, INSTR_PROF_QUOTE(INSTR_PROF_RAW_VERSION_VAR),
                 ConstantInt::get(Type::getInt64Ty(M.getContext()), Version));
@@ -138,8 +140,8 @@ void RuntimeInterface::callRarely(IRBuilderBase &Builder,
 }
 
 GlobalVariable *RuntimeInterface::variable(StringRef Name) const {
-  GlobalVariable *Variable = M.getOrInsertGlobal(
-      Name, ArrayType::get(Type::getInt8Ty(M.getContext()), 0));
+  auto *Variable = cast<GlobalVariable>(M.getOrInsertGlobal(
+      Name, ArrayType::get(Type::getInt8Ty(M.getContext()), 0)));
   if (Variable->isDeclaration())
     Variable->setAlignment(M.getDataLayout().getPointerABIAlignment(0));
   return Variable;
@@ -158,7 +160,7 @@ GlobalVariable *RuntimeInterface::threadShard() const {
   GlobalVariable *Variable = variable("__xpgo_thread_shard");
   // AArch64's large code model has only local-exec, and no shared libraries.
   bool IsLocal =
-      M.getTargetTriple().isAArch64() && M.getCodeModel() == CodeModel::Large;
+      tripleOf(M).isAArch64() && M.getCodeModel() == CodeModel::Large;
   Variable->setThreadLocalMode(IsLocal ? GlobalValue::LocalExecTLSModel
                                        : GlobalValue::InitialExecTLSModel);
   return Variable;

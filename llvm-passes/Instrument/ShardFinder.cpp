@@ -9,6 +9,7 @@
 
 #include "Instrument/ShardFinder.h"
 #include "Instrument/Emission.h"
+#include "LLVMVersion.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/MDBuilder.h"
@@ -51,7 +52,7 @@ static bool canReadThreadPointer(const Triple &Target) {
 
 ShardFinder::ShardFinder(Module &M, const RuntimeInterface &Runtime,
                          const Options &Config, ArrayRef<Function *> Counting)
-    : Runtime(Runtime), Counting(from_range, Counting),
+    : Runtime(Runtime), Counting(Counting.begin(), Counting.end()),
       RunByResolvers(findRunByResolvers(M)),
       Word(M.getDataLayout().getIntPtrType(M.getContext())),
       BeforeLink(Config.BeforeLink) {
@@ -61,7 +62,7 @@ ShardFinder::ShardFinder(Module &M, const RuntimeInterface &Runtime,
     Usual = Method::Shared;
   else if (!ForLibrary)
     Usual = Method::ThreadLocal;
-  else if (canReadThreadPointer(M.getTargetTriple()))
+  else if (canReadThreadPointer(tripleOf(M)))
     Usual = Method::ThreadSlot;
   else
     Usual = Method::AskRuntime;
@@ -146,7 +147,7 @@ Value *ShardFinder::attachRarely(IRBuilderBase &Builder) const {
     Body.CreateRet(attach(Body, Usual));
   }
   // ThinLTO imports no function that holds assembly.
-  if (M.getTargetTriple().isX86_64() && !BeforeLink &&
+  if (tripleOf(M).getArch() == Triple::x86_64 && !BeforeLink &&
       M.getCodeModel() != CodeModel::Large) {
     auto *Call = cast<CallInst>(callInAssembly(Builder, Thunk));
     Call->setNoSanitizeMetadata();

@@ -3,6 +3,7 @@
 #include "Profile/Fingerprint.h"
 #include "Profile/ByteReader.h"
 #include "Profile/FingerprintRecords.h"
+#include "Profile/ProfileVersion.h"
 #include "runtime/Format.h"
 #include "llvm/Support/EndianStream.h"
 #include "llvm/Support/xxhash.h"
@@ -73,7 +74,7 @@ private:
 } // namespace
 
 uint64_t fingerprintRecordHash(StringRef Encoded) {
-  return xxh3_64bits(Encoded) & NamedInstrProfRecord::FUNC_HASH_MASK &
+  return xxh3_64bits(Encoded) & FunctionHashBits &
          maskTrailingZeros<uint64_t>(format::FingerprintPartBits);
 }
 

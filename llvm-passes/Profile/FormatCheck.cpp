@@ -1,6 +1,9 @@
 //===- FormatCheck.cpp - What the binary formats' checks share ------------===//
 
 #include "Profile/FormatCheck.h"
+#include "Profile/ProfileVersion.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Compression.h"
 
 using namespace llvm;
 
@@ -33,17 +36,22 @@ Error checkVersion(uint64_t Word, uint64_t Oldest, uint64_t Newest) {
   uint64_t Version = GET_VERSION(Word);
   if (Version < Oldest || Version > Newest)
     return createStringError("it has format version " + Twine(Version) +
-                             ", and LLVM 22 writes version " + Twine(Newest));
-  constexpr uint64_t LowestFlag = VARIANT_MASK_INSTR_LOOP_ENTRIES;
-  return Word % LowestFlag == Version ? Error::success() : corrupt("header");
+                             ", and xpgo reads versions " + Twine(Oldest) +
+                             " to " + Twine(Newest));
+  constexpr uint64_t LowestFlag = LoopEntriesFlag;
+  if (Word % LowestFlag != Version)
+    return corrupt("header");
+  if (Word & LoopEntriesFlag && !CanCountLoopEntries)
+    return createStringError(
+        "it counts loop entries, which needs Clang 20 or later");
+  return Error::success();
 }
 
 static constexpr std::pair<uint64_t, InstrProfKind> KindFlags[] = {
     {VARIANT_MASK_IR_PROF, InstrProfKind::IRInstrumentation},
     {VARIANT_MASK_CSIR_PROF, InstrProfKind::ContextSensitive},
     {VARIANT_MASK_INSTR_ENTRY, InstrProfKind::FunctionEntryInstrumentation},
-    {VARIANT_MASK_INSTR_LOOP_ENTRIES,
-     InstrProfKind::LoopEntriesInstrumentation},
+    {LoopEntriesFlag, LoopEntriesKind},
     {VARIANT_MASK_BYTE_COVERAGE, InstrProfKind::SingleByteCoverage},
     {VARIANT_MASK_FUNCTION_ENTRY_ONLY, InstrProfKind::FunctionEntryOnly}};
 
@@ -74,7 +82,11 @@ bool buildIdsAreSound(ByteReader Ids) {
   return !Ids.failed();
 }
 
-bool namesAreSound(ByteReader Names) {
+/// A list of names is made of blocks, each of which may be compressed. Gives
+/// \p Visit each block, and its size once expanded if it is compressed.
+static bool
+forEachBlock(ByteReader Names,
+             function_ref<bool(StringRef, std::optional<uint64_t>)> Visit) {
   while (Names.remaining() && !Names.failed()) {
     ByteReader Ahead = Names;
     if (Ahead.read<uint8_t>() == 0) {
@@ -85,9 +97,33 @@ bool namesAreSound(ByteReader Names) {
     uint64_t Compressed = Names.readVariable();
     if (Compressed && Size / MaxCompressionRatio > Compressed)
       return false;
-    Names.take(Compressed ? Compressed : Size);
+    if (!Visit(Names.take(Compressed ? Compressed : Size),
+               Compressed ? std::optional(Size) : std::nullopt))
+      return false;
   }
   return !Names.failed();
+}
+
+bool namesAreSound(ByteReader Names) {
+  return forEachBlock(Names, [](auto...) { return true; });
+}
+
+bool forEachName(StringRef Names, function_ref<void(StringRef)> Visit) {
+  auto VisitBlock = [&](StringRef Block, std::optional<uint64_t> FullSize) {
+    SmallVector<uint8_t> Expanded;
+    if (FullSize) {
+      if (!compression::zlib::isAvailable() ||
+          errorToBool(compression::zlib::decompress(
+              arrayRefFromStringRef(Block), Expanded, *FullSize)))
+        return false;
+      Block = toStringRef(Expanded);
+    }
+    for (StringRef Name : split(Block, getInstrProfNameSeparator()))
+      Visit(Name);
+    return true;
+  };
+  return namesAreSound(ByteReader(Names)) &&
+         forEachBlock(ByteReader(Names), VisitBlock);
 }
 
 std::optional<SiteCounts> skipValueData(ByteReader &In, SiteVisitor Visit) {

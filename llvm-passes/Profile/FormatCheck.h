@@ -29,6 +29,9 @@ uint64_t flagsOf(llvm::InstrProfKind Kind);
 
 bool buildIdsAreSound(ByteReader Ids);
 bool namesAreSound(ByteReader Names);
+/// Returns false if the list is not sound.
+bool forEachName(llvm::StringRef Names,
+                 llvm::function_ref<void(llvm::StringRef)> Visit);
 
 using SiteCounts = std::array<uint32_t, llvm::IPVK_Last + 1>;
 /// Is given a kind of value and a site's (value, count) pairs.

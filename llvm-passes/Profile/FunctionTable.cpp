@@ -1,6 +1,7 @@
 //===- FunctionTable.cpp - Each function's records, added up --------------===//
 
 #include "Profile/FunctionTable.h"
+#include "Profile/ProfileVersion.h"
 #include "Profile/RecordCheck.h"
 
 using namespace llvm;
@@ -43,7 +44,7 @@ void FunctionTable::addKind(InstrProfKind Other) {
   using K = InstrProfKind;
   if (Kind != K::Unknown && Other != K::Unknown) {
     auto Has = [](K Set, K Any) { return static_cast<bool>(Set & Any); };
-    K Blocks = K::FunctionEntryInstrumentation | K::LoopEntriesInstrumentation;
+    K Blocks = K::FunctionEntryInstrumentation | LoopEntriesKind;
     MixesKinds |= Has(Kind ^ Other, K::FrontendInstrumentation) ||
                   (Has(Kind, K::FunctionEntryOnly) && Has(Other, Blocks)) ||
                   (Has(Other, K::FunctionEntryOnly) && Has(Kind, Blocks));

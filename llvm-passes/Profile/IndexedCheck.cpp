@@ -2,42 +2,22 @@
 
 #include "Profile/IndexedCheck.h"
 #include "Profile/FormatCheck.h"
+#include "Profile/IndexedFormat.h"
 #include "Profile/MemoryProfileCheck.h"
-#include "llvm/ProfileData/ProfileCommon.h"
 #include "llvm/Support/MathExtras.h"
 
 using namespace llvm;
 
 namespace xpgo {
 
-static bool skipSummary(ByteReader &In) {
-  uint64_t NumFields = In.read();
-  uint64_t NumCutoffs = In.read();
-  In.take(NumFields, 8);
-  uint64_t Cutoff = 0;
-  for (uint64_t Index = 0; Index < NumCutoffs && !In.failed(); ++Index) {
-    uint64_t Previous = std::exchange(Cutoff, In.read());
-    if (Cutoff <= Previous)
-      return false;
-    In.take(2, 8);
-  }
-  // The optimiser aborts without the cutoff for cold code.
-  return NumFields >= IndexedInstrProf::Summary::NumKinds &&
-         Cutoff == ProfileSummary::Scale - 1;
-}
-
 static bool recordsAreSound(ByteReader In, uint64_t Version) {
   SmallVector<uint64_t> Hashes;
   do {
-    Hashes.push_back(In.read());
-    uint64_t NumCounters = In.read();
-    In.take(NumCounters, 8);
-    // Each byte of the bitmap has a word to itself.
-    if (Version > IndexedInstrProf::Version10)
-      for (ByteReader Bitmap(In.take(In.read(), 8)); Bitmap.remaining();)
-        if (Bitmap.read() > UINT8_MAX)
-          return false;
-    if (!NumCounters || !skipValueData(In))
+    IndexedRecord Record(In, Version);
+    Hashes.push_back(Record.Hash);
+    ByteReader Values(Record.Values);
+    if (In.failed() || Record.Counters.empty() || !Record.bitmapBytes() ||
+        !skipValueData(Values))
       return false;
   } while (In.remaining());
   sort(Hashes);
@@ -94,26 +74,19 @@ static bool tracesAreSound(ByteReader In) {
 }
 
 Error checkIndexedProfile(StringRef Bytes, BadEntryHandler OnBadEntry) {
-  using namespace IndexedInstrProf;
-  ByteReader In = readerAt(Bytes, sizeof(Magic));
-  uint64_t Flags = In.read();
-  uint64_t Version = GET_VERSION(Flags);
-  In.read();
-  uint64_t HashKind = In.read();
-  uint64_t TableOffset = In.read();
-  uint64_t MemProfOffset = Version >= Version8 ? In.read() : 0;
-  uint64_t BinaryIdsOffset = Version >= Version9 ? In.read() : 0;
-  uint64_t TracesOffset = Version >= Version10 ? In.read() : 0;
-  uint64_t VTableNamesOffset = Version >= Version12 ? In.read() : 0;
+  ByteReader In(Bytes);
+  IndexedHeader Header(In);
+  uint64_t Flags = Header.Flags;
+  uint64_t Version = Header.version();
   if (In.failed())
     return cutShort();
-  if (Error Problem = checkVersion(Flags, Version4, CurrentVersion))
+  if (Error Problem = checkVersion(Flags, since::Summary, NewestIndexedVersion))
     return Problem;
-  if (HashKind || TableOffset % 8 ||
-      !MemProfOffset != !(Flags & VARIANT_MASK_MEMPROF) ||
-      !TracesOffset != !(Flags & VARIANT_MASK_TEMPORAL_PROF) ||
-      !BinaryIdsOffset != (Version < Version9) ||
-      !VTableNamesOffset != (Version < Version12))
+  if (Header.HashKind || Header.Table % 8 ||
+      !Header.MemoryProfile != !(Flags & VARIANT_MASK_MEMPROF) ||
+      !Header.Traces != !(Flags & VARIANT_MASK_TEMPORAL_PROF) ||
+      !Header.BuildIds != (Version < since::BuildIds) ||
+      !Header.VTableNames != (Version < since::VTableNames))
     return corrupt("header");
 
   auto SectionAt = [&](uint64_t Offset) {
@@ -123,23 +96,26 @@ Error checkIndexedProfile(StringRef Bytes, BadEntryHandler OnBadEntry) {
     Section.take(-Size % 8);
     return Section.failed() ? Section : Contents;
   };
-  ByteReader BuildIds = SectionAt(BinaryIdsOffset);
-  ByteReader VTableNames = SectionAt(VTableNamesOffset);
+  ByteReader BuildIds = SectionAt(Header.BuildIds);
+  ByteReader VTableNames = SectionAt(Header.VTableNames);
   if (BuildIds.failed() || VTableNames.failed() ||
-      std::max(MemProfOffset, TracesOffset) >= Bytes.size())
+      std::max(Header.MemoryProfile, Header.Traces) >= Bytes.size())
     return cutShort();
   if (!buildIdsAreSound(BuildIds))
     return corrupt("build ID");
   if (!namesAreSound(VTableNames))
     return corrupt("list of names");
-  if (TracesOffset && !tracesAreSound(readerAt(Bytes, TracesOffset)))
+  if (Header.Traces && !tracesAreSound(readerAt(Bytes, Header.Traces)))
     return corrupt("temporal profile");
-  if (MemProfOffset && !memoryProfileIsSound(Bytes, MemProfOffset))
+  if (Header.MemoryProfile &&
+      !memoryProfileIsSound(Bytes, Header.MemoryProfile))
     return corrupt("memory profile");
 
-  if (!skipSummary(In) || (Flags & VARIANT_MASK_CSIR_PROF && !skipSummary(In)))
+  if (!readIndexedSummary(In, ProfileSummary::PSK_Instr) ||
+      (Flags & VARIANT_MASK_CSIR_PROF &&
+       !readIndexedSummary(In, ProfileSummary::PSK_CSInstr)))
     return In.failed() ? cutShort() : corrupt("summary");
-  return checkHashTable(In, readerAt(Bytes, TableOffset), Version, OnBadEntry);
+  return checkHashTable(In, readerAt(Bytes, Header.Table), Version, OnBadEntry);
 }
 
 } // namespace xpgo

@@ -1,7 +1,7 @@
 //===- IndexedProfile.cpp - Look functions up in a .profdata --------------===//
 
 #include "Profile/IndexedProfile.h"
-#include "Profile/ByteReader.h"
+#include "Profile/FormatCheck.h"
 #include "Profile/IndexedCheck.h"
 #include "Profile/RecordCheck.h"
 #include "llvm/ProfileData/ProfileCommon.h"
@@ -16,26 +16,27 @@ IndexedProfile::open(std::unique_ptr<MemoryBuffer> Bytes, Trust Level) {
     if (Error Problem = checkIndexedProfile(Bytes->getBuffer()))
       return Problem;
 
-  const unsigned char *Start = Bytes->getBuffer().bytes_begin();
   IndexedProfile Profile;
-  if (Error Problem = IndexedInstrProfReader::create(std::move(Bytes))
-                          .moveInto(Profile.Reader))
-    return Problem;
+  ByteReader In(Bytes->getBuffer());
+  Profile.Header = IndexedHeader(In);
+  Profile.Summaries[0] = readIndexedSummary(In, ProfileSummary::PSK_Instr);
+  if (Profile.is(InstrProfKind::ContextSensitive))
+    Profile.Summaries[1] = readIndexedSummary(In, ProfileSummary::PSK_CSInstr);
+  if (!Profile.Summaries[Profile.is(InstrProfKind::ContextSensitive)] ||
+      Profile.Header.Table >= Bytes->getBufferSize())
+    return corrupt("header");
+  // Only LLVM reads a memory profile.
+  if (Profile.is(InstrProfKind::MemProf) && Profile.suitsLLVM())
+    if (auto Reader = IndexedInstrProfReader::create(MemoryBuffer::getMemBuffer(
+            *Bytes, /*RequiresNullTerminator=*/false));
+        !Reader)
+      return Reader.takeError();
 
-  // The reader does not offer a name's records or the list of names.
-  auto Header = cantFail(IndexedInstrProf::Header::readFromBuffer(Start));
-  const unsigned char *Entries = Start + Header.size();
-  for (bool ContextSensitive : {false, true}) {
-    if (ContextSensitive && !Profile.is(InstrProfKind::ContextSensitive))
-      break;
-    Entries += IndexedInstrProf::Summary::getSize(
-        support::endian::read64le(Entries),
-        support::endian::read64le(Entries + 8));
-  }
-  Profile.Table.reset(OnDiskHashTableImplV3::Create(
-      Start + Header.HashOffset, Entries, Start,
-      InstrProfLookupTrait(IndexedInstrProf::HashType,
-                           GET_VERSION(Header.Version))));
+  const unsigned char *Start = Bytes->getBuffer().bytes_begin();
+  Profile.Table.reset(NameTable::Create(
+      Start + Profile.Header.Table, Start + In.position(), Start,
+      Lookup(IndexedInstrProf::HashType, Profile.version())));
+  Profile.File = std::move(Bytes);
 
   if (Level == Check)
     if (Error Problem = Profile.checkContents())
@@ -43,27 +44,46 @@ IndexedProfile::open(std::unique_ptr<MemoryBuffer> Bytes, Trust Level) {
   return Profile;
 }
 
+InstrProfKind IndexedProfile::kind() const {
+  InstrProfKind Kind = kindOf(Header.Flags);
+  if (Header.MemoryProfile)
+    Kind |= InstrProfKind::MemProf;
+  if (Header.Traces)
+    Kind |= InstrProfKind::TemporalProfile;
+  return Kind;
+}
+
+/// \p Name is the file's own, from names(). The size of its records stands just
+/// before it, and they just after.
+static ByteReader recordsAfter(StringRef Name) {
+  return ByteReader({Name.end(), support::endian::read64le(Name.begin() - 8)});
+}
+
 std::vector<NamedInstrProfRecord>
 IndexedProfile::records(StringRef Name) const {
   auto Entry = Table->find(Name);
   if (Entry == Table->end())
     return {};
-  return (*Entry).vec();
+  // The records must not refer to the caller's copy of the name.
+  StringRef Stored = *Entry;
+  StringRef OwnName(Stored.data() - Name.size(), Name.size());
+  std::vector<NamedInstrProfRecord> Records;
+  for (ByteReader In(Stored); In.remaining();) {
+    auto Record = IndexedRecord(In, version()).decode(OwnName);
+    if (!Record)
+      return {};
+    Records.push_back(std::move(*Record));
+  }
+  return Records;
 }
 
 void IndexedProfile::forEachFunction(
     function_ref<void(StringRef, ArrayRef<uint64_t>)> Visit) const {
   SmallVector<uint64_t> Hashes;
   for (StringRef Name : names()) {
-    // The size of the records stands just before the name, and they just after.
-    ByteReader In({Name.end(), support::endian::read64le(Name.begin() - 8)});
-    for (Hashes.clear(); In.remaining() && !In.failed();) {
-      Hashes.push_back(In.read());
-      In.take(In.read(), 8);
-      if (Reader->getVersion() > IndexedInstrProf::Version10)
-        In.take(In.read(), 8);
-      In.take(In.read<uint32_t>() - sizeof(uint32_t));
-    }
+    ByteReader In = recordsAfter(Name);
+    for (Hashes.clear(); In.remaining() && !In.failed();)
+      Hashes.push_back(IndexedRecord(In, version()).Hash);
     Visit(Name, Hashes);
   }
 }
@@ -96,7 +116,8 @@ Error IndexedProfile::checkContents() const {
       Cutoffs.push_back(Entry.Cutoff);
     Actual.emplace_back(std::move(Cutoffs));
   }
-  for (ArrayRef<NamedInstrProfRecord> Records : Table->data()) {
+  for (StringRef Name : names()) {
+    std::vector<NamedInstrProfRecord> Records = records(Name);
     if (Error Problem = checkRecords(Records, kind()))
       return Problem;
     for (const NamedInstrProfRecord &Record : Records) {
@@ -108,7 +129,7 @@ Error IndexedProfile::checkContents() const {
   }
   // Some writers of these versions did not yet go by that bit.
   if (!is(InstrProfKind::IRInstrumentation) &&
-      Reader->getVersion() < IndexedInstrProf::Version6)
+      version() < since::TodaysFrontEndHashes)
     return Error::success();
   for (auto [Round, Builder] : enumerate(Actual))
     if (!agree(summary(Round), *Builder.getSummary()))

@@ -3,6 +3,7 @@
 #ifndef XPGO_PROFILE_INDEXEDPROFILE_H
 #define XPGO_PROFILE_INDEXEDPROFILE_H
 
+#include "Profile/IndexedFormat.h"
 #include "llvm/ProfileData/InstrProfReader.h"
 
 namespace xpgo {
@@ -15,12 +16,15 @@ public:
   static llvm::Expected<IndexedProfile>
   open(std::unique_ptr<llvm::MemoryBuffer> Bytes, Trust Level = Check);
 
-  llvm::InstrProfKind kind() const { return Reader->getProfileKind(); }
+  llvm::InstrProfKind kind() const;
+  uint64_t version() const { return Header.version(); }
+  /// Whether this build's Clang and LLVM can open the file too.
+  bool suitsLLVM() const { return version() <= OwnIndexedVersion; }
   bool is(llvm::InstrProfKind Kind) const {
     return static_cast<bool>(kind() & Kind);
   }
   llvm::ProfileSummary &summary(bool ContextSensitive) const {
-    return Reader->getSummary(ContextSensitive);
+    return *Summaries[ContextSensitive];
   }
 
   auto names() const { return Table->keys(); }
@@ -35,8 +39,22 @@ public:
   llvm::Error checkContents() const;
 
 private:
-  std::unique_ptr<llvm::IndexedInstrProfReader> Reader;
-  std::unique_ptr<llvm::OnDiskHashTableImplV3> Table;
+  /// Finds a name's records, and leaves them as they are stored.
+  struct Lookup : llvm::InstrProfLookupTrait {
+    using InstrProfLookupTrait::InstrProfLookupTrait;
+    using data_type = llvm::StringRef;
+    // NOLINTNEXTLINE(readability-identifier-naming): LLVM's table calls it.
+    static data_type ReadData(llvm::StringRef, const unsigned char *Start,
+                              offset_type Size) {
+      return {reinterpret_cast<const char *>(Start), Size};
+    }
+  };
+  using NameTable = llvm::OnDiskIterableChainedHashTable<Lookup>;
+
+  std::unique_ptr<llvm::MemoryBuffer> File;
+  IndexedHeader Header;
+  std::unique_ptr<llvm::ProfileSummary> Summaries[2];
+  std::unique_ptr<NameTable> Table;
 };
 
 } // namespace xpgo

@@ -9,6 +9,7 @@
 #include "Profile/IndexedWriter.h"
 #include "Profile/CountSolver.h"
 #include "Profile/FormatCheck.h"
+#include "Profile/IndexedFormat.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ProfileData/ProfileCommon.h"
 #include "llvm/Support/SmallVectorMemoryBuffer.h"
@@ -21,6 +22,8 @@ namespace {
 
 class IndexedWriter {
 public:
+  explicit IndexedWriter(HashAliases AliasesOf) : AliasesOf(AliasesOf) {}
+
   std::unique_ptr<MemoryBuffer> write(FunctionTable &Table) {
     using namespace IndexedInstrProf;
     std::vector<FunctionSum *> Functions;
@@ -31,7 +34,7 @@ public:
       prepare(Function->Records);
 
     put(Magic);
-    put(Version13 | flagsOf(Table.kind()));
+    put(OwnIndexedVersion | flagsOf(Table.kind()));
     put(uint64_t{0});
     put(static_cast<uint64_t>(HashType));
     size_t TablePlace = reserve();
@@ -62,7 +65,7 @@ private:
     patch<Number>(Bytes.size() - sizeof(Value), Value);
   }
   template <typename Number = uint64_t>
-  void patch(size_t Place, type_identity_t<Number> Value) {
+  void patch(size_t Place, std::common_type_t<Number> Value) {
     support::endian::write(&Bytes[Place], Value, endianness::little);
   }
   size_t reserve() {
@@ -120,20 +123,22 @@ private:
       append_range(Bytes, Function->Name);
       size_t Start = Bytes.size();
       for (const NamedInstrProfRecord &Record : Function->Records)
-        putRecord(Record);
+        putRecord(Record, Record.Hash);
+      if (AliasesOf)
+        for (const NamedInstrProfRecord &Record : Function->Records)
+          for (uint64_t Alias : AliasesOf(Record))
+            putRecord(Record, Alias);
       patch(SizePlace, Bytes.size() - Start);
     }
     return Buckets;
   }
 
-  void putRecord(const NamedInstrProfRecord &Record) {
-    put(Record.Hash);
+  void putRecord(const NamedInstrProfRecord &Record, uint64_t Hash) {
+    put(Hash);
     put<uint64_t>(Record.Counts.size());
     for (uint64_t Count : Record.Counts)
       put(Count);
-    put<uint64_t>(Record.BitmapBytes.size());
-    for (uint64_t Byte : Record.BitmapBytes)
-      put(Byte);
+    putBitmap(Record.BitmapBytes);
 
     size_t Start = Bytes.size();
     put(uint32_t{0});
@@ -142,6 +147,18 @@ private:
       if (Record.getNumValueSites(Kind))
         putSites(Record, Kind);
     patch<uint32_t>(Start, Bytes.size() - Start);
+  }
+
+  void putBitmap(ArrayRef<uint8_t> Bitmap) {
+    put<uint64_t>(Bitmap.size());
+    if (OwnIndexedVersion < since::PackedBitmaps) {
+      for (uint64_t Byte : Bitmap)
+        put(Byte);
+      return;
+    }
+    append_range(Bytes, Bitmap);
+    Bytes.append(-Bitmap.size() % 8, 0);
+    put(uint64_t{0}); // The size of a GPU's bitmap.
   }
 
   void putSites(const InstrProfRecord &Record, uint32_t Kind) {
@@ -167,6 +184,7 @@ private:
     }
   }
 
+  HashAliases AliasesOf;
   SmallVector<char, 0> Bytes;
   InstrProfSummaryBuilder FirstRound{ProfileSummaryBuilder::DefaultCutoffs};
   InstrProfSummaryBuilder SecondRound{ProfileSummaryBuilder::DefaultCutoffs};
@@ -174,8 +192,9 @@ private:
 
 } // namespace
 
-std::unique_ptr<MemoryBuffer> writeIndexedProfile(FunctionTable &Table) {
-  return IndexedWriter().write(Table);
+std::unique_ptr<MemoryBuffer> writeIndexedProfile(FunctionTable &Table,
+                                                  HashAliases AliasesOf) {
+  return IndexedWriter(AliasesOf).write(Table);
 }
 
 } // namespace xpgo

@@ -2,7 +2,6 @@
 
 #include "Profile/MemoryProfileCheck.h"
 #include "Profile/FormatCheck.h"
-#include "llvm/ProfileData/MemProfSummary.h"
 
 using namespace llvm;
 
@@ -39,12 +38,7 @@ static bool dataAccessesAreSound(ByteReader In) {
   StringRef Names = In.take(In.read());
   In.take(-Names.size() % 8);
   uint64_t NumNames = 0;
-  auto Count = [&](StringRef) {
-    ++NumNames;
-    return Error::success();
-  };
-  if (!namesAreSound(ByteReader(Names)) ||
-      errorToBool(readAndDecodeStrings(Names.str(), Count)) ||
+  if (!forEachName(Names, [&](StringRef) { ++NumNames; }) ||
       NumSampled > NumNames || NumCold > NumNames - NumSampled)
     return false;
 
@@ -78,15 +72,19 @@ bool memoryProfileIsSound(StringRef Bytes, uint64_t Offset) {
     return !Start || dataAccessesAreSound(readerAt(Bytes, Start));
   };
   auto Summary = [&] {
+    constexpr uint32_t MinFields = 6;
     auto NumFields = In.read<uint32_t>();
     In.take(NumFields, 8);
-    return NumFields >= memprof::MemProfSummary::getNumSummaryFields();
+    return NumFields >= MinFields;
   };
   auto Schema = [&] {
     In.take(In.read(), 8);
     return !In.failed();
   };
-  switch (In.read()) {
+  uint64_t Version = In.read();
+  switch (Version) {
+  case 1:
+    return Table() && Payload() && Table() && Schema();
   case 2:
     return Table() && Payload() && Table() && Payload() &&
            Table(/*HasKeySizes=*/false) && Schema();
@@ -94,8 +92,9 @@ bool memoryProfileIsSound(StringRef Bytes, uint64_t Offset) {
     return TwoPayloads() && Table() && Schema();
   case 4:
     return TwoPayloads() && Table() && DataAccesses() && Summary() && Schema();
-  default:
-    return false;
+  default: // Version 0 has no number, and starts with its first table's offset.
+    return tableIsSound(Bytes, Version, /*HasKeySizes=*/true) && Payload() &&
+           Table() && Schema();
   }
 }
 

@@ -131,12 +131,16 @@ findProfileFiles(StringRef Path, WarningHandler Warn, StringRef Except,
   return searchFolder(Path, IsRaw, Warn);
 }
 
+static bool canBeUsedAsItIs(MemoryBufferRef Indexed) {
+  auto Profile = expectedToOptional(
+      IndexedProfile::open(MemoryBuffer::getMemBuffer(Indexed)));
+  return Profile && Profile->suitsLLVM();
+}
+
 std::unique_ptr<MemoryBuffer> soleIndexedProfile(ArrayRef<std::string> Files) {
   if (Files.size() == 1 && formatOfFile(Files[0]) == ProfileFormat::Indexed)
     if (auto Only = MemoryBuffer::getFile(Files[0]);
-        Only &&
-        !errorToBool(IndexedProfile::open(MemoryBuffer::getMemBuffer(**Only))
-                         .takeError()))
+        Only && canBeUsedAsItIs(**Only))
       return std::move(*Only);
   return nullptr;
 }

@@ -21,7 +21,10 @@ StoredRecord::StoredRecord(const RawPiece &Piece, const PieceImage &Image,
   ByteReader In = Image.at(Offset);
   NameHash = In.read();
   Hash = In.read();
-  for (uint64_t *Field : {&CounterPtr, &BitmapPtr, &Id, &Values})
+  CounterPtr = readPointer(In, Piece);
+  if (Piece.Header.hasUniformCounters())
+    readPointer(In, Piece);
+  for (uint64_t *Field : {&BitmapPtr, &Id, &Values})
     *Field = readPointer(In, Piece);
   NumCounters = In.read<uint32_t>();
   for (uint32_t &NumSites : Sites)
@@ -61,7 +64,7 @@ public:
         BitmapClaims(Header.NumBitmapBytes) {}
 
   Error read() {
-    if (!buildIdsAreSound(Image.at(sizeof(Header), Header.BinaryIdsSize)))
+    if (!buildIdsAreSound(Image.at(Header.storedSize(), Header.BinaryIdsSize)))
       return corrupt("build ID");
     if (Piece.Sections.Values % 8 ||
         Piece.Sections.Records + Piece.recordSize() * (Header.NumData - 1) >
@@ -104,12 +107,10 @@ private:
   bool readNames() {
     HasReadNames = true;
     StringRef Names = Image.bytes(Piece.Sections.Names, Header.NamesSize);
-    return namesAreSound(ByteReader(Names)) &&
-           !errorToBool(readAndDecodeStrings(Names, [&](StringRef Name) {
-             if (!Name.empty())
-               OwnNames.insert(&Table.insert(Name));
-             return Error::success();
-           }));
+    return forEachName(Names, [&](StringRef Name) {
+      if (!Name.empty())
+        OwnNames.insert(&Table.insert(Name));
+    });
   }
 
   /// A build's fingerprints bring most names, which a shard then only repeats.

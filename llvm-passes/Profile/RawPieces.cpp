@@ -91,6 +91,21 @@ private:
     return Stretches;
   }
 
+  static RawHeader readFields(ByteReader &In) {
+    RawHeader H = {};
+    auto Read = [&](auto &...Fields) { ((Fields = In.read()), ...); };
+    Read(H.Magic, H.Version, H.BinaryIdsSize, H.NumData,
+         H.PaddingBytesBeforeCounters, H.NumCounters,
+         H.PaddingBytesAfterCounters, H.NumBitmapBytes,
+         H.PaddingBytesAfterBitmapBytes);
+    if (H.hasUniformCounters())
+      Read(H.NumUniformCounters, H.PaddingBytesAfterUniformCounters,
+           H.UniformCountersDelta);
+    Read(H.NamesSize, H.CountersDelta, H.BitmapDelta, H.NamesDelta,
+         H.NumVTables, H.VNamesSize, H.ValueKindLast);
+    return H;
+  }
+
   Error readHeader(RawPiece &Piece) {
     StringRef Bytes =
         File.read(Piece.Offset, std::min(Piece.Size, sizeof(RawHeader)));
@@ -98,15 +113,13 @@ private:
       return Bytes.size() < sizeof(uint64_t) ? cutShort() : corrupt("header");
     Piece.Order = Bytes[0] == '\xff' ? endianness::big : endianness::little;
     ByteReader In(Bytes, Piece.Order);
-    RawHeader &Header = Piece.Header;
-#define INSTR_PROF_RAW_HEADER(Type, Name, Initializer) Header.Name = In.read();
-#include "llvm/ProfileData/InstrProfData.inc"
+    const RawHeader &Header = Piece.Header = readFields(In);
     if (In.failed())
       return cutShort();
     Piece.PointerSize =
         Header.Magic == RawInstrProf::getMagic<uint64_t>() ? 8 : 4;
-    if (Error Problem = checkVersion(Header.Version, RawInstrProf::Version,
-                                     RawInstrProf::Version))
+    if (Error Problem =
+            checkVersion(Header.Version, OldestRawVersion, NewestRawVersion))
       return Problem;
     if (Header.ValueKindLast != IPVK_Last || Header.BinaryIdsSize % 8 ||
         Header.Version & VARIANT_MASK_MEMPROF)
@@ -117,7 +130,7 @@ private:
 
   static RawSections sectionsOf(const RawPiece &Piece) {
     const RawHeader &Header = Piece.Header;
-    uint64_t End = sizeof(Header);
+    uint64_t End = Header.storedSize();
     auto Skip = [&](uint64_t Count, uint64_t Size, uint64_t Padding) {
       End = SaturatingAdd(SaturatingMultiply(Count, Size), Padding, End);
       return End;
@@ -127,7 +140,10 @@ private:
                  Header.PaddingBytesBeforeCounters),
             Skip(Header.NumCounters, Piece.counterSize(),
                  Header.PaddingBytesAfterCounters),
-            Skip(Header.NumBitmapBytes, 1, Header.PaddingBytesAfterBitmapBytes),
+            Skip(Header.NumUniformCounters, sizeof(uint64_t),
+                 SaturatingAdd(Header.NumBitmapBytes,
+                               Header.PaddingBytesAfterBitmapBytes,
+                               Header.PaddingBytesAfterUniformCounters)),
             Skip(Header.NamesSize, 1, -Header.NamesSize % 8),
             Skip(Header.NumVTables, Piece.vtableSize(), 0),
             Skip(Header.VNamesSize, 1, -Header.VNamesSize % 8)};
@@ -167,7 +183,7 @@ private:
     Tag Found = readTag(Piece);
     // A piece is only announced once it has its tag.
     if (Piece.isCovered() && !Found.Role && !Found.IsUsed &&
-        !(WasAnnounced && Piece.DataSize > sizeof(RawHeader)))
+        !(WasAnnounced && Piece.DataSize > Piece.Header.storedSize()))
       return passOverPlaceholder(Piece);
     if (Found.Magic == Tag::CurrentMagic || Found.Magic == Tag::Version1Magic) {
       Piece.Tag = Found;

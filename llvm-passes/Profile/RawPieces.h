@@ -15,9 +15,25 @@
 
 namespace xpgo {
 
+constexpr uint64_t OldestRawVersion = 10, NewestRawVersion = 11;
+static_assert(llvm::RawInstrProf::Version <= NewestRawVersion);
+
+/// The fields have LLVM's names.
 struct RawHeader {
-#define INSTR_PROF_RAW_HEADER(Type, Name, Initializer) uint64_t Name;
-#include "llvm/ProfileData/InstrProfData.inc"
+  /// Version 11 adds "uniform" counters, which only GPUs have: three fields
+  /// here, and a pointer in each record.
+  bool hasUniformCounters() const { return GET_VERSION(Version) >= 11; }
+  uint64_t storedSize() const {
+    return sizeof(*this) - (hasUniformCounters() ? 0 : 3 * sizeof(uint64_t));
+  }
+
+  uint64_t Magic, Version, BinaryIdsSize, NumData;
+  uint64_t PaddingBytesBeforeCounters, NumCounters, PaddingBytesAfterCounters;
+  uint64_t NumBitmapBytes, PaddingBytesAfterBitmapBytes;
+  uint64_t NumUniformCounters, PaddingBytesAfterUniformCounters,
+      UniformCountersDelta;
+  uint64_t NamesSize, CountersDelta, BitmapDelta, NamesDelta;
+  uint64_t NumVTables, VNamesSize, ValueKindLast;
 };
 
 /// Where each part of a raw profile starts, in bytes from its header.
@@ -46,8 +62,8 @@ struct RawPiece {
     return Header.Version & VARIANT_MASK_BYTE_COVERAGE ? 1 : 8;
   }
   uint64_t recordSize() const {
-    return PointerSize == 8 ? sizeof(llvm::RawInstrProf::ProfileData<uint64_t>)
-                            : sizeof(llvm::RawInstrProf::ProfileData<uint32_t>);
+    uint64_t NumPointers = 4 + Header.hasUniformCounters();
+    return llvm::alignTo(32 + NumPointers * PointerSize, 8);
   }
   uint64_t vtableSize() const {
     using llvm::RawInstrProf::VTableProfileData;

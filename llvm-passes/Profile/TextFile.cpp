@@ -35,7 +35,7 @@ std::optional<std::string> tidyText(StringRef Bytes) {
     Bytes = Bytes.drop_front(Line.size());
     Bytes = Bytes.substr(Bytes.starts_with("\r\n") ? 2 : 1);
   }
-  replace(Text, '\t', ' ');
+  std::replace(Text.begin(), Text.end(), '\t', ' ');
   return Text;
 }
 

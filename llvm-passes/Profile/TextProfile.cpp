@@ -1,6 +1,7 @@
 //===- TextProfile.cpp - Read llvm-profdata's text format -----------------===//
 
 #include "Profile/TextProfile.h"
+#include "Profile/ProfileVersion.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 
@@ -91,7 +92,8 @@ private:
             .CaseLower(":entry_first", Kind::FunctionEntryInstrumentation)
             .CaseLower(":not_entry_first", Kind::Unknown)
             .CaseLower(":instrument_loop_entries",
-                       Kind::LoopEntriesInstrumentation)
+                       CanCountLoopEntries ? std::optional(LoopEntriesKind)
+                                           : std::nullopt)
             .Default(std::nullopt);
     if (!Flag)
       expected("a kind of profile, such as :ir");

@@ -86,7 +86,7 @@ class CallMatcher {
 public:
   CallMatcher(Module &M, ArrayRef<Function *> Wanted, const SampleNames &Names,
               const SampleProfileMap &Records)
-      : Wanted(from_range, Wanted) {
+      : Wanted(Wanted.begin(), Wanted.end()) {
     for (const auto &Record : Records)
       RecordsOf[Record.second.getFunction().getHashCode()].push_back(
           &Record.second);

@@ -21,7 +21,10 @@ namespace xpgo {
 static constexpr StringLiteral KeepNames = "make the profile without --use-md5";
 
 static StringSet<> ownersIn(const SampleNames &Names) {
-  return {from_range, make_second_range(Names.Owners)};
+  StringSet<> Owners;
+  for (StringRef Owner : make_second_range(Names.Owners))
+    Owners.insert(Owner);
+  return Owners;
 }
 
 static void reportRemappingLimits(const Module &M, const Options &Config,

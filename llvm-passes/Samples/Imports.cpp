@@ -50,7 +50,7 @@ void importOtherSpellings(Module &M, ArrayRef<FunctionId> Names,
     if (Name.isStringRef())
       ByHash[Name.getHashCode()] = Name.stringRef();
   for (Function &F : M) {
-    std::optional<Function::ProfileCount> Entries = F.getEntryCount();
+    auto Entries = F.getEntryCount();
     if (!Entries)
       continue;
     DenseSet<GlobalValue::GUID> Imports = F.getImportGUIDs();

@@ -7,6 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Samples/SampleFile.h"
+#include "LLVMVersion.h"
 #include "Profile/TextFile.h"
 #include "llvm/ProfileData/SampleProfWriter.h"
 #include "llvm/Support/LineIterator.h"
@@ -81,11 +82,10 @@ static void listNames(const FunctionSamples &Samples,
 }
 
 std::vector<FunctionId> SampleFile::names() const {
-  if (const std::vector<FunctionId> *Table = Reader->getNameTable())
-    return *Table;
-  std::vector<FunctionId> Names;
-  for (const auto &Record : Reader->getProfiles())
-    listNames(Record.second, Names);
+  std::vector<FunctionId> Names = nameTableOf<FunctionId>(*Reader);
+  if (Names.empty())
+    for (const auto &Record : Reader->getProfiles())
+      listNames(Record.second, Names);
   return Names;
 }
 

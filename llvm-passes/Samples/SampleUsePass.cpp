@@ -2,6 +2,7 @@
 
 #include "Samples/SampleUsePass.h"
 #include "Diagnostics.h"
+#include "LLVMVersion.h"
 #include "Samples/HashedNames.h"
 #include "Samples/Imports.h"
 #include "Samples/SampleFile.h"
@@ -75,9 +76,8 @@ Error SampleUsePass::apply(Module &M, ModuleAnalysisManager &MAM) const {
   auto Files = makeIntrusiveRefCnt<vfs::InMemoryFileSystem>();
   cantFail(errorCodeToError(Files->setCurrentWorkingDirectory("/")));
   Files->addFile(Config.Profile, 0, std::move(*Renamed));
-  SampleProfileLoaderPass(Config.Profile, "", Phase, Files,
-                          /*DisableSampleProfileInlining=*/!Optimizes,
-                          /*UseFlattenedProfile=*/!Optimizes)
+  makeSampleLoader<SampleProfileLoaderPass>(Config.Profile, Phase, Files,
+                                            Optimizes)
       .run(M, MAM);
   if (Phase == ThinOrFullLTOPhase::ThinLTOPreLink)
     importOtherSpellings(M, Profile->names(),

@@ -1,6 +1,7 @@
 //===- SampledFunctions.cpp - What a module knows of its functions' names -===//
 
 #include "Samples/SampledFunctions.h"
+#include "LLVMVersion.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/BinaryFormat/Dwarf.h"
@@ -30,12 +31,7 @@ void recordSampleHash(Function &F, uint64_t Hash) {
 }
 
 static bool isC(const DISubprogram *Source) {
-  if (!Source || !Source->getUnit())
-    return false;
-  DISourceLanguageName Language = Source->getUnit()->getSourceLanguage();
-  return Language.hasVersionedName()
-             ? Language.getName() == dwarf::DW_LNAME_C
-             : dwarf::isC(dwarf::SourceLanguage(Language.getName()));
+  return Source && Source->getUnit() && isC(*Source->getUnit());
 }
 
 /// A link mixes files, and makes external functions local and the reverse.
@@ -58,7 +54,10 @@ static SampledFunction describe(StringRef Symbol, const DISubprogram *Source,
                                 : StringRef(M.getSourceFileName()));
   if (Source && Source->getUnit()) {
     SmallString<128> Path(Source->getUnit()->getFilename());
-    sys::path::make_absolute(Source->getUnit()->getDirectory(), Path);
+    if (sys::path::is_relative(Path)) {
+      Path = Source->getUnit()->getDirectory();
+      sys::path::append(Path, Source->getUnit()->getFilename());
+    }
     Described.Path = Path.str();
   }
   return Described;

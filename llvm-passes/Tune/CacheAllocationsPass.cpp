@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Tune/CacheAllocationsPass.h"
+#include "LLVMVersion.h"
 #include "Tune/EmbeddedCode.h"
 #include "Tune/HotCode.h"
 #include "Tune/LibraryCalls.h"
@@ -48,14 +49,14 @@ static void redirect(CallBase &Call) {
 /// function may keep its address, past a call that moves a fibre to another
 /// thread.
 static bool mayInlineIn(const Module &M) {
-  return M.getTargetTriple().isX86_64() &&
+  return tripleOf(M).getArch() == Triple::x86_64 &&
          (M.getPICLevel() == PICLevel::NotPIC ||
           M.getPIELevel() != PIELevel::Default);
 }
 
 PreservedAnalyses CacheAllocationsPass::run(Module &M,
                                             ModuleAnalysisManager &MAM) {
-  if (!canEmbedIn(M) || !M.getTargetTriple().isGNUEnvironment())
+  if (!canEmbedIn(M) || !tripleOf(M).isGNUEnvironment())
     return PreservedAnalyses::all();
   HotCode Code(M, MAM);
   SmallVector<CallBase *> All;

@@ -1,6 +1,7 @@
 //===- EmbeddedCode.cpp - Link the code in Embedded/ into a module --------===//
 
 #include "Tune/EmbeddedCode.h"
+#include "LLVMVersion.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/Linker/Linker.h"
 
@@ -49,7 +50,7 @@ static AttrBuilder usualAttributes(Module &M) {
       GlobalValue::InternalLinkage, 0, "", &M);
   AttrBuilder Usual(Context, Sample->getAttributes().getFnAttrs());
   Sample->eraseFromParent();
-  chooseBaseline(Usual, M.getTargetTriple());
+  chooseBaseline(Usual, tripleOf(M));
   return Usual;
 }
 
@@ -80,7 +81,7 @@ static void adapt(Module &Code, Module &M) {
 }
 
 bool canEmbedIn(const Module &M) {
-  return M.getTargetTriple().isOSLinux() &&
+  return tripleOf(M).isOSLinux() &&
          M.getDataLayout().getPointerSizeInBits() == 64;
 }
 

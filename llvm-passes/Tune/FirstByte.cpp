@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Tune/FirstByte.h"
+#include "LLVMVersion.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
@@ -44,7 +45,7 @@ static void skipIf(Value *IsSettled, Value *Shortcut, CallBase &Call) {
   Instruction *Otherwise =
       SplitBlockAndInsertIfElse(IsSettled, &Call, /*Unreachable=*/false);
   PHINode *Joined = PHINode::Create(Call.getType(), 2, "", Call.getIterator());
-  Call.moveBefore(Otherwise->getIterator());
+  Call.moveBefore(*Otherwise->getParent(), Otherwise->getIterator());
   Call.replaceAllUsesWith(Joined);
   Joined->addIncoming(Shortcut, Head);
   Joined->addIncoming(&Call, Call.getParent());

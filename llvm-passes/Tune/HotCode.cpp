@@ -1,6 +1,7 @@
 //===- HotCode.cpp - Which code is worth tuning ---------------------------===//
 
 #include "Tune/HotCode.h"
+#include "LLVMVersion.h"
 #include "Tune/HotCount.h"
 #include "llvm/Analysis/BlockFrequencyInfo.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
@@ -28,8 +29,8 @@ HotCode::HotCode(Module &M, ModuleAnalysisManager &MAM)
 
 SmallVector<HotInstruction> HotCode::instructionsOf(Function &F) const {
   SmallVector<HotInstruction> Hot;
-  if (!Threshold || !mayBeTuned(F) || hotCountOf(F) || !F.getEntryCount() ||
-      !F.getEntryCount()->getCount())
+  if (!Threshold || !mayBeTuned(F) || hotCountOf(F) ||
+      !entryCountOf(F).value_or(0))
     return Hot;
   const auto &Frequencies = FAM.getResult<BlockFrequencyAnalysis>(F);
   for (BasicBlock &Block : F)
@@ -40,12 +41,9 @@ SmallVector<HotInstruction> HotCode::instructionsOf(Function &F) const {
 }
 
 bool mayBeTuned(const Function &F) {
-  constexpr Attribute::AttrKind Sanitizers[] = {
-      Attribute::SanitizeAddress, Attribute::SanitizeHWAddress,
-      Attribute::SanitizeMemory,  Attribute::SanitizeMemTag,
-      Attribute::SanitizeThread,  Attribute::SanitizeType};
   return !F.isDeclaration() && !F.hasOptSize() && !F.hasOptNone() &&
-         none_of(Sanitizers, [&](auto Kind) { return F.hasFnAttribute(Kind); });
+         none_of(SanitizerAttributes,
+                 [&](auto Kind) { return F.hasFnAttribute(Kind); });
 }
 
 void reportTuning(const Instruction &At, StringRef Name, const Twine &Text) {

@@ -219,7 +219,9 @@ void replaceHotJumps(MachineFunction &MF,
               [](auto Left, auto Right) { return Left.first > Right.first; });
   for (auto [Runs, From] : Jumps) {
     Path Blocks = choosePath(*From, jumpTargetOf(*From), Runs);
-    unsigned Size = sum_of(map_range(make_pointee_range(Blocks), sizeOf));
+    unsigned Size = 0;
+    for (MachineBasicBlock *Block : Blocks)
+      Size += sizeOf(*Block);
     if (!Blocks.empty() && Growth.spend(Size))
       replaceJump(*From, Blocks);
   }

@@ -38,15 +38,18 @@ using TailTable = DenseMap<const MachineBasicBlock *, SmallVector<size_t>>;
 static TailTable hashAllTails(const MachineFunction &MF) {
   DenseMap<const MachineBasicBlock *, size_t> Contents;
   for (const MachineBasicBlock &Block : MF) {
-    hash_code Successors = hash_combine_range(Block.successors());
+    hash_code Successors =
+        hash_combine_range(Block.succ_begin(), Block.succ_end());
     SmallVector<size_t> Own = hashTails(Block, Successors);
     Contents[&Block] = Own.empty() ? size_t(Successors) : Own.back();
   }
   auto ContentsOf = [&](auto *Next) { return Contents.lookup(Next); };
   TailTable Tails;
-  for (const MachineBasicBlock &Block : MF)
-    Tails[&Block] = hashTails(
-        Block, hash_combine_range(map_range(Block.successors(), ContentsOf)));
+  for (const MachineBasicBlock &Block : MF) {
+    auto Next = map_range(Block.successors(), ContentsOf);
+    Tails[&Block] =
+        hashTails(Block, hash_combine_range(Next.begin(), Next.end()));
+  }
   return Tails;
 }
 

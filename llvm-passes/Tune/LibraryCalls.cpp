@@ -8,6 +8,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Tune/LibraryCalls.h"
+#include "LLVMVersion.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -60,8 +61,8 @@ static CallBase &spellOut(MemIntrinsic &Operation, LibFunc Name,
     Second =
         Builder.CreateZExt(Second, Builder.getIntNTy(Library.getIntSize()));
   Module &M = *Operation.getModule();
-  Value *Size =
-      Builder.CreateZExtOrTrunc(Operation.getLength(), Library.getSizeTType(M));
+  Value *Size = Builder.CreateZExtOrTrunc(
+      Operation.getLength(), Builder.getIntNTy(Library.getSizeTSize(M)));
   CallInst *Call = Builder.CreateCall(
       getOrInsertLibFunc(&M, Library, Name, Builder.getPtrTy(),
                          Builder.getPtrTy(), Second->getType(),
@@ -98,7 +99,7 @@ static bool gainsFromBypass(const Function &Caller,
                             const TargetLibraryInfo &Library) {
   const Module &M = *Caller.getParent();
   // Freestanding code may have no such table, and a retpoline is another stub.
-  return M.getTargetTriple().isX86_64() && M.getTargetTriple().isOSLinux() &&
+  return tripleOf(M).getArch() == Triple::x86_64 && tripleOf(M).isOSLinux() &&
          M.getPICLevel() != PICLevel::NotPIC && Library.has(LibFunc_memcpy) &&
          !Caller.getFnAttribute("target-features")
               .getValueAsString()

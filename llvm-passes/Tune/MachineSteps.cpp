@@ -1,6 +1,8 @@
 //===- MachineSteps.cpp - Tune hot functions in the code generator --------===//
 
 #include "Tune/MachineSteps.h"
+#include "Diagnostics.h"
+#include "LLVMVersion.h"
 #include "Tune/HotCount.h"
 #include "Tune/HotJumps.h"
 #include "Tune/HotTails.h"
@@ -9,7 +11,7 @@
 #include "llvm/CodeGen/LiveIntervals.h"
 #include "llvm/CodeGen/Passes.h"
 #include "llvm/CodeGen/TargetPassConfig.h"
-#include "llvm/Target/RegisterTargetPassConfigCallback.h"
+#include "llvm/IR/LegacyPassManager.h"
 
 using namespace llvm;
 
@@ -20,6 +22,10 @@ namespace {
 template <typename Derived> class Step : public MachineFunctionPass {
   friend Derived;
   Step() : MachineFunctionPass(ID) {}
+
+public:
+  /// Set once the code generator has taken the step on.
+  std::shared_ptr<bool> IsScheduled = std::make_shared<bool>();
 
 protected:
   void getAnalysisUsage(AnalysisUsage &Usage) const override {
@@ -37,6 +43,11 @@ protected:
 
 private:
   StringRef getPassName() const override { return getTypeName<Derived>(); }
+
+  bool doInitialization(Module &) override {
+    *IsScheduled = true;
+    return false;
+  }
 
   bool runOnMachineFunction(MachineFunction &MF) override {
     if (!hotCountOf(MF.getFunction()))
@@ -72,31 +83,66 @@ struct ReplaceHotJumps : Step<ReplaceHotJumps> {
   void tune(MachineFunction &MF) { replaceHotJumps(MF, frequencies()); }
 };
 
+/// LLVM drops a step in silence if the pass that it is to follow does not run.
+class RollCall : public ImmutablePass {
+public:
+  explicit RollCall(TargetPassConfig &Passes)
+      : ImmutablePass(ID), Passes(Passes) {}
+
+  template <typename Kind> void insert(AnalysisID After, StringRef Job) {
+    auto *Added = new Kind;
+    Steps.emplace_back(Job, Added->IsScheduled);
+    Passes.insertPass(After, Added);
+  }
+
+private:
+  bool doFinalization(Module &M) override {
+    for (const auto &[Job, IsScheduled] : Steps)
+      if (!*IsScheduled && any_of(M, hotCountOf))
+        reportWarning(M, "xpgo: the code generator left out the step that " +
+                             Job +
+                             ", so hot code may be slower; check for "
+                             "-mllvm switches that turn passes off");
+    return false;
+  }
+
+  static inline char ID = 0;
+  TargetPassConfig &Passes;
+  SmallVector<std::pair<StringRef, std::shared_ptr<bool>>> Steps;
+};
+
 /// The back ends that the tests run these steps' output on.
 bool isTested(const Triple &Target) {
   return Target.isOSLinux() &&
-         (Target.isX86_64() || Target.isAArch64() || Target.isSystemZ() ||
-          Target.isPPC64() || Target.isMIPS64() || Target.isRISCV64());
+         (Target.getArch() == Triple::x86_64 || Target.isAArch64() ||
+          Target.isSystemZ() || Target.isPPC64() || Target.isMIPS64() ||
+          Target.isRISCV64());
 }
 
-void addSteps(TargetMachine &Machine, PassManagerBase &,
+void addSteps(TargetMachine &Machine, legacy::PassManagerBase &BackEnd,
               TargetPassConfig *Passes) {
   const Triple &Target = Machine.getTargetTriple();
   if (!isTested(Target) || Machine.getOptLevel() < CodeGenOptLevel::Default)
     return;
-  Passes->insertPass(&FinalizeISelID, new PinJumpTables<true>);
-  Passes->insertPass(&EarlyTailDuplicateLegacyID, new PinJumpTables<false>);
+  auto *Steps = new RollCall(*Passes);
+  BackEnd.add(Steps);
+  Steps->insert<PinJumpTables<true>>(&FinalizeISelID, "pins jump tables");
+  Steps->insert<PinJumpTables<false>>(earlyTailDuplicationID(),
+                                      "releases jump tables");
   // One instruction saves any number of s390x's registers.
   if (!Target.isSystemZ())
-    Passes->insertPass(&MachineSchedulerID, new RationSavedRegisters);
-  Passes->insertPass(&FixupStatepointCallerSavedID, new KeepHotTailsApart);
-  Passes->insertPass(&MachineBlockPlacementID, new ReplaceHotJumps);
+    Steps->insert<RationSavedRegisters>(&MachineSchedulerID,
+                                        "rations saved registers");
+  Steps->insert<KeepHotTailsApart>(&FixupStatepointCallerSavedID,
+                                   "keeps hot tails apart");
+  Steps->insert<ReplaceHotJumps>(&MachineBlockPlacementID,
+                                 "replaces hot jumps");
 }
 
 } // namespace
 
 void scheduleMachineSteps() {
-  static const RegisterTargetPassConfigCallback Registration(addSteps);
+  static const CodeGeneratorHook Registration(addSteps);
 }
 
 } // namespace xpgo

@@ -1,6 +1,7 @@
 //===- NewerProcessor.cpp - What a function may be compiled again for -----===//
 
 #include "Tune/NewerProcessor.h"
+#include "LLVMVersion.h"
 #include "Tune/EmbeddedCode.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/InstIterator.h"
@@ -29,7 +30,7 @@ static constexpr NewerProcessor Processors[] = {
 
 const NewerProcessor *NewerProcessor::of(const Module &M) {
   const auto *Found = find_if(Processors, [&](const NewerProcessor &Row) {
-    return Row.Architecture == M.getTargetTriple().getArch();
+    return Row.Architecture == tripleOf(M).getArch();
   });
   return Found != std::end(Processors) && canEmbedIn(M) ? Found : nullptr;
 }

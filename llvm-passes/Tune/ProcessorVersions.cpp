@@ -13,6 +13,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Tune/ProcessorVersions.h"
+#include "LLVMVersion.h"
 #include "Tune/HotCode.h"
 #include "Tune/NewerProcessor.h"
 #include "llvm/ADT/MapVector.h"
@@ -108,7 +109,7 @@ static double costOf(Function &F, FunctionAnalysisManager &FAM) {
       Cost += Costs.getInstructionCost(
           &I, TargetTransformInfo::TCK_RecipThroughput);
     if (Cost.isValid())
-      Total += static_cast<double>(Cost.getValue()) *
+      Total += valueOfCost(Cost) *
                static_cast<double>(
                    Frequencies.getBlockProfileCount(&Block).value_or(0));
   }
@@ -118,9 +119,8 @@ static double costOf(Function &F, FunctionAnalysisManager &FAM) {
 static bool isWorthKeeping(Function &Copy, Function &Original,
                            const HotCode &Code) {
   double Before = costOf(Original, Code.FAM);
-  double Saved =
-      Before - costOf(Copy, Code.FAM) -
-      DispatchCost * static_cast<double>(Original.getEntryCount()->getCount());
+  double Saved = Before - costOf(Copy, Code.FAM) -
+                 DispatchCost * static_cast<double>(*entryCountOf(Original));
   return Saved >= MinShareSaved * Before &&
          Saved >= PriceOfInstruction * Copy.getInstructionCount() *
                       static_cast<double>(Code.threshold());
@@ -149,8 +149,7 @@ static void dispatch(Function &F, Function &Newer, Constant *IsPresent) {
                            Builder.CreateLoad(Builder.getInt8Ty(), IsPresent)),
                        Jump, Baseline,
                        MDBuilder(Context).createBranchWeights(1, 1));
-  F.setEntryCount(
-      SaturatingMultiply<uint64_t>(F.getEntryCount()->getCount(), 2));
+  F.setEntryCount(SaturatingMultiply<uint64_t>(*entryCountOf(F), 2));
   F.removeFnAttr(Attribute::Memory);
 
   Builder.SetInsertPoint(Jump);

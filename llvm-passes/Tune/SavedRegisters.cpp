@@ -189,8 +189,8 @@ void rationSavedRegisters(MachineFunction &MF,
   auto IsSaved = [&](MCPhysReg Whole) {
     return Classes.getLastCalleeSavedAlias(Whole).isValid();
   };
-  auto Saved = filter_to_vector(Order, IsSaved);
-  auto Scratch = filter_to_vector(Order, std::not_fn(IsSaved));
+  auto Saved = to_vector(make_filter_range(Order, IsSaved));
+  auto Scratch = to_vector(make_filter_range(Order, std::not_fn(IsSaved)));
   if (Scratch.size() < MinScratchRegisters || hasCallThatFills(Scratch, MF))
     return;
 

@@ -2,6 +2,7 @@
 
 #include "Tune/Schedule.h"
 #include "ChosenPasses.h"
+#include "LLVMVersion.h"
 #include "Tune/CacheAllocationsPass.h"
 #include "Tune/MachineSteps.h"
 #include "Tune/ProcessorVersions.h"
@@ -14,33 +15,39 @@ namespace xpgo {
 
 void scheduleTuning(PassBuilder &Builder,
                     const std::function<bool(const Module &)> &IsWanted) {
-  // Whether the part of the pipeline that is being built ends in machine code
-  // that is optimised for speed. A fat LTO object has two such parts.
-  auto IsFinal = std::make_shared<bool>();
-  Builder.registerOptimizerEarlyEPCallback([=](ModulePassManager &,
-                                               OptimizationLevel Level,
-                                               ThinOrFullLTOPhase Phase) {
-    *IsFinal = Level.getSpeedupLevel() >= 2 && !isBeforeLink(Phase);
-  });
+  // Whether to tune in the part of the pipeline that is being built: it must
+  // end in machine code that is optimised for speed. A fat LTO object has two
+  // such parts.
+  auto InThisPart = std::make_shared<std::function<bool(const Module &)>>();
+  Builder.registerOptimizerEarlyEPCallback(
+      withPhase(Builder, [=](ModulePassManager &, OptimizationLevel Level,
+                             const PhaseFinder &PhaseOf) {
+        *InThisPart = [=](const Module &M) {
+          return speedupOf(Level) >= 2 && !isBeforeLink(PhaseOf(M)) &&
+                 IsWanted(M);
+        };
+      }));
   Builder.registerFullLinkTimeOptimizationEarlyEPCallback(
       [=](ModulePassManager &, OptimizationLevel Level) {
-        *IsFinal = Level.getSpeedupLevel() >= 2;
+        *InThisPart = [=](const Module &M) {
+          return speedupOf(Level) >= 2 && IsWanted(M);
+        };
       });
 
   Builder.registerVectorizerStartEPCallback([=](FunctionPassManager &Passes,
                                                 OptimizationLevel) {
-    if (*IsFinal)
+    if (auto Tunes = *InThisPart)
       Passes.addPass(
           ChosenPasses<Function>([=](Function &F, FunctionPassManager &Chosen) {
-            if (IsWanted(*F.getParent()))
+            if (Tunes(*F.getParent()))
               Chosen.addPass(CopyForProcessorPass());
           }));
   });
   auto Finish = [=](ModulePassManager &Passes, auto...) {
-    if (*IsFinal)
+    if (auto Tunes = *InThisPart)
       Passes.addPass(
           ChosenPasses<Module>([=](Module &M, ModulePassManager &Chosen) {
-            if (!IsWanted(M))
+            if (!Tunes(M))
               return;
             Chosen.addPass(ChooseVersionsPass());
             Chosen.addPass(CacheAllocationsPass());

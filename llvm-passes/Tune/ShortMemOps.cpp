@@ -12,6 +12,7 @@
 
 #include "Tune/ShortMemOps.h"
 #include "FunctionFlow.h"
+#include "LLVMVersion.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
@@ -190,7 +191,7 @@ static void addVersion(CallBase &Call, Value *Size, const Version &Short,
       MDBuilder(Call.getContext())
           .createBranchWeights(downscaleWeights({Short.Count, OtherCount})));
   BasicBlock *Done = Call.getParent();
-  Call.moveBefore(General->getIterator());
+  Call.moveBefore(*General->getParent(), General->getIterator());
 
   if (Value *Result = TwoPieces(Call, Short.Piece, LastOffset, Inline).emit()) {
     PHINode *Joined = PHINode::Create(Call.getType(), 2, "", Done->begin());

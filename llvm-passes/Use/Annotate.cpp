@@ -2,6 +2,7 @@
 
 #include "Use/Annotate.h"
 #include "Diagnostics.h"
+#include "LLVMVersion.h"
 #include "llvm/Analysis/BlockFrequencyInfo.h"
 #include "llvm/Analysis/ProfileSummaryInfo.h"
 #include "llvm/IR/CFG.h"

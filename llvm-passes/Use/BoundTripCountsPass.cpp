@@ -1,6 +1,7 @@
 //===- BoundTripCountsPass.cpp - Keep the unroller from running away ------===//
 
 #include "Use/BoundTripCountsPass.h"
+#include "LLVMVersion.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 
@@ -13,8 +14,7 @@ PreservedAnalyses BoundTripCountsPass::run(Function &F,
   constexpr unsigned MaxTripCount = INT_MAX;
   if (F.hasProfileData())
     for (Loop *L : FAM.getResult<LoopAnalysis>(F).getLoopsInPreorder())
-      if (getLoopEstimatedTripCount(L) > MaxTripCount)
-        setLoopEstimatedTripCount(L, MaxTripCount);
+      boundTripCount(L, MaxTripCount);
   return PreservedAnalyses::all();
 }
 

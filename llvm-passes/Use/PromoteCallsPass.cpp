@@ -9,6 +9,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Use/PromoteCallsPass.h"
+#include "LLVMVersion.h"
 #include "Use/TargetTable.h"
 #include "llvm/Analysis/IndirectCallVisitor.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
@@ -111,7 +112,8 @@ private:
     CallBase &Direct = promoteCallWithIfThenElse(Call, Target, Weights);
     // The sample loader keeps a call's count on the call.
     if (Summary.hasSampleProfile() && isa<CallInst>(Direct))
-      setFittedBranchWeights(Direct, Profiled.Count, /*IsExpected=*/false);
+      setBranchWeights(Direct, downscaleWeights(Profiled.Count),
+                       /*IsExpected=*/false);
     Remarks.emit([&] {
       return OptimizationRemark(PassName, "Promoted", &Call)
              << "promoted an indirect call to " << ore::NV("Target", Target)

@@ -11,6 +11,7 @@
 
 #include "Use/SpecializeMemOpsPass.h"
 #include "FunctionFlow.h"
+#include "LLVMVersion.h"
 #include "llvm/Analysis/BlockFrequencyInfo.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"

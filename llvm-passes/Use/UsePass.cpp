@@ -5,6 +5,7 @@
 #include "Diagnostics.h"
 #include "Profile/HotSet.h"
 #include "Profile/ProfileFiles.h"
+#include "Profile/ProfileVersion.h"
 #include "Profile/RemappingFile.h"
 #include "Use/Account.h"
 #include "Use/Annotate.h"
@@ -79,7 +80,7 @@ PreservedAnalyses UsePass::run(Module &M, ModuleAnalysisManager &MAM) {
   }
   PlacementStyle Style{Config.ContextSensitive,
                        Profile->is(InstrProfKind::FunctionEntryInstrumentation),
-                       Profile->is(InstrProfKind::LoopEntriesInstrumentation)};
+                       Profile->is(LoopEntriesKind)};
 
   auto &FAM = MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
   // All of them first: a callee marked cold would move its callers' counters.

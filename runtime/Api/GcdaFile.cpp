@@ -17,6 +17,8 @@ constexpr uint32_t Magic = 0x67636461; // "gcda"
 constexpr uint32_t FunctionTag = 0x01000000;
 constexpr uint32_t CountersTag = 0x01a10000;
 constexpr uint32_t SummaryTag = 0xa1000000;
+constexpr uint32_t ProgramSummaryTag = 0xa3000000;
+constexpr uint32_t VersionOfGCC9 = 0x4139302a; // "A90*"
 
 /// Drops GCOV_PREFIX_STRIP folders from the path, and puts GCOV_PREFIX first.
 char *GcdaFile::relocate(const char *BuiltAs, PathText &Path) {
@@ -36,7 +38,8 @@ char *GcdaFile::relocate(const char *BuiltAs, PathText &Path) {
 }
 
 GcdaFile::GcdaFile(const char *BuiltAs, uint32_t Version, uint32_t Checksum)
-    : Output(relocate(BuiltAs, Path), File::Update) {
+    : Output(relocate(BuiltAs, Path), File::Update),
+      HasProgramSummary(Version < VersionOfGCC9) {
   // A file system without locks is still worth writing to.
   if (!Output.isOpen() || (!Output.waitForLock(0) && errno == ETIMEDOUT)) {
     Error = errno;
@@ -127,11 +130,16 @@ void GcdaFile::takeCounters(Span<uint64_t> Counters) {
 }
 
 void GcdaFile::addRuns(uint32_t NumRuns) {
-  put(SummaryTag);
-  put(2);
+  put(HasProgramSummary ? ProgramSummaryTag : SummaryTag);
+  put(HasProgramSummary ? 3 : 2);
+  if (HasProgramSummary) {
+    put(0); // A checksum, and
+    put(0); // the number of counters, which no reader needs.
+  }
   if (uint32_t *Runs = nextWords(1))
     *Runs += NumRuns;
-  put(0); // The largest count, which only GCC's optimiser reads.
+  if (!HasProgramSummary)
+    put(0); // The largest count, which only GCC's optimiser reads.
 }
 
 void GcdaFile::write(Warnings &Told) {

@@ -31,6 +31,8 @@ private:
 
   PathText Path;
   File Output;
+  /// As in the formats before GCC 9, one of which is Clang 19's default.
+  bool HasProgramSummary;
   int Error = 0;
   uint32_t *Words = nullptr;
   size_t Capacity = 0;

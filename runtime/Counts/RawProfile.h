@@ -1,7 +1,10 @@
-//===- RawProfile.h - LLVM's raw profile format, version 10 ---------------===//
+//===- RawProfile.h - LLVM's raw profile format ---------------------------===//
 //
 // A header, binary ids, records, counters, bitmaps and names, and then the
 // value data of each record that has sites, in the records' order.
+//
+// The version is that of the Clang that compiles the runtime. These are the
+// runtime's only conditions on it.
 //
 //===----------------------------------------------------------------------===//
 
@@ -14,7 +17,9 @@ namespace xpgo::runtime::raw {
 
 constexpr uint64_t Magic =
     sizeof(void *) == 8 ? 0xff6c70726f667281 : 0xff6c70726f665281;
-constexpr uint64_t Version = 10;
+/// Version 11 adds "uniform" counters, which only GPUs have.
+#define XPGO_HAS_UNIFORM_COUNTERS (__clang_major__ >= 23)
+constexpr uint64_t Version = XPGO_HAS_UNIFORM_COUNTERS ? 11 : 10;
 
 /// Of any pointer size and byte order.
 constexpr bool isAnyMagic(uint64_t Word) {
@@ -30,6 +35,9 @@ struct alignas(8) Record {
   uint64_t NameHash;
   uint64_t Hash;
   uintptr_t Counters; ///< Relative to the record, like Bitmap.
+#if XPGO_HAS_UNIFORM_COUNTERS
+  uintptr_t UniformCounters;
+#endif
   /// A function of another binary has the size of its name here.
   uintptr_t Bitmap;
   uintptr_t Function; ///< The value that stands for it in a call site.
@@ -40,7 +48,8 @@ struct alignas(8) Record {
   uint16_t Padding;
   uint32_t NumBitmapBytes;
 };
-static_assert(sizeof(Record) == 32 + 4 * sizeof(void *));
+static_assert(sizeof(Record) ==
+              32 + 4 * sizeof(void *) + (XPGO_HAS_UNIFORM_COUNTERS ? 8 : 0));
 
 struct Header {
   uint64_t Magic;
@@ -52,6 +61,9 @@ struct Header {
   uint64_t PaddingAfterCounters;
   uint64_t NumBitmapBytes;
   uint64_t PaddingAfterBitmaps;
+#if XPGO_HAS_UNIFORM_COUNTERS
+  uint64_t UniformCounters[3];
+#endif
   uint64_t NamesSize;
   uint64_t CountersDelta; ///< Where the counters are, seen from record 0.
   uint64_t BitmapsDelta;

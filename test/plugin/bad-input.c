@@ -16,8 +16,8 @@
 
 // RUN: not clang-14 -Xclang -load -Xclang %{build}/lib/xpgo.so -fprofile-generate -c %s 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=VERSION
-// VERSION: error: this plugin is for Clang and LLVM version 22, {{.*}}libLLVM-14
-// VERSION: apt install clang-22
+// VERSION: error: this plugin is for Clang and LLVM version {{[0-9]+}}, {{.*}}libLLVM-14
+// VERSION: use xpgo-clang
 
 // Clang runs no frontend action here, and stock's passes must not stand in silently.
 // RUN: clang -S -emit-llvm %s -o input.ll

@@ -110,7 +110,7 @@ static Error report(const CoverageOptions &Options, const CoverageSet &Set,
   SmallString<128> Scratch;
   if (std::error_code Problem = sys::fs::createUniqueDirectory("xpgo", Scratch))
     return createFileError(Scratch, Problem);
-  scope_exit Remover(
+  auto Remover = make_scope_exit(
       [&] { std::ignore = sys::fs::remove_directories(Scratch); });
   Expected<CoverageReport> Report = CoverageReport::make(Set, Root, Scratch);
   if (!Report)

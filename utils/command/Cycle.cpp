@@ -26,7 +26,8 @@ public:
       : Work(Work), Options(Options),
         Build(Work, Options.Build, Start.Products), State(std::move(Start)) {
     State.WholeProgram &= Options.WholeProgram;
-    TrainedSources.insert_range(State.TrainedSources);
+    TrainedSources.insert(State.TrainedSources.begin(),
+                          State.TrainedSources.end());
   }
 
   Expected<CycleResult> run() {

@@ -3,6 +3,7 @@
 #include "Cache.h"
 #include "Commands.h"
 #include "Cycle.h"
+#include "LLVMVersion.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Format.h"
 
@@ -90,6 +91,9 @@ Error runDoctor(CommandLine &Line) {
     Check("qemu", For->emulator().takeError());
   if (AllPassed)
     Check("tiny cycle", runTinyCycle(Line.Install, *For));
+  if (!HasCodeGeneratorHook)
+    outs() << "This Clang has no hook for tuning machine code, so those steps "
+              "are left out; they need Clang 21 or later.\n";
   return Problems;
 }
 

@@ -14,6 +14,7 @@
 
 #include "HiddenBitcode.h"
 #include "Imports.h"
+#include "LTOVersion.h"
 #include "llvm/LTO/LTO.h"
 #include "llvm/Object/IRObjectFile.h"
 #include "llvm/Support/CommandLine.h"
@@ -24,8 +25,6 @@
 
 using namespace llvm;
 
-static constexpr StringLiteral Constructor =
-    "_ZN4llvm3lto3LTOC1ENS0_6ConfigENS0_11ThinBackendEjNS1_7LTOKindE";
 static constexpr StringLiteral InputFileCreator =
     "_ZN4llvm3lto9InputFile6createENS_15MemoryBufferRefE";
 static constexpr StringLiteral BitcodeFinder =
@@ -47,7 +46,7 @@ static cl::list<std::string> &passOptions() {
 static void constructWithPasses(lto::LTO *Place, lto::Config Config,
                                 lto::ThinBackend Backend, unsigned Partitions,
                                 lto::LTO::LTOKind Kind) {
-  Config.PassPlugins.push_back(passesPath());
+  xpgo::passPluginsOf(Config).push_back(passesPath());
   // These only go into the key of the ThinLTO cache.
   append_range(Config.MllvmArgs, passOptions());
   new (Place) lto::LTO(std::move(Config), std::move(Backend), Partitions, Kind);
@@ -66,7 +65,8 @@ static Expected<MemoryBufferRef> findBitcode(MemoryBufferRef File) {
 /// Not by a status, since the link must never go on with stock's passes.
 [[noreturn]] static void fail(const Twine &Cause) {
   errs() << "xpgo: error: cannot run xpgo's passes in this linker: " << Cause
-         << "; install xpgo and LLVM 22's packages again\n";
+         << "; install xpgo and LLVM " << XPGO_LLVM_MAJOR
+         << "'s packages again\n";
   std::_Exit(EXIT_FAILURE);
 }
 
@@ -100,10 +100,13 @@ static const char *loadedGold() {
 extern "C" LLVM_ATTRIBUTE_VISIBILITY_DEFAULT ld_plugin_status
 onload(ld_plugin_tv *Entries) {
   const char *Started = loadedGold();
-  void *Gold = dlopen(Started ? Started : XPGO_LLVM_GOLD, RTLD_NOW);
+  // Global, or the passes would keep their own copies of the variables by whose
+  // addresses LLVM 19 tells types apart.
+  void *Gold =
+      dlopen(Started ? Started : XPGO_LLVM_GOLD, RTLD_NOW | RTLD_GLOBAL);
   if (!Gold || !dlopen(passesPath().c_str(), RTLD_NOW))
     fail(dlerror());
-  redirect(Gold, Constructor, constructWithPasses);
+  redirect(Gold, xpgo::LTOConstructor, constructWithPasses);
   redirect(Gold, InputFileCreator, createInputFile);
 
   std::vector<ld_plugin_tv> ForGold;

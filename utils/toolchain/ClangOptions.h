@@ -16,6 +16,14 @@ using clang::getDriverOptTable;
 namespace xpgo {
 using namespace clang::driver::options;
 using clang::driver::getDriverOptTable;
+// Options that came later, and so are never given.
+#if LLVM_VERSION_MAJOR < 21
+constexpr ID OPT_fprofile_continuous = OPT_INVALID;
+#endif
+#if LLVM_VERSION_MAJOR < 20
+constexpr ID OPT_fprofile_generate_cold_function_coverage = OPT_INVALID;
+constexpr ID OPT_fprofile_generate_cold_function_coverage_EQ = OPT_INVALID;
+#endif
 } // namespace xpgo
 #endif
 

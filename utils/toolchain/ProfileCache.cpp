@@ -74,7 +74,8 @@ static Expected<std::string> merge(ArrayRef<std::string> Sources,
   CachePruningPolicy Policy;
   Policy.MaxSizeBytes = uint64_t{4} << 30;
   Policy.MaxSizePercentageOfAvailableSpace = 0;
-  pruneCache(Folder, Policy);
+  // A cache that cannot be pruned still works.
+  expectedToOptional(Expected<bool>(pruneCache(Folder, Policy)));
   CacheKey Contents;
   Contents.add((*Merged)->getBuffer());
   std::string Path = entryIn(Folder, Contents, ".profdata");

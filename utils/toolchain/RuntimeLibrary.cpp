@@ -81,7 +81,7 @@ static Error build(const Command &Compile, std::vector<std::string> Sources,
   if (std::error_code Problem =
           sys::fs::createUniqueDirectory(Library, Scratch))
     return createFileError(Library, Problem);
-  scope_exit Remove(
+  auto Remove = make_scope_exit(
       [&] { std::ignore = sys::fs::remove_directories(Scratch); });
 
   std::vector<std::string> Objects;

@@ -2,8 +2,8 @@
 // `uint64_t widen(unsigned)` with X's low half, made as xpgo calls its runtime.
 
 #include "Instrument/RuntimeInterface.h"
+#include "LLVMVersion.h"
 #include "llvm/Passes/PassBuilder.h"
-#include "llvm/Plugins/PassPlugin.h"
 
 using namespace llvm;
 using namespace xpgo;
