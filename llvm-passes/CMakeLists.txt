@@ -4,7 +4,7 @@ target_link_libraries(xpgo-profile PUBLIC xpgo-llvm-headers)
 target_precompile_headers(xpgo-profile PRIVATE <llvm/ProfileData/InstrProfReader.h>)
 
 file(GLOB PassSources CONFIGURE_DEPENDS
-  *.cpp Coverage/*.cpp Instrument/*.cpp Samples/*.cpp Tune/*.cpp Use/*.cpp)
+  *.cpp Bursts/*.cpp Coverage/*.cpp Instrument/*.cpp Samples/*.cpp Tune/*.cpp Use/*.cpp)
 list(FILTER PassSources EXCLUDE REGEX "/PassPlugin.cpp$")
 add_library(xpgo-pass-objects OBJECT ${PassSources})
 target_link_libraries(xpgo-pass-objects PUBLIC xpgo-profile LLVM)

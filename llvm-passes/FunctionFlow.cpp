@@ -14,6 +14,7 @@
 
 #include "FunctionFlow.h"
 #include "LLVMVersion.h"
+#include "StockSwitches.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/ProfileData/InstrProf.h"
 #include "llvm/Support/CRC.h"
@@ -47,6 +48,12 @@ struct TreeNode {
 using SpanningTree = CFGMST<TreeEdge, TreeNode>;
 
 } // namespace
+
+PlacementStyle PlacementStyle::askedFor(const Module &M,
+                                        bool ContextSensitive) {
+  StockSwitches Switches = StockSwitches::of(M);
+  return {ContextSensitive, Switches.CountEntry, Switches.CountLoopEntries};
+}
 
 bool isProfiled(const Function &F) {
   return !F.isDeclaration() && !F.hasFnAttribute(Attribute::Naked) &&

@@ -22,6 +22,9 @@ struct PlacementStyle {
   bool ContextSensitive = false;
   bool CountEntry = false;
   bool CountLoopEntries = false;
+
+  /// As \p M's switches ask.
+  static PlacementStyle askedFor(const llvm::Module &M, bool ContextSensitive);
 };
 
 /// The one description of a function that both builds work from, so that they

@@ -37,12 +37,13 @@ bool parseCounters(Options &Parsed, StringRef Value) {
                         .Case("thread", CounterMode::Thread)
                         .Case("atomic", CounterMode::Atomic)
                         .Case("relaxed", CounterMode::Relaxed)
+                        .Case("sampled", CounterMode::Sampled)
                         .Default(std::nullopt);
   return Parsed.Counters.has_value();
 }
 
 constexpr Option Table[] = {
-    {"counters", "thread|atomic|relaxed", true, parseCounters},
+    {"counters", "thread|atomic|relaxed|sampled", true, parseCounters},
     {"partial-training", "true|false", true,
      parseSwitch<&Options::PartialTraining>},
     {"check-abi", "true|false", true, parseSwitch<&Options::CheckABI>},

@@ -15,11 +15,11 @@ class Module;
 
 namespace xpgo {
 
-enum class CounterMode : uint8_t { Thread, Atomic, Relaxed };
+enum class CounterMode : uint8_t { Thread, Atomic, Relaxed, Sampled };
 
 /// Parsed from the plugin's arguments or a pass's parameters.
 struct Options {
-  std::optional<CounterMode> Counters; ///< counters=thread|atomic|relaxed
+  std::optional<CounterMode> Counters; ///< counters=MODE
   std::string Profile;                 ///< profile=FILE
   std::string Remapping;               ///< remapping=FILE
   std::string Output;                  ///< output=PATTERN
@@ -34,8 +34,12 @@ struct Options {
   bool Optimizes = true;               ///< Not at -O0.
 
   bool sharesCounters() const {
-    return Counters && *Counters != CounterMode::Thread;
+    return Counters == CounterMode::Atomic || Counters == CounterMode::Relaxed;
   }
+  bool samples() const { return Counters == CounterMode::Sampled; }
+  /// In a build that uses a profile. Clang takes only one of the two flags, so
+  /// the driver passes on -fprofile-generate as output=.
+  bool samplesNextProfile() const { return samples() && !Output.empty(); }
 };
 
 /// What -fprofile-continuous makes of -fprofile-instr-generate's file.

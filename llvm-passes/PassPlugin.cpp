@@ -1,5 +1,6 @@
 //===- PassPlugin.cpp - xpgo-passes.so, for opt, lld and -fpass-plugin= ---===//
 
+#include "Bursts/LowerPendingPass.h"
 #include "CheckABIPass.h"
 #include "Coverage/RecountPass.h"
 #include "Instrument/InstrumentPass.h"
@@ -42,8 +43,10 @@ static bool parseModulePass(StringRef Text, ModulePassManager &Passes,
     Passes.addPass(InstrumentPass(*Config));
   } else if (auto Config = match(Text, "xpgo-lower")) {
     Passes.addPass(RecountPass());
-    Passes.addPass(PrepareMarkersPass());
+    Passes.addPass(PrepareMarkersPass(Config->samples()));
     Passes.addPass(LowerPass(*Config));
+    if (Config->samples())
+      Passes.addPass(LowerPendingPass());
   } else if (auto Config = match(Text, "xpgo-use")) {
     if (Config->Profile.empty())
       ExitOnError("xpgo-use: error: ")(

@@ -1,6 +1,7 @@
 //===- Pipeline.cpp - Schedule xpgo's passes ------------------------------===//
 
 #include "Pipeline.h"
+#include "Bursts/Schedule.h"
 #include "CheckABIPass.h"
 #include "ChosenPasses.h"
 #include "Coverage/GcovCallsPass.h"
@@ -60,6 +61,9 @@ public:
     if (Host.CSAction == PGOOptions::CSIRInstr && !Optimizes)
       reportWarning(M, "xpgo: -fcs-profile-generate counts nothing at -O0; "
                        "use -O1 or higher");
+    if (Host.CSAction == PGOOptions::CSIRInstr && optionsFor(M).samples())
+      reportError(M, "-fcs-profile-generate cannot be sampled; leave out "
+                     "counters=sampled, or use -fprofile-generate");
     // Stock's pipeline instruments cold functions only after a sample profile.
     if (Switches.ColdOnly && !isAfterLink() &&
         Host.Action == PGOOptions::NoAction)
@@ -80,7 +84,8 @@ public:
   void announceSecondRound(Module &M, ModulePassManager & /*Passes*/) {
     Announced = true;
     Switches.record(M);
-    defineProfileKind(M, /*ContextSensitive=*/true);
+    defineProfileKind(M,
+                      PlacementStyle::askedFor(M, /*ContextSensitive=*/true));
     defineProfileName(M, optionsFor(M).Output);
     if (Phase != ThinOrFullLTOPhase::None && !isAfterLink())
       postSecondRoundNotice(M);
@@ -89,16 +94,20 @@ public:
   void prepareMarkers(Module &M, ModulePassManager &Passes) {
     checkSwitches(M);
     Passes.addPass(RecountPass());
-    Passes.addPass(PrepareMarkersPass());
+    Passes.addPass(PrepareMarkersPass(optionsFor(M).samples()));
   }
 
   void useProfile(Module &M, ModulePassManager &Passes) {
     Options Config = optionsFor(M);
     Config.ContextSensitive = std::exchange(Annotated, true) || isAfterLink();
     // A fat object's machine code: the second round counted what LTO made.
-    if (Config.ContextSensitive && isBeforeLink(Phase))
+    // Nor would it fit sampled code, which has been optimised with markers.
+    if (Config.ContextSensitive &&
+        (isBeforeLink(Phase) || Config.samplesNextProfile()))
       return;
     Passes.addPass(UsePass(Config));
+    if (Config.samplesNextProfile())
+      prepareMarkers(M, Passes);
     Passes.addPass(CopyLibraryMembersPass());
     if (Switches.ColdOnly && !Config.ContextSensitive)
       instrumentColdFunctions(M, Passes);
@@ -132,6 +141,12 @@ public:
     Config.BeforeLink = isBeforeLink(Phase);
     Passes.addPass(GcovCallsPass());
     Passes.addPass(LowerPass(Config));
+  }
+
+  /// Sampled code is lowered before it is copied.
+  void lowerIfSampled(Module &M, ModulePassManager &Passes) {
+    if (Options Config = optionsFor(M); Config.samples())
+      Passes.addPass(LowerPass(Config));
   }
 
   /// Not while the second round counts, which is still training.
@@ -178,6 +193,8 @@ private:
     if (Error Problem = parseOptions(All, OptionSource::Pass).moveInto(Config))
       reportError(M, toString(std::move(Problem)));
     Config.AfterLink = isAfterLink();
+    if (Switches.Sampled && !Config.Counters)
+      Config.Counters = CounterMode::Sampled;
     if ((Host.AtomicCounterUpdate || Switches.Atomic) && !Config.Counters)
       Config.Counters = CounterMode::Atomic;
     if (Host.CSAction == PGOOptions::CSIRInstr)
@@ -286,6 +303,8 @@ void schedulePasses(PassBuilder &Builder,
       });
   Builder.registerOptimizerLastEPCallback(Add(&Schedule::lower));
   Builder.registerFullLinkTimeOptimizationLastEPCallback(Add(&Schedule::lower));
+  Builder.registerOptimizerEarlyEPCallback(Add(&Schedule::lowerIfSampled));
+  scheduleBursts(Builder);
   scheduleTuning(Builder,
                  [Run](const Module &M) { return Run->wantsTuning(M); });
   Builder.registerOptimizerLastEPCallback(

@@ -29,6 +29,8 @@ StockSwitches StockSwitches::given() {
           valueOf<bool>("disable-icp"),
           valueOf<bool>("disable-memop-opt"),
           valueOf<bool>("instrprof-atomic-counter-update-all"),
+          valueOf<bool>("sampled-instrumentation") ||
+              valueOf<bool>("enable-sampled-instrumentation"),
           valueOf<unsigned>("pgo-function-size-threshold"),
           valueOf<bool>("pgo-instrument-cold-function-only"),
           valueOf<bool>("pgo-treat-unknown-as-cold", true),
@@ -66,8 +68,6 @@ struct Refusal {
   StringLiteral Instead;
 };
 
-constexpr StringLiteral PlainCounters =
-    "use plain -fprofile-generate, whose threads do not contend";
 constexpr StringLiteral SecondRound =
     "use -fprofile-generate and then -fcs-profile-generate";
 constexpr StringLiteral ExactCoverage =
@@ -78,9 +78,6 @@ constexpr Refusal Refusals[] = {
      "use plain -fprofile-generate, by which lld orders hot functions"},
     {"profile-correlate", "profile correlation",
      "leave it out, and merge the raw profiles without the binary"},
-    {"sampled-instrumentation", "sampled instrumentation", PlainCounters},
-    {"enable-sampled-instrumentation", "sampled instrumentation",
-     PlainCounters},
     {"profile-context-root", "contextual instrumentation", SecondRound},
     {"use-ctx-profile", "contextual instrumentation", SecondRound},
     {"pgo-block-coverage", "single-byte coverage", ExactCoverage},

@@ -30,6 +30,7 @@ struct StockSwitches {
   bool NoPromotion;            ///< -disable-icp
   bool NoSpecialization;       ///< -disable-memop-opt
   bool Atomic;                 ///< -instrprof-atomic-counter-update-all
+  bool Sampled;                ///< -sampled-instrumentation
   unsigned MinSize;            ///< -pgo-function-size-threshold
   bool ColdOnly;               ///< -pgo-instrument-cold-function-only
   bool UnknownIsCold;          ///< -pgo-treat-unknown-as-cold

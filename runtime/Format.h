@@ -37,7 +37,10 @@ struct alignas(8) FunctionRecord {
   enum Flag : uint8_t {
     SharedByThreads = 1, ///< It has atomic or relaxed counters.
     HasAddresses = 2,    ///< As places, on targets that cannot subtract two.
+    Sampled = 4,
   };
+  /// The flags' upper byte is for countdownsSize.
+  static constexpr unsigned CountdownShift = 8;
 
   uint32_t Magic;
   uint32_t NumCounters;
@@ -198,6 +201,23 @@ struct alignas(8) CallCache {
   uintptr_t Targets[NumEntries];
   InheritedWeights Inherited;
 };
+
+/// When one checkpoint of sampled code takes its next sample.
+struct alignas(8) Countdown {
+  int32_t Left;     ///< A sample is due when an arrival makes it negative.
+  uint32_t Skipped; ///< What Left started from.
+  uint64_t Arrivals;
+};
+
+/// Countdowns are in the Caches region, in a record of their own.
+constexpr uint64_t countdownsSize(uint32_t Bits) {
+  return ((uint64_t{1} << Bits) - 1) * sizeof(Countdown);
+}
+
+/// That record's one counter is the number of samples that stand for more than
+/// themselves.
+constexpr char SamplesRecordName[] = "__xpgo_samples";
+constexpr uint64_t SamplesRecordHash = 0x0073616d'706c6573;
 
 /// A memory-operation site: a histogram over LLVM's size ranges.
 struct SizeSite {

@@ -18,6 +18,10 @@ public:
   /// Adds \p Step to the 64-bit \p Counter.
   void add(llvm::IRBuilderBase &Builder, llvm::Value *Counter,
            llvm::Value *Step) const;
+  /// Adds at the width of \p Step. It returns the sum, except of a whole atomic
+  /// counter.
+  llvm::Value *addWord(llvm::IRBuilderBase &Builder, llvm::Value *Word,
+                       llvm::Value *Step) const;
   /// Whether add() makes one load, one add and one store, none of them atomic.
   bool isPlain() const { return How == Access::Plain && !InHalves; }
   /// Sets the one bit of \p Mask at \p Byte.
@@ -27,9 +31,6 @@ public:
 private:
   enum class Access : uint8_t { Plain, AtomicLoadAndStore, AtomicAdd };
 
-  /// Adds at the width of \p Step, and returns the sum if that is a half.
-  llvm::Value *addWord(llvm::IRBuilderBase &Builder, llvm::Value *Word,
-                       llvm::Value *Step) const;
   void addHalves(llvm::IRBuilderBase &Builder, llvm::Value *Counter,
                  llvm::Value *Step) const;
 

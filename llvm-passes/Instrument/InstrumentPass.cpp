@@ -69,20 +69,14 @@ public:
   Instrumenter(Module &M, FunctionAnalysisManager &FAM, const Options &Config)
       : M(M), FAM(FAM), Config(Config), Returns(M) {}
 
-  void instrument(Function &F) {
-    if (!isProfiled(F) || !isSelected(F))
-      return;
-    FunctionFlow Flow(F, FAM,
-                      {Config.ContextSensitive, Switches.CountEntry,
-                       Switches.CountLoopEntries});
+  void instrument(const FunctionFlow &Flow) {
     if (Switches.EntryOnly)
       countEntries(Flow);
     else
       countFlow(Flow);
-    FAM.invalidate(F, PreservedAnalyses::none());
+    FAM.invalidate(Flow.F, PreservedAnalyses::none());
   }
 
-private:
   bool isSelected(const Function &F) const {
     if (Switches.MinSize && F.getInstructionCount() < Switches.MinSize)
       return false;
@@ -93,6 +87,7 @@ private:
                    : Switches.UnknownIsCold;
   }
 
+private:
   RecordShape shapeOf(const FunctionFlow &Flow) const {
     RecordShape Shape = RecordShape::of(Flow.F, {Flow.Name, Flow.Hash});
     // lld keeps every copy of a COMDAT group that its back ends make, and the
@@ -151,16 +146,28 @@ private:
 
 } // namespace
 
+void instrumentFlows(Module &M, ArrayRef<FunctionFlow> Flows,
+                     PlacementStyle Style, const Options &Config,
+                     FunctionAnalysisManager &FAM) {
+  if (!checkTargetHasRuntime(M))
+    return;
+  Instrumenter Counters(M, FAM, Config);
+  for (const FunctionFlow &Flow : Flows)
+    Counters.instrument(Flow);
+  defineProfileKind(M, Style);
+}
+
 PreservedAnalyses InstrumentPass::run(Module &M, ModuleAnalysisManager &MAM) {
   if (!checkTargetHasRuntime(M))
     return PreservedAnalyses::all();
 
-  Instrumenter Counters(
-      M, MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager(),
-      Config);
+  auto &FAM = MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
+  Instrumenter Counters(M, FAM, Config);
+  auto Style = PlacementStyle::askedFor(M, Config.ContextSensitive);
   for (Function &F : M)
-    Counters.instrument(F);
-  defineProfileKind(M, Config.ContextSensitive);
+    if (isProfiled(F) && Counters.isSelected(F))
+      Counters.instrument(FunctionFlow(F, FAM, Style));
+  defineProfileKind(M, Style);
   return PreservedAnalyses::none();
 }
 

@@ -3,6 +3,7 @@
 #ifndef XPGO_INSTRUMENT_INSTRUMENTPASS_H
 #define XPGO_INSTRUMENT_INSTRUMENTPASS_H
 
+#include "FunctionFlow.h"
 #include "Options.h"
 #include "llvm/IR/PassManager.h"
 
@@ -19,6 +20,12 @@ public:
 private:
   Options Config;
 };
+
+/// The same for a build that also uses a profile. \p Flows must be from before
+/// that was applied, or its weights would move the counters.
+void instrumentFlows(llvm::Module &M, llvm::ArrayRef<FunctionFlow> Flows,
+                     PlacementStyle Style, const Options &Config,
+                     llvm::FunctionAnalysisManager &FAM);
 
 } // namespace xpgo
 

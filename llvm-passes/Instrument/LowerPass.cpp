@@ -34,9 +34,37 @@ static void alignToCacheLine(Function &F) {
     F.setAlignment(std::max(F.getAlign().valueOrOne(), Align(64)));
 }
 
+static void lowerNow(ArrayRef<Function *> Optimized,
+                     ArrayRef<Function *> Unoptimized,
+                     const LoweringContext &Context,
+                     FunctionAnalysisManager &FAM) {
+  Subroutines Shared(Context.Runtime, Context.Finder, Context.Update);
+  for (Function *F : Optimized) {
+    lowerMarkers(*F, Context, FAM.getResult<TargetIRAnalysis>(*F));
+    alignToCacheLine(*F);
+  }
+  for (Function *F : Unoptimized)
+    if (F->isPresplitCoroutine() || Context.Finder.runsEarly(*F))
+      lowerMarkers(*F, Context, FAM.getResult<TargetIRAnalysis>(*F));
+    else
+      lowerMarkersCompactly(*F, Context, Shared);
+}
+
+static bool checkCanSample(const Module &M) {
+  if (isBareMetal(M))
+    reportError(M, "counters=sampled needs Linux's threads; leave it out");
+  else if (M.getNamedGlobal(getCoverageMappingVarName()))
+    reportError(M, "counters=sampled would show lines that ran as not covered; "
+                   "leave it out of a coverage build");
+  else
+    return true;
+  return false;
+}
+
 PreservedAnalyses LowerPass::run(Module &M, ModuleAnalysisManager &MAM) {
   std::vector<RecordShape> Shapes = notedShapes(M);
   if (Shapes.empty() || !checkTargetHasRuntime(M) ||
+      (Config.samples() && !checkCanSample(M)) ||
       !all_of(Shapes, [&](auto &Shape) { return checkFitsProfile(M, Shape); }))
     return PreservedAnalyses::all();
 
@@ -62,19 +90,14 @@ PreservedAnalyses LowerPass::run(Module &M, ModuleAnalysisManager &MAM) {
   EmittedRecords Records = emitRecords(M, Shapes, Config);
   ShardFinder Finder(M, Runtime, Config, Optimized);
   CounterUpdate Update(M, Runtime.abi(), Config);
-  Subroutines Shared(Runtime, Finder, Update);
   LoweringContext Context{Config, Records, Runtime, Finder, Update};
   FunctionAnalysisManager &FAM =
       MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
-  for (Function *F : Optimized) {
-    lowerMarkers(*F, Context, FAM.getResult<TargetIRAnalysis>(*F));
-    alignToCacheLine(*F);
-  }
-  for (Function *F : Unoptimized)
-    if (F->isPresplitCoroutine() || Finder.runsEarly(*F))
-      lowerMarkers(*F, Context, FAM.getResult<TargetIRAnalysis>(*F));
-    else
-      lowerMarkersCompactly(*F, Context, Shared);
+  if (Config.samples())
+    for (Function *F : concat<Function *>(Optimized, Unoptimized))
+      postponeMarkers(*F, Context);
+  else
+    lowerNow(Optimized, Unoptimized, Context, FAM);
   if (!isBareMetal(M)) {
     prepareResolvers(M, Runtime);
     announceDroppedRights(M, Runtime);

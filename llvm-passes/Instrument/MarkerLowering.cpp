@@ -5,6 +5,7 @@
 #include "Instrument/HeldCounts.h"
 #include "Instrument/Markers.h"
 #include "Instrument/MergedIncrements.h"
+#include "Instrument/PendingCounts.h"
 #include "Instrument/ValueSites.h"
 #include "LLVMVersion.h"
 
@@ -37,6 +38,10 @@ protected:
   virtual void add(Location Counter, Value *Step) {
     Update.add(Builder, addressOf(Counter), Step);
   }
+  /// \p Offset is in bytes, and not constant.
+  virtual void addAt(Location First, Value *Offset, Value *Step) {
+    Update.add(Builder, Builder.CreatePtrAdd(addressOf(First), Offset), Step);
+  }
   virtual void countVariableSize(Value *Size, Location Site) = 0;
   /// \p Arguments are those of CountCall.
   virtual void countCachedCall(ArrayRef<Value *> Arguments, Location Cache,
@@ -57,15 +62,6 @@ private:
            Site * sizeof(format::CallSite);
   }
 
-  Value *element(Location First, unsigned Stride, Value *Index) {
-    if (auto *Known = dyn_cast<ConstantInt>(Index))
-      return addressOf(First + Known->getZExtValue() * Stride);
-    return Builder.CreateGEP(
-        ArrayType::get(Builder.getInt8Ty(), Stride), addressOf(First),
-        Builder.CreateZExtOrTrunc(Index,
-                                  Builder.getIntPtrTy(F.getDataLayout())));
-  }
-
   void count(CallInst &Marker, const EmittedRecord &Record, Value *Step) {
     if (auto *Known = dyn_cast<ConstantInt>(Step); Known && Known->isZero())
       return;
@@ -76,7 +72,10 @@ private:
     if (auto *Known = dyn_cast<ConstantInt>(Index))
       add(First + Known->getZExtValue() * Stride, Step);
     else
-      Update.add(Builder, element(First, Stride, Index), Step);
+      addAt(First,
+            Builder.CreateMul(Builder.CreateZExt(Index, Builder.getInt64Ty()),
+                              Builder.getInt64(Stride)),
+            Step);
   }
 
   void observe(CallInst &Marker, const EmittedRecord &Record) {
@@ -102,10 +101,8 @@ private:
   }
 
   void observeCall(Value *Callee, const EmittedRecord &Record, uint32_t Site) {
-    // Past this many, the checks' branches make code generation slow.
-    constexpr uint32_t MaxCachedSites = 500;
     Value *Arguments[] = {Callee, Record.Descriptor, Builder.getInt32(Site)};
-    if (Config.sharesCounters() || Site >= MaxCachedSites)
+    if (Config.sharesCounters())
       Runtime.call(Builder, CountCall, Arguments);
     else
       countCachedCall(Arguments,
@@ -117,8 +114,8 @@ private:
   void markTestVector(Value *Bit, const EmittedRecord &Record) {
     Value *InByte =
         Builder.CreateTrunc(Builder.CreateAnd(Bit, 7), Builder.getInt8Ty());
-    Value *Byte =
-        element(Record.Start[format::Bitmaps], 1, Builder.CreateLShr(Bit, 3));
+    Value *Byte = Builder.CreatePtrAdd(addressOf(Record.Start[format::Bitmaps]),
+                                       Builder.CreateLShr(Bit, 3));
     Update.setBit(Builder, Byte, Builder.CreateShl(Builder.getInt8(1), InByte));
   }
 };
@@ -164,13 +161,21 @@ private:
   }
 
   void countVariableSize(Value *Size, Location Site) override {
-    countSize(Builder, Update, Runtime, Size, addressOf(Site));
+    countSize(Builder, Update, Runtime, Size, addressOf(Site),
+              Builder.getInt64(1));
   }
 
   void countCachedCall(ArrayRef<Value *> Arguments, Location Cache,
                        Location Site) override {
+    // Past this many, the checks' branches make code generation slow.
+    constexpr uint32_t MaxCachedSites = 500;
+    if (cast<ConstantInt>(Arguments[2])->uge(MaxCachedSites)) {
+      Runtime.call(Builder, CountCall, Arguments);
+      return;
+    }
     Value *OwnCache = addressOf(Cache);
-    countIfCached(Builder, Update, Arguments[0], OwnCache, addressOf(Site));
+    countIfCached(Builder, Update, Arguments[0], OwnCache, addressOf(Site),
+                  Builder.getInt64(1));
     Runtime.callRarely(Builder, CountCall, Arguments);
   }
 
@@ -202,12 +207,12 @@ private:
   }
 
   void countVariableSize(Value *Size, Location Site) override {
-    Shared.countSize(Builder, Size, Site);
+    Shared.countSize(Builder, Size, Site, Builder.getInt64(1));
   }
 
   void countCachedCall(ArrayRef<Value *> Arguments, Location Cache,
                        Location Site) override {
-    Shared.countCall(Builder, Arguments, Cache, Site);
+    Shared.countCall(Builder, Arguments, Cache, Site, Builder.getInt64(1));
   }
 
   Subroutines &Shared;
@@ -216,9 +221,51 @@ private:
   SmallDenseMap<GlobalVariable *, std::pair<uint64_t, Value *>> Bases;
 };
 
+class Postponement final : public MarkerLowering {
+public:
+  using MarkerLowering::MarkerLowering;
+
+private:
+  Value *addressOf(Location Place) override { return Place.inSection(); }
+
+  void add(Location Counter, Value *Step) override {
+    addAt(Counter, Builder.getInt64(0), Step);
+  }
+
+  void addAt(Location First, Value *Offset, Value *Step) override {
+    insertPending(
+        Builder, Pending::Add,
+        {addressOf(First), Builder.getInt32(First.Region), Offset, Step});
+  }
+
+  void countVariableSize(Value *Size, Location Site) override {
+    insertPending(Builder, Pending::CountSize, {addressOf(Site), Size});
+  }
+
+  void countCachedCall(ArrayRef<Value *> Arguments, Location Cache,
+                       Location Site) override {
+    // ThinLTO imports no function that names a local variable with a section.
+    auto *Record =
+        new GlobalVariable(*F.getParent(), Builder.getPtrTy(),
+                           /*isConstant=*/true, GlobalValue::PrivateLinkage,
+                           cast<Constant>(Arguments[1]), "__xpgo_record");
+    insertPending(Builder, Pending::CountCall,
+                  {addressOf(Site), addressOf(Cache), Arguments[0],
+                   Builder.CreateLoad(Builder.getPtrTy(), Record),
+                   Arguments[2]});
+  }
+};
+
 } // namespace
 
-static Instruction *afterAllocas(Function &F) {
+void postponeMarkers(Function &F, const LoweringContext &Context) {
+  mergeIncrements(F);
+  Postponement Lowering(F, Context);
+  for (CallInst *Marker : findMarkers(F))
+    Lowering.lower(*Marker);
+}
+
+Instruction *afterAllocas(Function &F) {
   BasicBlock &Entry = F.getEntryBlock();
   return &*PrepareToSplitEntryBlock(Entry, Entry.getFirstNonPHIOrDbgOrAlloca());
 }

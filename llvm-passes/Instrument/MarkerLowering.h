@@ -26,6 +26,11 @@ void lowerMarkers(llvm::Function &F, const LoweringContext &Context,
 /// Into little code that is quick to compile, for unoptimised functions.
 void lowerMarkersCompactly(llvm::Function &F, const LoweringContext &Context,
                            Subroutines &Shared);
+/// Into the pending counts of sampled code.
+void postponeMarkers(llvm::Function &F, const LoweringContext &Context);
+
+/// The first place in \p F where its entry block may be split.
+llvm::Instruction *afterAllocas(llvm::Function &F);
 
 } // namespace xpgo
 

@@ -63,6 +63,11 @@ void describeEffects(CallInst &Marker) {
     Marker.addFnAttr(Kind);
 }
 
+void hideFromInliner(CallInst &Marker) {
+  Marker.addFnAttr(
+      Attribute::get(Marker.getContext(), "call-inline-cost", "0"));
+}
+
 bool isPlainIncrement(const Instruction &I) {
   const auto *Call = dyn_cast<IntrinsicInst>(&I);
   return Call && Call->getIntrinsicID() == Intrinsic::instrprof_increment &&

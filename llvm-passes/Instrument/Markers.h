@@ -45,6 +45,8 @@ llvm::SmallVector<llvm::CallInst *> findMarkers(llvm::Function &F);
 
 /// Tells the optimiser that \p Marker touches none of the program's memory.
 void describeEffects(llvm::CallInst &Marker);
+/// Makes the inliner decide as if \p Marker were not there.
+void hideFromInliner(llvm::CallInst &Marker);
 
 /// Whether \p I is a marker that adds 1 to a counter that is known.
 bool isPlainIncrement(const llvm::Instruction &I);

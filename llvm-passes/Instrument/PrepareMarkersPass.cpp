@@ -96,6 +96,8 @@ PreservedAnalyses PrepareMarkersPass::run(Module &M, ModuleAnalysisManager &) {
       if (Marker->getIntrinsicID() == Intrinsic::instrprof_mcdc_tvbitmap_update)
         Marker = passTestVectorByValue(*Marker);
       describeEffects(*Marker);
+      if (IsSampled)
+        hideFromInliner(*Marker);
       RecordKey Key = recordOf(*Marker);
       if (Noted.contains(Key))
         continue;

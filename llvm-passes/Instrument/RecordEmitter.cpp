@@ -13,6 +13,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Instrument/RecordEmitter.h"
+#include "Instrument/Targets.h"
 #include "LLVMVersion.h"
 #include "Profile/Fingerprint.h"
 #include "llvm/ADT/StringExtras.h"
@@ -30,6 +31,13 @@ namespace xpgo {
 static format::ValueLayout valueLayoutOf(const RecordShape &Shape) {
   return {Shape.NumCallSites, Shape.NumSizeSites,
           static_cast<uint32_t>(Shape.LeakKeys.size())};
+}
+
+Constant *Location::inSection() const {
+  LLVMContext &Context = Block->getContext();
+  return ConstantExpr::getGetElementPtr(
+      Type::getInt8Ty(Context), Block,
+      ConstantInt::get(Type::getInt64Ty(Context), Offset));
 }
 
 Location EmittedRecord::counter(uint32_t Index) const {
@@ -78,7 +86,7 @@ public:
         allocate(Together, Region);
       describe(Together);
       for (const RecordShape *Shape : Together.Members)
-        offerAsTarget(Together, *Shape);
+        offer(*Shape);
     }
     appendToCompilerUsed(M, Unreferenced);
     return std::move(Records);
@@ -159,7 +167,8 @@ private:
     if (Region == format::Bitmaps)
       return alignTo(Shape.NumBitmapBytes, 8);
     if (Region == format::Caches)
-      return Shape.NumCallSites * callCacheSize(M);
+      return Shape.NumCallSites * callCacheSize(M) +
+             format::countdownsSize(Shape.CountdownBits);
     return Shape.NumCounters * sizeof(uint64_t);
   }
 
@@ -255,13 +264,14 @@ private:
         Builder.getInt16(Shape.NumSizeSites),
         Builder.getInt16(
             (Config.sharesCounters() ? FunctionRecord::SharedByThreads : 0) |
-            (IsRelative ? 0 : FunctionRecord::HasAddresses)),
+            (IsRelative ? 0 : FunctionRecord::HasAddresses) |
+            (Config.samples() ? FunctionRecord::Sampled : 0) |
+            Shape.CountdownBits << FunctionRecord::CountdownShift),
         Builder.getInt16(profileKind()),
         PlaceOf(defineText(Together, Shape))};
     for (const Location &Start : Record.Start)
-      Fields.push_back(Start.Block
-                           ? PlaceOf(addressOf(Start.Block, Start.Offset))
-                           : Constant::getNullValue(Word));
+      Fields.push_back(Start.Block ? PlaceOf(Start.inSection())
+                                   : Constant::getNullValue(Word));
     Fields.resize(descriptorType()->getNumElements(),
                   Constant::getNullValue(Word));
     return ConstantStruct::get(descriptorType(), Fields);
@@ -284,27 +294,14 @@ private:
     Table->setInitializer(ConstantArray::get(TableType, Descriptors));
   }
 
-  /// A format::TargetRecord. It goes with the function's own COMDAT, since the
-  /// object whose record the linker keeps may have inlined the function away.
-  void offerAsTarget(const Group &Together, const RecordShape &Shape) {
-    Function *F = Shape.Owner;
-    if (Shape.holdsLeaks() || !F || F->isDeclarationForLinker() ||
-        (F->hasLocalLinkage() && !F->hasAddressTaken()))
+  void offer(const RecordShape &Shape) {
+    if (Shape.holdsLeaks() || !Shape.Owner)
       return;
-    const DataLayout &Layout = M.getDataLayout();
-    Type *Half = Builder.getInt32Ty();
-    auto *Fields = StructType::get(Half, Half, F->getType());
-    GlobalVariable *Target =
-        defineInSection(Together, "targets", PoisonValue::get(Fields));
-    Constant *Place = distance(Target, Records[Shape.key()].Descriptor);
-    Target->setInitializer(ConstantStruct::get(
-        Fields, {Builder.getInt32(format::TargetMagic),
-                 ConstantExpr::getTruncOrBitCast(Place, Half), F}));
-    Target->setLinkage(GlobalValue::PrivateLinkage);
-    Target->setAlignment(Layout.getPointerABIAlignment(0));
-    if (F->hasComdat())
-      Target->setComdat(F->getComdat());
-    Unreferenced.push_back(Target);
+    Constant *Descriptor = Records[Shape.key()].Descriptor;
+    if (Config.samples())
+      noteTarget(*Shape.Owner, Descriptor);
+    else if (GlobalVariable *Target = offerAsTarget(*Shape.Owner, Descriptor))
+      Unreferenced.push_back(Target);
   }
 
   Module &M;

@@ -24,6 +24,7 @@ struct Location {
   Location operator+(uint64_t Bytes) const {
     return {Region, Block, Offset + Bytes};
   }
+  llvm::Constant *inSection() const;
 };
 
 struct EmittedRecord {

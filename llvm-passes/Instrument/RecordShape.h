@@ -38,6 +38,7 @@ struct RecordShape {
   uint32_t NumBitmapBytes = 0;
   uint32_t NumCallSites = 0;
   uint32_t NumSizeSites = 0;
+  uint32_t CountdownBits = 0; ///< See format::countdownsSize. It is not noted.
   std::vector<uint32_t> LeakKeys;
   llvm::StringRef Fingerprint; ///< Encoded; it may be empty.
 };

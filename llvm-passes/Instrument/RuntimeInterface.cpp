@@ -41,14 +41,13 @@ static void defineSetting(Module &M, StringRef Name, Constant *Value) {
   appendToCompilerUsed(M, Variable);
 }
 
-void defineProfileKind(Module &M, bool ContextSensitive) {
-  StockSwitches Switches = StockSwitches::of(M);
+void defineProfileKind(Module &M, PlacementStyle Style) {
   uint64_t Version =
       INSTR_PROF_RAW_VERSION | VARIANT_MASK_IR_PROF |
-      (ContextSensitive ? VARIANT_MASK_CSIR_PROF : 0) |
-      (Switches.CountEntry ? VARIANT_MASK_INSTR_ENTRY : 0) |
-      (Switches.CountLoopEntries ? LoopEntriesFlag : 0) |
-      (Switches.EntryOnly ? VARIANT_MASK_FUNCTION_ENTRY_ONLY : 0);
+      (Style.ContextSensitive ? VARIANT_MASK_CSIR_PROF : 0) |
+      (Style.CountEntry ? VARIANT_MASK_INSTR_ENTRY : 0) |
+      (Style.CountLoopEntries ? LoopEntriesFlag : 0) |
+      (StockSwitches::of(M).EntryOnly ? VARIANT_MASK_FUNCTION_ENTRY_ONLY : 0);
   defineSetting(M, INSTR_PROF_QUOTE(INSTR_PROF_RAW_VERSION_VAR),
                 ConstantInt::get(Type::getInt64Ty(M.getContext()), Version));
 }

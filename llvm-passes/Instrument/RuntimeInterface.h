@@ -3,6 +3,7 @@
 #ifndef XPGO_INSTRUMENT_RUNTIMEINTERFACE_H
 #define XPGO_INSTRUMENT_RUNTIMEINTERFACE_H
 
+#include "FunctionFlow.h"
 #include "TargetABI.h"
 #include "llvm/IR/IRBuilder.h"
 
@@ -12,26 +13,39 @@ namespace xpgo {
 struct Prototype {
   llvm::StringLiteral Name;
   CType Result;
-  std::array<CType, 3> Parameters;
+  std::array<CType, 4> Parameters;
 };
 
 /// const Distances *(Distances *ThreadLocalCopy, void *ThreadPointer)
-constexpr Prototype AttachThread{"__xpgo_attach_thread",
-                                 CType::Pointer,
-                                 {CType::Pointer, CType::Pointer, CType::Void}};
+constexpr Prototype AttachThread{
+    "__xpgo_attach_thread",
+    CType::Pointer,
+    {CType::Pointer, CType::Pointer, CType::Void, CType::Void}};
 /// void (uint64_t Target, FunctionRecord *Caller, unsigned Site)
-constexpr Prototype CountCall{"__llvm_profile_instrument_target",
-                              CType::Void,
-                              {CType::UInt64, CType::Pointer, CType::UInt32}};
+constexpr Prototype CountCall{
+    "__llvm_profile_instrument_target",
+    CType::Void,
+    {CType::UInt64, CType::Pointer, CType::UInt32, CType::Void}};
+/// The same, with uint64_t Times.
+constexpr Prototype CountCalls{
+    "__llvm_profile_instrument_target_value",
+    CType::Void,
+    {CType::UInt64, CType::Pointer, CType::UInt32, CType::UInt64}};
+/// uint64_t (Countdown *Own, uint64_t *NumSamples)
+constexpr Prototype TakeSample{
+    "__xpgo_take_sample",
+    CType::UInt64,
+    {CType::Pointer, CType::Pointer, CType::Void, CType::Void}};
 /// void ()
 constexpr Prototype ProvideThreadPointer{
     "__xpgo_provide_thread_pointer",
     CType::Void,
-    {CType::Void, CType::Void, CType::Void}};
+    {CType::Void, CType::Void, CType::Void, CType::Void}};
 /// void ()
-constexpr Prototype KeepProfilesOpen{"__xpgo_keep_profiles_open",
-                                     CType::Void,
-                                     {CType::Void, CType::Void, CType::Void}};
+constexpr Prototype KeepProfilesOpen{
+    "__xpgo_keep_profiles_open",
+    CType::Void,
+    {CType::Void, CType::Void, CType::Void, CType::Void}};
 
 /// Whether \p M is for an ELF target with no operating system.
 bool isBareMetal(const llvm::Module &M);
@@ -40,7 +54,7 @@ bool checkTargetHasRuntime(const llvm::Module &M);
 
 /// Tell the runtime what kind of profile to write, and where by default. These
 /// two variables are stock's too, and programs may define the second.
-void defineProfileKind(llvm::Module &M, bool ContextSensitive);
+void defineProfileKind(llvm::Module &M, PlacementStyle Style);
 void defineProfileName(llvm::Module &M, llvm::StringRef Pattern);
 /// Tells the runtime if \p M calls the functions that control profiling.
 void defineWhetherControlled(llvm::Module &M);

@@ -68,16 +68,23 @@ ShardFinder::ShardFinder(Module &M, const RuntimeInterface &Runtime,
     Usual = Method::AskRuntime;
 }
 
+static constexpr StringLiteral DoesNotAttach = "xpgo-does-not-attach";
+
+void ShardFinder::spareAttaching(Function &F) { F.addFnAttr(DoesNotAttach); }
+
 ShardFinder::Method ShardFinder::methodFor(const Function &F) const {
   if (Usual != Method::Shared && RunByResolvers.contains(&F))
     return Method::AskRuntime;
+  if (Usual == Method::ThreadLocal && F.hasFnAttribute(DoesNotAttach))
+    return Method::ThreadLocalUnchecked;
   auto HasChecked = [&](const Use &Reference) {
     const auto *Call = dyn_cast<CallBase>(Reference.getUser());
     if (!Call || !Call->isCallee(&Reference))
       return false;
     const Function *Caller = Call->getFunction();
     return Counting.contains(Caller) && !Caller->isPresplitCoroutine() &&
-           !RunByResolvers.contains(Caller);
+           !RunByResolvers.contains(Caller) &&
+           !Caller->hasFnAttribute(DoesNotAttach);
   };
   if (Usual == Method::ThreadLocal && F.hasLocalLinkage() &&
       !F.isPresplitCoroutine() && all_of(F.uses(), HasChecked))

@@ -27,6 +27,10 @@ public:
   ShardFinder(llvm::Module &M, const RuntimeInterface &Runtime,
               const Options &Config, llvm::ArrayRef<llvm::Function *> Counting);
 
+  /// Lets find() in \p F give the distances of zero that a thread has before
+  /// it has a shard.
+  static void spareAttaching(llvm::Function &F);
+
   /// Whether \p F may run before there is a thread pointer.
   bool runsEarly(const llvm::Function &F) const {
     return RunByResolvers.contains(&F);

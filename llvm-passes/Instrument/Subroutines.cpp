@@ -26,11 +26,10 @@ public:
     Body.SetInsertPoint(Return);
   }
 
-  /// Moves an argument, an address in \p Region's section, to the shard.
-  Value *inShard(unsigned Argument, format::Region Region) {
+  /// Moves an address in \p Region's section to the shard.
+  Value *inShard(Value *Address, format::Region Region) {
     Value *Distance = Finder.distance(Body, Shard, Region);
-    Value *InSection =
-        Body.CreatePtrToInt(F->getArg(Argument), Distance->getType());
+    Value *InSection = Body.CreatePtrToInt(Address, Distance->getType());
     return Body.CreateIntToPtr(Body.CreateAdd(InSection, Distance),
                                Body.getPtrTy());
   }
@@ -48,52 +47,67 @@ static Module &moduleOf(const IRBuilderBase &Builder) {
   return *Builder.GetInsertBlock()->getModule();
 }
 
-static Value *inSection(IRBuilderBase &Builder, Location Place) {
-  return Builder.CreateConstGEP1_64(Builder.getInt8Ty(), Place.Block,
-                                    Place.Offset);
-}
-
 Value *Subroutines::locate(IRBuilderBase &Builder, Location Place) {
-  Value *Address = inSection(Builder, Place);
+  Value *Address = Place.inSection();
   Function *&Locator = Locators[Place.Region];
   if (!Locator) {
     Definition New(*this, moduleOf(Builder),
                    "__xpgo_locate." + Twine(unsigned{Place.Region}),
                    Builder.getPtrTy(), Address);
-    New.Return->setOperand(0, New.inShard(0, Place.Region));
+    New.Return->setOperand(0, New.inShard(New.F->getArg(0), Place.Region));
     Locator = New.F;
   }
   return callHelper(Builder, Locator, Address);
 }
 
-void Subroutines::countSize(IRBuilderBase &Builder, Value *Size,
-                            Location Site) {
-  Value *Arguments[] = {Size, inSection(Builder, Site)};
+void Subroutines::countSize(IRBuilderBase &Builder, Value *Size, Location Site,
+                            Value *Step) {
+  Value *Arguments[] = {Size, Site.inSection(), Step};
   if (!SizeCounter) {
     Definition New(*this, moduleOf(Builder), "__xpgo_count_size",
                    Builder.getVoidTy(), Arguments);
     xpgo::countSize(New.Body, Update, Runtime, New.F->getArg(0),
-                    New.inShard(1, format::Values));
+                    New.inShard(New.F->getArg(1), format::Values),
+                    New.F->getArg(2));
     SizeCounter = New.F;
   }
   callHelper(Builder, SizeCounter, Arguments);
 }
 
 void Subroutines::countCall(IRBuilderBase &Builder, ArrayRef<Value *> Arguments,
-                            Location Cache, Location Site) {
-  Value *All[] = {Arguments[0], Arguments[1], Arguments[2],
-                  inSection(Builder, Cache), inSection(Builder, Site)};
+                            Location Cache, Location Site, Value *Step) {
+  Value *All[] = {Arguments[0], Arguments[1],      Arguments[2],
+                  Step,         Cache.inSection(), Site.inSection()};
   if (!CallCounter) {
     Definition New(*this, moduleOf(Builder), "__xpgo_count_call",
                    Builder.getVoidTy(), All);
     CallCounter = New.F;
-    Value *OwnCache = New.inShard(3, format::Caches);
-    Value *OwnSite = New.inShard(4, format::Values);
-    countIfCached(New.Body, Update, New.F->getArg(0), OwnCache, OwnSite);
-    Runtime.call(New.Body, CountCall,
-                 {New.F->getArg(0), New.F->getArg(1), New.F->getArg(2)});
+    Value *OwnCache = New.inShard(New.F->getArg(4), format::Caches);
+    Value *OwnSite = New.inShard(New.F->getArg(5), format::Values);
+    countIfCached(New.Body, Update, New.F->getArg(0), OwnCache, OwnSite,
+                  New.F->getArg(3));
+    Runtime.call(New.Body, CountCalls,
+                 {New.F->getArg(0), New.F->getArg(1), New.F->getArg(2),
+                  New.F->getArg(3)});
   }
   callHelper(Builder, CallCounter, All);
+}
+
+Value *Subroutines::takeSample(IRBuilderBase &Builder, Location Countdown,
+                               Location Samples) {
+  Value *Address = Countdown.inSection();
+  if (!SampleTaker) {
+    Definition New(*this, moduleOf(Builder), "__xpgo_start_burst",
+                   Builder.getInt64Ty(), Address);
+    SampleTaker = New.F;
+    if (Runtime.canPreserveRegisters())
+      SampleTaker->setCallingConv(CallingConv::PreserveMost);
+    New.Return->setOperand(
+        0, Runtime.call(New.Body, TakeSample,
+                        {New.inShard(New.F->getArg(0), format::Caches),
+                         New.inShard(Samples.inSection(), Samples.Region)}));
+  }
+  return callHelper(Builder, SampleTaker, Address);
 }
 
 } // namespace xpgo

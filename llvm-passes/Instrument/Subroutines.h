@@ -2,7 +2,8 @@
 //
 // Without optimisation, inline code is large, and a branch or a thread-local
 // access sends its block through the slow instruction selector. So unoptimised
-// functions keep only their adds, and call these for everything else.
+// functions keep only their adds, and call these for everything else. So does
+// sampled code, which runs too seldom to be worth more room.
 //
 //===----------------------------------------------------------------------===//
 
@@ -24,12 +25,15 @@ public:
 
   /// The address of \p Place in the running thread's shard.
   llvm::Value *locate(llvm::IRBuilderBase &Builder, Location Place);
-  void countSize(llvm::IRBuilderBase &Builder, llvm::Value *Size,
-                 Location Site);
+  void countSize(llvm::IRBuilderBase &Builder, llvm::Value *Size, Location Site,
+                 llvm::Value *Step);
   /// \p Arguments are those of CountCall.
   void countCall(llvm::IRBuilderBase &Builder,
                  llvm::ArrayRef<llvm::Value *> Arguments, Location Cache,
-                 Location Site);
+                 Location Site, llvm::Value *Step);
+  /// Returns its weight. \p Samples must be the same at every call.
+  llvm::Value *takeSample(llvm::IRBuilderBase &Builder, Location Countdown,
+                          Location Samples);
 
 private:
   /// Starts a function that takes \p Arguments, and has found the shard.
@@ -41,6 +45,7 @@ private:
   std::array<llvm::Function *, format::NumRegions> Locators{};
   llvm::Function *SizeCounter = nullptr;
   llvm::Function *CallCounter = nullptr;
+  llvm::Function *SampleTaker = nullptr;
 };
 
 } // namespace xpgo

@@ -22,7 +22,7 @@ static Value *loadElement(IRBuilderBase &Builder, Type *Element, Value *Array,
 }
 
 void countIfCached(IRBuilderBase &Builder, const CounterUpdate &Update,
-                   Value *Callee, Value *Cache, Value *Site) {
+                   Value *Callee, Value *Cache, Value *Site, Value *Step) {
   using format::CallCache;
   Type *Word = Builder.getIntPtrTy(Builder.GetInsertBlock()->getDataLayout());
   LoadInst *Multiplier = Builder.CreateLoad(
@@ -50,13 +50,13 @@ void countIfCached(IRBuilderBase &Builder, const CounterUpdate &Update,
       MDBuilder(Builder.getContext()).createLikelyBranchWeights());
   Builder.SetInsertPoint(Hit);
   Value *FirstCount = field(Builder, Site, offsetof(format::Pair, Count));
-  Update.add(Builder, Builder.CreatePtrAdd(FirstCount, Offset),
-             Builder.getInt64(1));
+  Update.add(Builder, Builder.CreatePtrAdd(FirstCount, Offset), Step);
   Builder.SetInsertPoint(Miss);
 }
 
 void countSize(IRBuilderBase &Builder, const CounterUpdate &Update,
-               const RuntimeInterface &Runtime, Value *Size, Value *Site) {
+               const RuntimeInterface &Runtime, Value *Size, Value *Site,
+               Value *Step) {
   Type *Word = Builder.getIntPtrTy(Builder.GetInsertBlock()->getDataLayout());
   Size = Builder.CreateBinaryIntrinsic(
       Intrinsic::umin, Size, Builder.getInt64(format::SizeSite::LastRange));
@@ -67,7 +67,7 @@ void countSize(IRBuilderBase &Builder, const CounterUpdate &Update,
   Update.add(Builder,
              Builder.CreateGEP(Builder.getInt64Ty(), FirstCount,
                                Builder.CreateZExt(Words, Word)),
-             Builder.getInt64(1));
+             Step);
 }
 
 } // namespace xpgo

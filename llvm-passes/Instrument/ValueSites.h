@@ -12,12 +12,13 @@ namespace xpgo {
 /// the thread's shard. Leaves \p Builder on the path where \p Callee is not in
 /// the cache.
 void countIfCached(llvm::IRBuilderBase &Builder, const CounterUpdate &Update,
-                   llvm::Value *Callee, llvm::Value *Cache, llvm::Value *Site);
+                   llvm::Value *Callee, llvm::Value *Cache, llvm::Value *Site,
+                   llvm::Value *Step);
 
 /// \p Site is a format::SizeSite in the thread's shard.
 void countSize(llvm::IRBuilderBase &Builder, const CounterUpdate &Update,
                const RuntimeInterface &Runtime, llvm::Value *Size,
-               llvm::Value *Site);
+               llvm::Value *Site, llvm::Value *Step);
 
 } // namespace xpgo
 

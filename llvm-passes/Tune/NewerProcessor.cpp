@@ -1,6 +1,7 @@
 //===- NewerProcessor.cpp - What a function may be compiled again for -----===//
 
 #include "Tune/NewerProcessor.h"
+#include "Forwarding.h"
 #include "LLVMVersion.h"
 #include "Tune/EmbeddedCode.h"
 #include "llvm/ADT/StringExtras.h"
@@ -53,13 +54,10 @@ static bool behavesAlikeInCopy(const Instruction &I) {
   switch (Call->getIntrinsicID()) {
   case Intrinsic::minnum: // Either zero may be the smaller.
   case Intrinsic::maxnum:
-  case Intrinsic::returnaddress:
-  case Intrinsic::addressofreturnaddress:
-  case Intrinsic::frameaddress:
     return false;
   case Intrinsic::not_intrinsic:
     return !Call->isInlineAsm() && !Call->cannotDuplicate() &&
-           !Call->isMustTailCall() && !passesVectors(*Call->getFunctionType());
+           !passesVectors(*Call->getFunctionType());
   default:
     return true;
   }
@@ -73,15 +71,12 @@ bool NewerProcessor::suits(const Function &F) const {
   auto IsDecisive = [&](StringRef Feature) {
     return is_contained(split(Decisive, ','), Feature);
   };
-  return none_of(split(featuresOf(F), ','), IsDecisive) && !F.isVarArg() &&
+  return none_of(split(featuresOf(F), ','), IsDecisive) && canForward(F) &&
          F.getCallingConv() <= CallingConv::Fast &&
          !F.hasFnAttribute(Attribute::NoImplicitFloat) &&
          !F.hasFnAttribute(Attribute::StrictFP) &&
          !F.hasAvailableExternallyLinkage() &&
          !passesVectors(*F.getFunctionType()) &&
-         none_of(F.args(),
-                 std::mem_fn(&Argument::hasPassPointeeByValueCopyAttr)) &&
-         none_of(F, std::mem_fn(&BasicBlock::hasAddressTaken)) &&
          all_of(instructions(F), behavesAlikeInCopy);
 }
 

@@ -13,6 +13,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Tune/ProcessorVersions.h"
+#include "Forwarding.h"
 #include "LLVMVersion.h"
 #include "Tune/HotCode.h"
 #include "Tune/NewerProcessor.h"
@@ -24,8 +25,6 @@
 #include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
-#include "llvm/IR/DebugInfoMetadata.h"
-#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/MDBuilder.h"
@@ -127,38 +126,15 @@ static bool isWorthKeeping(Function &Copy, Function &Original,
 }
 
 static void dispatch(Function &F, Function &Newer, Constant *IsPresent) {
-  Newer.setLinkage(GlobalValue::InternalLinkage);
-  Newer.setComdat(F.getComdat());
   Newer.removeFnAttr(CopyOf);
-
-  LLVMContext &Context = F.getContext();
-  BasicBlock *Baseline = &F.front();
-  BasicBlock *Entry = BasicBlock::Create(Context, "", &F, Baseline);
-  BasicBlock *Jump = BasicBlock::Create(Context, "", &F, Baseline);
-  for (Instruction &I : make_early_inc_range(*Baseline))
-    if (auto *Local = dyn_cast<AllocaInst>(&I);
-        Local && isa<Constant>(Local->getArraySize()))
-      Local->moveBefore(*Entry, Entry->end());
-  IRBuilder<> Builder(Entry);
-  if (DISubprogram *Source = F.getSubprogram())
-    Builder.SetCurrentDebugLocation(
-        DILocation::get(Context, Source->getScopeLine(), 0, Source));
   // Even odds on twice the entries, so that the baseline stays as hot as it
   // was.
-  Builder.CreateCondBr(Builder.CreateIsNotNull(
-                           Builder.CreateLoad(Builder.getInt8Ty(), IsPresent)),
-                       Jump, Baseline,
-                       MDBuilder(Context).createBranchWeights(1, 1));
+  forwardIf(F, Newer, MDBuilder(F.getContext()).createBranchWeights(1, 1),
+            [&](IRBuilderBase &Builder) {
+              return Builder.CreateIsNotNull(
+                  Builder.CreateLoad(Builder.getInt8Ty(), IsPresent));
+            });
   F.setEntryCount(SaturatingMultiply<uint64_t>(*entryCountOf(F), 2));
-  F.removeFnAttr(Attribute::Memory);
-
-  Builder.SetInsertPoint(Jump);
-  CallInst *Call = Builder.CreateCall(
-      &Newer, SmallVector<Value *>(make_pointer_range(F.args())));
-  Call->setAttributes(F.getAttributes().removeFnAttributes(Context));
-  Call->setCallingConv(F.getCallingConv());
-  Call->setTailCall();
-  Builder.CreateRet(Call->getType()->isVoidTy() ? nullptr : Call);
 }
 
 /// The linker may put another definition in the callee's place, or drop its

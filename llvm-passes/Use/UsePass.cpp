@@ -3,6 +3,7 @@
 #include "Use/UsePass.h"
 #include "BlockPrints.h"
 #include "Diagnostics.h"
+#include "Instrument/InstrumentPass.h"
 #include "Profile/HotSet.h"
 #include "Profile/ProfileFiles.h"
 #include "Profile/ProfileVersion.h"
@@ -10,6 +11,7 @@
 #include "Use/Account.h"
 #include "Use/Annotate.h"
 #include "Use/Untrained.h"
+#include "runtime/Format.h"
 #include "llvm/Analysis/BlockFrequencyInfo.h"
 #include "llvm/Analysis/BranchProbabilityInfo.h"
 #include "llvm/Analysis/ProfileSummaryInfo.h"
@@ -57,6 +59,37 @@ static std::vector<Subject> subjectsOf(ArrayRef<FunctionFlow> Flows,
   return Subjects;
 }
 
+void UsePass::apply(Module &M, const IndexedProfile &Profile,
+                    ArrayRef<FunctionFlow> Flows, FileMatch &Matches,
+                    ModuleAnalysisManager &MAM) const {
+  auto &FAM = MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
+  std::unique_ptr<ProfileSummary> Levelled =
+      Config.Tune ? summaryWithoutPeaks(Profile, Config.ContextSensitive)
+                  : nullptr;
+  M.setProfileSummary(
+      (Levelled ? *Levelled : Profile.summary(Config.ContextSensitive))
+          .getMD(M.getContext()),
+      Config.ContextSensitive ? ProfileSummary::PSK_CSInstr
+                              : ProfileSummary::PSK_Instr);
+  auto &Hotness = MAM.getResult<ProfileSummaryAnalysis>(M);
+  Hotness.refresh();
+  // What was not sampled may still have run.
+  bool IsPartial = Config.PartialTraining ||
+                   !Profile.records(format::SamplesRecordName).empty();
+  followNewCalls(Flows, Matches);
+  for (auto [Flow, Found] : zip(Flows, Matches.Functions)) {
+    if (Found.hasProfile() && IsPartial)
+      distrustColdness(Flow.Graph, Found,
+                       Hotness.getOrCompColdCountThreshold());
+    if (Found.hasProfile())
+      annotate(Flow, Found.Profile, Hotness, FAM);
+    // The switch is process-wide, and LTO back ends share a process.
+    if ((!Found.hasProfile() || IsPartial) && !Config.AfterLink)
+      sparePresumedCold();
+    FAM.invalidate(Flow.F, PreservedAnalyses::none());
+  }
+}
+
 PreservedAnalyses UsePass::run(Module &M, ModuleAnalysisManager &MAM) {
   auto Profile = openProfile(
       Config.Profile, IndexedProfile::Trust(Config.ProfileChecked),
@@ -95,30 +128,11 @@ PreservedAnalyses UsePass::run(Module &M, ModuleAnalysisManager &MAM) {
   for (const FunctionFlow &Flow : Flows)
     createPGOFuncNameMetadata(Flow.F, Flow.Name);
   // With a summary, even functions without counts are compiled differently.
-  if (none_of(Matches.Functions, std::mem_fn(&Match::hasProfile)) &&
-      !Flows.empty())
-    return PreservedAnalyses::none();
-
-  std::unique_ptr<ProfileSummary> Levelled =
-      Config.Tune ? summaryWithoutPeaks(*Profile, Style.ContextSensitive)
-                  : nullptr;
-  M.setProfileSummary((Levelled ? *Levelled : Summary).getMD(M.getContext()),
-                      Style.ContextSensitive ? ProfileSummary::PSK_CSInstr
-                                             : ProfileSummary::PSK_Instr);
-  auto &Hotness = MAM.getResult<ProfileSummaryAnalysis>(M);
-  Hotness.refresh();
-  followNewCalls(Flows, Matches);
-  for (auto [Flow, Found] : zip(Flows, Matches.Functions)) {
-    if (Found.hasProfile() && Config.PartialTraining)
-      distrustColdness(Flow.Graph, Found,
-                       Hotness.getOrCompColdCountThreshold());
-    if (Found.hasProfile())
-      annotate(Flow, Found.Profile, Hotness, FAM);
-    // The switch is process-wide, and LTO back ends share a process.
-    if ((!Found.hasProfile() || Config.PartialTraining) && !Config.AfterLink)
-      sparePresumedCold();
-    FAM.invalidate(Flow.F, PreservedAnalyses::none());
-  }
+  if (any_of(Matches.Functions, std::mem_fn(&Match::hasProfile)) ||
+      Flows.empty())
+    apply(M, *Profile, Flows, Matches, MAM);
+  if (Config.samplesNextProfile())
+    instrumentFlows(M, Flows, Style, Config, FAM);
   return PreservedAnalyses::none();
 }
 

@@ -8,6 +8,10 @@
 
 namespace xpgo {
 
+class IndexedProfile;
+struct FileMatch;
+struct FunctionFlow;
+
 /// xpgo-use<profile=FILE>
 class UsePass : public llvm::PassInfoMixin<UsePass> {
 public:
@@ -17,6 +21,10 @@ public:
   static bool isRequired() { return true; }
 
 private:
+  void apply(llvm::Module &M, const IndexedProfile &Profile,
+             llvm::ArrayRef<FunctionFlow> Flows, FileMatch &Matches,
+             llvm::ModuleAnalysisManager &MAM) const;
+
   Options Config;
 };
 

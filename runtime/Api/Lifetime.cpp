@@ -4,6 +4,7 @@
 #include "../Process/Fork.h"
 #include "../Process/Peers.h"
 #include "Hosting.h"
+#include "Sampling.h"
 
 extern "C" {
 xpgo::runtime::Binary *__xpgo_runtime;
@@ -48,11 +49,13 @@ void control(FunctionRef<void(Binary &)> Request) {
 static void openProfile(Binary &Own) {
   Own.File.propose(FileName::usualPattern(), Own.Shared.StartFolder);
   Own.File.accept();
-  if (__xpgo_records_in_file)
+  bool IsOff = Own.Shape.isSampled() && !startSampling(Own.Shared.Said);
+  bool WantsFile = __xpgo_records_in_file && !IsOff;
+  if (WantsFile)
     Own.File.startRun(/*Afresh=*/true);
   if (!Own.Shape.numFunctions())
     return;
-  if (__xpgo_records_in_file)
+  if (WantsFile)
     Own.Profile.recordInFile();
   Shard *First = Own.Profile.start();
   if (First && Own.Shape.hasSharedCounters()) {
@@ -60,6 +63,8 @@ static void openProfile(Binary &Own) {
     Own.SharedShard = First;
     __xpgo_shared_distances = First->distances();
   }
+  if (IsOff)
+    Own.Profile.stop();
 }
 
 // Priority 0 is ahead of every constructor that a program may have, and after

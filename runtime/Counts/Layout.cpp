@@ -37,7 +37,7 @@ Layout::Layout(const Records &Functions, Span<const uint8_t> BuildId)
     NumWithValues += Function.uses(Values);
     NamesSize += Function.NameSize ? raw::nameEntrySize(Function.NameSize) : 0;
     NumCallSites += Function.NumCallSites;
-    HasSharedCounters |= Function.Flags & FunctionRecord::SharedByThreads;
+    Flags |= Function.Flags;
     Kind |= Function.Kind;
     sign(Function);
   });

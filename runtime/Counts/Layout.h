@@ -35,7 +35,10 @@ public:
   Span<const uint8_t> buildId() const { return BuildId; }
   size_t numFunctions() const { return NumFunctions; }
   /// Whether any function has atomic or relaxed counters.
-  bool hasSharedCounters() const { return HasSharedCounters; }
+  bool hasSharedCounters() const {
+    return Flags & FunctionRecord::SharedByThreads;
+  }
+  bool isSampled() const { return Flags & FunctionRecord::Sampled; }
   uint64_t signature() const { return Signature; }
   const raw::Header &header() const { return Header; }
   size_t size() const { return Size; }
@@ -72,7 +75,7 @@ private:
   size_t Room = 0;
   size_t Size = 0;
   uint64_t Signature = 0;
-  bool HasSharedCounters = false;
+  uint16_t Flags = 0; ///< Of all the functions.
 };
 
 } // namespace xpgo::runtime

@@ -32,7 +32,8 @@ size_t sizeIn(Region Part, const FunctionRecord &Function) {
   if (Part == Bitmaps)
     return alignTo(Function.NumBitmapBytes, 8);
   if (Part == Caches)
-    return Function.NumCallSites * sizeof(CallCache);
+    return Function.NumCallSites * sizeof(CallCache) +
+           countdownsSize(Function.Flags >> FunctionRecord::CountdownShift);
   return Function.NumCounters * sizeof(uint64_t);
 }
 

@@ -17,6 +17,7 @@ public:
     Pattern,
     Budget,
     OtherClang,
+    Period,
   };
 
   /// Writes \p Parts as one line of standard error. It needs a SignalGuard.
