@@ -23,12 +23,13 @@ from .measurement import (SIZE, code_size, count_instructions, peak_memory, time
 from .process import in_parallel, require, run
 from .programs import PORTABLE, PROGRAMS, Program, Workload
 from .report import Report, Summary, Table
-from .targets import MAIN_CROSS_TARGETS, NATIVE_I686, TARGETS, Target
+from .sampling import SamplingBenchmark
+from .targets import HOST, MAIN_CROSS_TARGETS, NATIVE_I686, TARGETS, Target
 from .toolchains import ATOMIC, GCC, STOCK, TOOLCHAINS, XPGO, Toolchain
 from .whole_program import BOLT, STOCK_AT_BEST, XPGO_OPTIMIZE
 
 COMPARISONS = {"training", "optimized", "whole-program", "compile", "exchange", "library"}
-SECTIONS = (*sorted(COMPARISONS), "cross", "stale", "scaling", "large")
+SECTIONS = (*sorted(COMPARISONS), "cross", "sampled", "stale", "scaling", "large")
 PLAIN = "Plain Clang"
 GROUPS = {"tuning": [name for name, program in PROGRAMS.items() if not program.held_out],
           "held-out": [name for name, program in PROGRAMS.items() if program.held_out]}
@@ -298,6 +299,9 @@ def main() -> int:
             with locked(options.work / program.name):
                 if options.sections & COMPARISONS:
                     ProgramBenchmark(program, options, report).run()
+                if "sampled" in options.sections:
+                    SamplingBenchmark(program, HOST, options.work, options.repeats,
+                                      report.sampled).run()
                 if "stale" in options.sections and program in staleness.PROGRAMS:
                     staleness.measure(program, options.work, report)
         for target in options.targets:
@@ -305,6 +309,9 @@ def main() -> int:
                 if program.name in PORTABLE:
                     with locked(options.work / program.name):
                         cross.measure(program, target, options.work, options.repeats, report.cross)
+                        if "sampled" in options.sections:
+                            SamplingBenchmark(program, target, options.work, options.repeats,
+                                              report.sampled).run()
         if "scaling" in options.sections:
             with locked(options.work / "scaling"):
                 scaling.measure(options.work, report)

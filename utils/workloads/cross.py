@@ -18,11 +18,11 @@ def measure(program: Program, target: Target, work: Path, rounds: int, table: Su
     print(f"{program.name}: for {target.name}", file=sys.stderr)
     folder, workload = work / program.name / target.name, program.workloads[0]
     plain = for_target(STOCK.plain(program, folder / "plain"))
-    instrumented = for_target(XPGO.instrumented(program, folder / "instrumented"))
+    instrumented = for_target(XPGO.instrumented(program, folder / XPGO.label))
     make([plain, instrumented])
     # Stock Clang has no runtime for these targets, so both compilers use xpgo's profile.
     profile = XPGO.train(instrumented, workload)
-    stock, own = (for_target(toolchain.optimized(program, folder / toolchain.name, profile))
+    stock, own = (for_target(toolchain.optimized(program, folder / f"{toolchain.label}-optimized", profile))
                   for toolchain in (STOCK, XPGO))
     make([stock, own])
     seconds = time_interleaved([plain, instrumented, stock, own], workload.emulated, rounds)

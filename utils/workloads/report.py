@@ -70,6 +70,7 @@ class Report:
                                "Over the same sources, built in the same way as an executable.")
         self.cross = Summary("Under qemu", "CPU time of the emulator. The optimised program is "
                              "compared with stock Clang's from the same profile.")
+        self.sampled = Summary("Sampling in production", "CPU time, unless a row says otherwise.")
         self.exchange = Table("Exchanging profiles with stock Clang",
                               "Ratios are of instructions, to stock Clang with its own profile.")
         self.gain_kept = Table("Gain kept", "By what the profile was trained on, in instructions: "
