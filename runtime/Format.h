@@ -209,7 +209,11 @@ struct alignas(8) Countdown {
   uint64_t Arrivals;
 };
 
-/// Countdowns are in the Caches region, in a record of their own.
+/// An executable's busiest checkpoints share this many in thread-local storage,
+/// which takes less finding than the shard.
+constexpr uint32_t NumThreadCountdowns = 32;
+
+/// The other countdowns are in the Caches region, in a record of their own.
 constexpr uint64_t countdownsSize(uint32_t Bits) {
   return ((uint64_t{1} << Bits) - 1) * sizeof(Countdown);
 }

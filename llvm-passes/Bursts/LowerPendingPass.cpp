@@ -7,10 +7,13 @@
 #include "Instrument/Targets.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/Analysis/BlockFrequencyInfo.h"
 #include "llvm/Analysis/InstSimplifyFolder.h"
+#include "llvm/Analysis/ProfileSummaryInfo.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Support/MD5.h"
 
 using namespace llvm;
 
@@ -18,29 +21,49 @@ namespace xpgo {
 
 using PendingCalls = MapVector<Function *, SmallVector<CallInst *>>;
 
-/// Puts the countdowns in a record, and returns its count of samples.
+static Options sampledOptions() {
+  Options Config;
+  Config.Counters = CounterMode::Sampled;
+  return Config;
+}
+
+/// Points each countdown's stand-in at a place: a thread-local one if that is
+/// quicker and worth it, or else one in a new record. Returns the record's
+/// count of samples.
 static Location placeCountdowns(Module &M, const PendingCalls &Calls,
-                                const Options &Config) {
-  SetVector<GlobalVariable *> Countdowns;
+                                const RuntimeInterface &Runtime,
+                                function_ref<bool(CallInst &)> NeedsSpeed) {
+  SetVector<GlobalVariable *> Busy, Others;
   for (ArrayRef<CallInst *> OfFunction : make_second_range(Calls))
     for (CallInst *Call : OfFunction)
       if (!isPendingCount(*Call))
-        Countdowns.insert(cast<GlobalVariable>(Call->getArgOperand(0)));
-  if (Countdowns.empty())
+        (pendingKindOf(*Call) == Pending::CountDown && NeedsSpeed(*Call)
+             ? Busy
+             : Others)
+            .insert(cast<GlobalVariable>(Call->getArgOperand(0)));
+  if (Busy.empty() && Others.empty())
     return {};
+  Others.set_subtract(Busy);
 
   RecordShape Shape;
   Shape.Name = format::SamplesRecordName;
   Shape.Hash = format::SamplesRecordHash;
   Shape.NumCounters = 1;
-  Shape.CountdownBits = bit_width(Countdowns.size());
-  EmittedRecord Record = emitRecords(M, Shape, Config).at(Shape.key());
-  for (auto [Index, StandIn] : enumerate(Countdowns)) {
-    Location Place =
-        Record.Start[format::Caches] + Index * sizeof(format::Countdown);
-    StandIn->replaceAllUsesWith(Place.inSection());
+  Shape.CountdownBits = bit_width(Others.size());
+  EmittedRecord Record =
+      emitRecords(M, Shape, sampledOptions()).at(Shape.key());
+
+  auto Place = [](GlobalVariable *StandIn, Location First, uint64_t Index) {
+    StandIn->replaceAllUsesWith(
+        (First + Index * sizeof(format::Countdown)).inSection());
     StandIn->eraseFromParent();
-  }
+  };
+  for (auto [Index, StandIn] : enumerate(Others))
+    Place(StandIn, Record.Start[format::Caches], Index);
+  uint64_t Next = MD5Hash(Calls.front().first->getName());
+  for (GlobalVariable *StandIn : Busy)
+    Place(StandIn, {format::Caches, Runtime.threadCountdowns()},
+          Next++ % format::NumThreadCountdowns);
   return Record.counter(0);
 }
 
@@ -48,11 +71,10 @@ namespace {
 
 class PendingLowering {
 public:
-  PendingLowering(Module &M, ArrayRef<Function *> Counting,
-                  const Options &Config, Location Samples)
-      : Runtime(M), Finder(M, Runtime, Config, Counting),
-        Update(M, Runtime.abi(), Config), Shared(Runtime, Finder, Update),
-        Samples(Samples),
+  PendingLowering(Module &M, const RuntimeInterface &Runtime,
+                  const ShardFinder &Finder, Location Samples)
+      : Finder(Finder), Update(M, Runtime.abi(), sampledOptions()),
+        Shared(Runtime, Finder, Update), Samples(Samples),
         Builder(M.getContext(), InstSimplifyFolder(M.getDataLayout())) {}
 
   void lowerAll(ArrayRef<CallInst *> Calls, const TargetTransformInfo &Target) {
@@ -91,11 +113,14 @@ private:
                        locationOf(Call, 1, format::Caches),
                        locationOf(Call, 0, format::Values), weightOf(Call));
       return nullptr;
-    case Pending::CountDown:
-      return Builder.CreateIsNeg(Update.addWord(
-          Builder,
-          Bases.addressOf(Builder, locationOf(Call, 0, format::Caches)),
-          Builder.getInt32(-1)));
+    case Pending::CountDown: {
+      Location Place = locationOf(Call, 0, format::Caches);
+      Value *Left = Place.Block->isThreadLocal()
+                        ? inThread(Builder, Place)
+                        : Bases.addressOf(Builder, Place);
+      return Builder.CreateIsNeg(
+          Update.addWord(Builder, Left, Builder.getInt32(-1)));
+    }
     case Pending::TakeSample:
       return Shared.takeSample(Builder, locationOf(Call, 0, format::Caches),
                                Samples);
@@ -103,8 +128,7 @@ private:
     llvm_unreachable("every kind is handled");
   }
 
-  RuntimeInterface Runtime;
-  ShardFinder Finder;
+  const ShardFinder &Finder;
   CounterUpdate Update;
   Subroutines Shared;
   Location Samples;
@@ -114,17 +138,25 @@ private:
 } // namespace
 
 PreservedAnalyses LowerPendingPass::run(Module &M, ModuleAnalysisManager &MAM) {
-  Options Config;
-  Config.Counters = CounterMode::Sampled;
   PendingCalls Calls;
   for (Function &F : M)
     for (Instruction &I : instructions(F))
       if (pendingKindOf(I))
         Calls[&F].push_back(cast<CallInst>(&I));
 
-  PendingLowering Lowering(M, to_vector(make_first_range(Calls)), Config,
-                           placeCountdowns(M, Calls, Config));
   auto &FAM = MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
+  const ProfileSummaryInfo &Summary = MAM.getResult<ProfileSummaryAnalysis>(M);
+  RuntimeInterface Runtime(M);
+  ShardFinder Finder(M, Runtime, sampledOptions(),
+                     to_vector(make_first_range(Calls)));
+  auto NeedsSpeed = [&](CallInst &CountDown) {
+    Function &F = *CountDown.getFunction();
+    return Finder.hasThreadLocals(F) &&
+           Summary.isHotBlock(CountDown.getParent(),
+                              &FAM.getResult<BlockFrequencyAnalysis>(F));
+  };
+  PendingLowering Lowering(M, Runtime, Finder,
+                           placeCountdowns(M, Calls, Runtime, NeedsSpeed));
   for (auto &[F, OfFunction] : Calls)
     Lowering.lowerAll(OfFunction, FAM.getResult<TargetIRAnalysis>(*F));
   erasePendingDeclarations(M);

@@ -153,16 +153,24 @@ GlobalVariable *RuntimeInterface::hiddenVariable(StringRef Name) const {
   return Variable;
 }
 
-GlobalVariable *RuntimeInterface::threadShard() const {
+GlobalVariable *RuntimeInterface::threadLocalVariable(StringRef Name) const {
   // Hidden would mean local-exec, and people do link -fPIE objects into shared
   // libraries. The definition is hidden, so each library still has its own.
-  GlobalVariable *Variable = variable("__xpgo_thread_shard");
+  GlobalVariable *Variable = variable(Name);
   // AArch64's large code model has only local-exec, and no shared libraries.
   bool IsLocal =
       tripleOf(M).isAArch64() && M.getCodeModel() == CodeModel::Large;
   Variable->setThreadLocalMode(IsLocal ? GlobalValue::LocalExecTLSModel
                                        : GlobalValue::InitialExecTLSModel);
   return Variable;
+}
+
+GlobalVariable *RuntimeInterface::threadShard() const {
+  return threadLocalVariable("__xpgo_thread_shard");
+}
+
+GlobalVariable *RuntimeInterface::threadCountdowns() const {
+  return threadLocalVariable("__xpgo_thread_countdowns");
 }
 
 GlobalVariable *RuntimeInterface::threadSlots() const {

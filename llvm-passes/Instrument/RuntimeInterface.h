@@ -77,6 +77,8 @@ public:
 
   /// thread_local ThreadShard
   llvm::GlobalVariable *threadShard() const;
+  /// thread_local Countdown[]
+  llvm::GlobalVariable *threadCountdowns() const;
   /// ThreadSlot[]
   llvm::GlobalVariable *threadSlots() const;
   /// The Distances of the shard that atomic and relaxed counters share.
@@ -90,6 +92,7 @@ private:
   llvm::FunctionType *typeOf(const Prototype &Callee) const;
   llvm::AttributeList attributesOf(const Prototype &Callee) const;
   llvm::GlobalVariable *variable(llvm::StringRef Name) const;
+  llvm::GlobalVariable *threadLocalVariable(llvm::StringRef Name) const;
   llvm::GlobalVariable *hiddenVariable(llvm::StringRef Name) const;
 
   llvm::Module &M;

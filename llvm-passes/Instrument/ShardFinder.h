@@ -35,6 +35,9 @@ public:
   bool runsEarly(const llvm::Function &F) const {
     return RunByResolvers.contains(&F);
   }
+  bool hasThreadLocals(const llvm::Function &F) const {
+    return Usual == Method::ThreadLocal && !runsEarly(F);
+  }
   /// The results are available at \p Before, whose block may be split.
   FoundShard find(llvm::Instruction *Before) const;
   /// Like find(), but never relies on the function's callers.

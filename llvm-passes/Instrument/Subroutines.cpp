@@ -47,6 +47,12 @@ static Module &moduleOf(const IRBuilderBase &Builder) {
   return *Builder.GetInsertBlock()->getModule();
 }
 
+Value *inThread(IRBuilderBase &Builder, Location Place) {
+  return Builder.CreateConstGEP1_64(
+      Builder.getInt8Ty(), Builder.CreateThreadLocalAddress(Place.Block),
+      Place.Offset);
+}
+
 Value *Subroutines::locate(IRBuilderBase &Builder, Location Place) {
   Value *Address = Place.inSection();
   Function *&Locator = Locators[Place.Region];
@@ -95,19 +101,24 @@ void Subroutines::countCall(IRBuilderBase &Builder, ArrayRef<Value *> Arguments,
 
 Value *Subroutines::takeSample(IRBuilderBase &Builder, Location Countdown,
                                Location Samples) {
-  Value *Address = Countdown.inSection();
-  if (!SampleTaker) {
+  bool IsInThread = Countdown.Block->isThreadLocal();
+  Value *Address =
+      IsInThread ? inThread(Builder, Countdown) : Countdown.inSection();
+  Function *&Taker = SampleTakers[IsInThread];
+  if (!Taker) {
     Definition New(*this, moduleOf(Builder), "__xpgo_start_burst",
                    Builder.getInt64Ty(), Address);
-    SampleTaker = New.F;
+    Taker = New.F;
     if (Runtime.canPreserveRegisters())
-      SampleTaker->setCallingConv(CallingConv::PreserveMost);
+      Taker->setCallingConv(CallingConv::PreserveMost);
+    Value *Own = IsInThread ? Taker->getArg(0)
+                            : New.inShard(Taker->getArg(0), format::Caches);
     New.Return->setOperand(
-        0, Runtime.call(New.Body, TakeSample,
-                        {New.inShard(New.F->getArg(0), format::Caches),
-                         New.inShard(Samples.inSection(), Samples.Region)}));
+        0,
+        Runtime.call(New.Body, TakeSample,
+                     {Own, New.inShard(Samples.inSection(), Samples.Region)}));
   }
-  return callHelper(Builder, SampleTaker, Address);
+  return callHelper(Builder, Taker, Address);
 }
 
 } // namespace xpgo

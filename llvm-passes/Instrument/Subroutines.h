@@ -16,6 +16,9 @@
 
 namespace xpgo {
 
+/// The running thread's copy of \p Place, which is in a thread-local block.
+llvm::Value *inThread(llvm::IRBuilderBase &Builder, Location Place);
+
 /// Each method emits a call, and defines the callee when it is first needed.
 class Subroutines {
 public:
@@ -45,7 +48,8 @@ private:
   std::array<llvm::Function *, format::NumRegions> Locators{};
   llvm::Function *SizeCounter = nullptr;
   llvm::Function *CallCounter = nullptr;
-  llvm::Function *SampleTaker = nullptr;
+  /// For countdowns in the shard, and for thread-local ones.
+  std::array<llvm::Function *, 2> SampleTakers{};
 };
 
 } // namespace xpgo

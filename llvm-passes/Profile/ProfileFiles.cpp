@@ -131,6 +131,20 @@ findProfileFiles(StringRef Path, WarningHandler Warn, StringRef Except,
   return searchFolder(Path, IsRaw, Warn);
 }
 
+Expected<std::vector<std::string>> findRawProfiles(StringRef Path,
+                                                   WarningHandler Warn) {
+  auto Files = findProfileFiles(Path, Warn, /*Except=*/"",
+                                /*IsUsable=*/[](StringRef) { return false; });
+  if (!Files)
+    return Files;
+  erase_if(*Files, [](StringRef File) {
+    return formatOfFile(File) != ProfileFormat::Raw;
+  });
+  if (Files->empty())
+    return unusable(Path, "no program has counted there");
+  return Files;
+}
+
 static bool canBeUsedAsItIs(MemoryBufferRef Indexed) {
   auto Profile = expectedToOptional(
       IndexedProfile::open(MemoryBuffer::getMemBuffer(Indexed)));

@@ -29,6 +29,10 @@ llvm::Expected<std::vector<std::string>> findProfileFiles(
     llvm::StringRef Path, WarningHandler Warn, llvm::StringRef Except = "",
     llvm::function_ref<bool(llvm::StringRef)> IsUsable = isUsableProfile);
 
+/// The same, but only the files that programs count in.
+llvm::Expected<std::vector<std::string>> findRawProfiles(llvm::StringRef Path,
+                                                         WarningHandler Warn);
+
 /// Adds \p Files up into a checked, indexed profile. What is damaged is left
 /// out with a warning, unless that leaves no counts. One sound indexed file
 /// comes back as it is, under its own name.

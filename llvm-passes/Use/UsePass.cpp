@@ -75,7 +75,7 @@ void UsePass::apply(Module &M, const IndexedProfile &Profile,
   Hotness.refresh();
   // What was not sampled may still have run.
   bool IsPartial = Config.PartialTraining ||
-                   !Profile.records(format::SamplesRecordName).empty();
+                   any_of(Profile.records(format::SamplesRecordName), weightOf);
   followNewCalls(Flows, Matches);
   for (auto [Flow, Found] : zip(Flows, Matches.Functions)) {
     if (Found.hasProfile() && IsPartial)

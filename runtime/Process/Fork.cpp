@@ -36,9 +36,7 @@ void resumeAfterFork(Process &Shared) {
 
 static Process *Watched;
 
-void watchForForks(Process &Shared) {
-  Watched = &Shared;
-  auto InChild = [] { Exclusive Held(*Watched, Exclusive::Controlling); };
+void runInChildren(void (*InChild)()) {
 #ifdef __GLIBC__
   // pthread_atfork is in a static library, which not every link has. It would
   // also withdraw the handler before the binary's last destructors.
@@ -46,6 +44,11 @@ void watchForForks(Process &Shared) {
 #else
   pthread_atfork(nullptr, nullptr, InChild);
 #endif
+}
+
+void watchForForks(Process &Shared) {
+  Watched = &Shared;
+  runInChildren([] { Exclusive Held(*Watched, Exclusive::Controlling); });
 }
 
 void stopWatchingForForks() {

@@ -22,6 +22,8 @@ void resumeAfterFork(Process &Shared);
 
 /// Has libc call the two in each child, until this binary stops that.
 void watchForForks(Process &Shared);
+/// Adds a fork handler, which lasts as long as that watch.
+void runInChildren(void (*InChild)());
 void stopWatchingForForks();
 
 } // namespace xpgo::runtime

@@ -45,6 +45,7 @@ struct RunnerOption {
 llvm::Error checkWritable(llvm::StringRef Path, llvm::StringRef What,
                           llvm::StringRef Option);
 
+llvm::Error runCollect(CommandLine &Line);
 llvm::Error runCoverage(CommandLine &Line);
 llvm::Error runDiff(CommandLine &Line);
 llvm::Error runDoctor(CommandLine &Line);

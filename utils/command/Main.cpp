@@ -22,6 +22,7 @@ constexpr Subcommand Subcommands[] = {
     {"coverage", "Build, run the tests, and show what they ran", runCoverage},
     {"report", "Judge a training, and show how much of it applies", runReport},
     {"doctor", "Check that all that a target needs is installed", runDoctor},
+    {"collect", "Take the new counts of running programs", runCollect},
     {"merge", "Add profiles up into one .profdata", runMerge},
     {"diff", "Show how two profiles differ", runDiff},
     {"runtime", "Print the path of a target's runtime library", runRuntime},

@@ -15,16 +15,18 @@ inline uint64_t firstRoundWeight(const llvm::NamedInstrProfRecord &Record,
   bool IsSecondRound =
       static_cast<bool>(Kind & llvm::InstrProfKind::ContextSensitive) &&
       llvm::NamedInstrProfRecord::hasCSFlagInHash(Record.Hash);
-  return IsSecondRound ||
+  return IsSecondRound || Record.Hash == format::SamplesRecordHash ||
                  Record.getCountPseudoKind() != llvm::InstrProfRecord::NotPseudo
              ? 0
              : weightOf(Record);
 }
 
-/// False for a name that is only there as the target of a call.
+/// False for a name that is only there as the target of a call, or to count
+/// samples.
 inline bool hasCounters(llvm::ArrayRef<llvm::NamedInstrProfRecord> Records) {
   return llvm::any_of(Records, [](const llvm::NamedInstrProfRecord &Record) {
-    return Record.Hash != format::ForeignRecordHash;
+    return Record.Hash != format::ForeignRecordHash &&
+           Record.Hash != format::SamplesRecordHash;
   });
 }
 

@@ -71,6 +71,11 @@ void addModeOptions(const Invocation &Asked, Command &Added) {
     replaceFrontEndCounters(Asked, Added);
   else if (Asked.FrontEndOutput)
     addFrontEndOptions(Asked, Added);
+  // Clang refuses the pair, so the passes take over -fprofile-generate.
+  if (Asked.SampledOutput && Asked.ProfileUse) {
+    Added.emplace_back("-fno-profile-generate");
+    addPassOption(Added, "output=" + *Asked.SampledOutput);
+  }
   // Such a file kept the front end's counters, which would not seem to fit.
   if (Asked.UsesFrontEndFlag && !Asked.Optimizes)
     Added.emplace_back("-Wno-error=backend-plugin");

@@ -7,6 +7,7 @@
 #include "clang/Driver/Types.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 using namespace llvm::opt;
@@ -73,6 +74,26 @@ static Target targetOf(const Compiler &Clang, const ParsedOptions &Parsed) {
   return For;
 }
 
+static std::optional<std::string>
+sampledOutput(const ArgList &Args, ArrayRef<std::string> PluginOptions) {
+  Regex StockSwitch("^--?(enable-)?sampled-instrumentation(=(1|true))?$");
+  bool Samples = any_of(Args.getAllArgValues(OPT_mllvm), [&](StringRef Value) {
+    return StockSwitch.match(Value);
+  });
+  for (StringRef Option : PluginOptions)
+    if (Option.consume_front("counters="))
+      Samples = Option == "sampled";
+  std::optional<std::string> Folder =
+      valueOf(enabled(Args, OPT_fno_profile_generate, OPT_fprofile_generate,
+                      OPT_fprofile_generate_EQ));
+  if (!Samples || !Folder)
+    return std::nullopt;
+  SmallString<128> Pattern(*Folder);
+  sys::path::append(Pattern, "default_%m.profraw");
+  return Args.hasArg(OPT_fprofile_continuous) ? continuousPattern(Pattern)
+                                              : std::string(Pattern);
+}
+
 static void readProfileFlags(const ArgList &Args, Invocation &Asked) {
   Asked.SecondRound =
       valueOf(enabled(Args, OPT_fno_profile_generate, OPT_fcs_profile_generate,
@@ -119,6 +140,7 @@ static void readProfileFlags(const ArgList &Args, Invocation &Asked) {
       Asked.PluginOptions.push_back(Value.str());
       Asked.ChecksABI |= Value.starts_with("check-abi");
     }
+  Asked.SampledOutput = sampledOutput(Args, Asked.PluginOptions);
 }
 
 static void readRemarkFilters(const ArgList &Args, Invocation &Asked) {

@@ -38,6 +38,8 @@ struct Invocation {
   /// -fprofile-instr-generate. Empty if the flag names none.
   std::optional<std::string> SecondRound;
   std::optional<std::string> FrontEndOutput;
+  /// The pattern of -fprofile-generate, if its counters are to be sampled.
+  std::optional<std::string> SampledOutput;
   std::vector<std::string> ProfileLists; ///< -fprofile-list
   bool UpdatesAtomically = false;        ///< Or -ffreestanding does.
   bool PassesProfileFlag = false;        ///< -Xclang -fprofile-instrument...
