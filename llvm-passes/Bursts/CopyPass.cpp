@@ -34,7 +34,7 @@ PreservedAnalyses CopyForBurstsPass::run(Function &F,
     return PreservedAnalyses::all();
   makeCountedCopy(F, chooseCheckpoints(F, FAM));
   FAM.invalidate(F, PreservedAnalyses::none());
-  Simplify->run(F, FAM);
+  Simplify().run(F, FAM);
   return PreservedAnalyses::none();
 }
 

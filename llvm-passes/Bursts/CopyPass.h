@@ -10,15 +10,16 @@ namespace xpgo {
 /// The functions that it leaves alone count every time that they run.
 class CopyForBurstsPass : public llvm::PassInfoMixin<CopyForBurstsPass> {
 public:
-  /// \p Simplify makes up for what the counts kept the optimiser from doing.
-  explicit CopyForBurstsPass(
-      std::shared_ptr<llvm::FunctionPassManager> Simplify)
+  /// Its passes make up for what the counts kept the optimiser from doing.
+  using Simplifier = std::function<llvm::FunctionPassManager()>;
+
+  explicit CopyForBurstsPass(Simplifier Simplify)
       : Simplify(std::move(Simplify)) {}
   llvm::PreservedAnalyses run(llvm::Function &F,
                               llvm::FunctionAnalysisManager &FAM);
 
 private:
-  std::shared_ptr<llvm::FunctionPassManager> Simplify;
+  Simplifier Simplify;
 };
 
 } // namespace xpgo

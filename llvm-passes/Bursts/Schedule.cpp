@@ -11,7 +11,7 @@
 #include "Bursts/Schedule.h"
 #include "Bursts/CopyPass.h"
 #include "Bursts/LowerPendingPass.h"
-#include "ChosenPasses.h"
+#include "FinalPart.h"
 #include "Instrument/PendingCounts.h"
 #include "llvm/Passes/PassBuilder.h"
 
@@ -20,38 +20,20 @@ using namespace llvm;
 namespace xpgo {
 
 void scheduleBursts(PassBuilder &Builder) {
-  // Whether the part of the pipeline that is being built ends in machine code.
-  auto IsFinal = std::make_shared<bool>();
-  Builder.registerOptimizerEarlyEPCallback(
-      [=](ModulePassManager &, OptimizationLevel, ThinOrFullLTOPhase Phase) {
-        *IsFinal = !isBeforeLink(Phase);
-      });
-  Builder.registerFullLinkTimeOptimizationEarlyEPCallback(
-      [=](ModulePassManager &, OptimizationLevel) { *IsFinal = true; });
-
-  Builder.registerVectorizerStartEPCallback(
-      [=, &Builder](FunctionPassManager &Passes, OptimizationLevel Level) {
-        if (!*IsFinal || Level == OptimizationLevel::O0)
-          return;
-        CopyForBurstsPass Copy(std::make_shared<FunctionPassManager>(
-            Builder.buildFunctionSimplificationPipeline(
-                Level, ThinOrFullLTOPhase::None)));
-        Passes.addPass(ChosenPasses<Function>(
-            [=](Function &F, FunctionPassManager &Chosen) {
-              if (hasPendingCounts(*F.getParent()))
-                Chosen.addPass(CopyForBurstsPass(Copy));
-            }));
-      });
-  auto Finish = [=](ModulePassManager &Passes, auto...) {
-    if (*IsFinal)
-      Passes.addPass(
-          ChosenPasses<Module>([](Module &M, ModulePassManager &Chosen) {
-            if (hasPendingCounts(M))
-              Chosen.addPass(LowerPendingPass());
+  scheduleInFinalPart(
+      Builder,
+      [&Builder](Function &F, FunctionPassManager &Passes,
+                 OptimizationLevel Level) {
+        if (Level != OptimizationLevel::O0 && hasPendingCounts(*F.getParent()))
+          Passes.addPass(CopyForBurstsPass([&Builder, Level] {
+            return Builder.buildFunctionSimplificationPipeline(
+                Level, ThinOrFullLTOPhase::None);
           }));
-  };
-  Builder.registerOptimizerLastEPCallback(Finish);
-  Builder.registerFullLinkTimeOptimizationLastEPCallback(Finish);
+      },
+      [](Module &M, ModulePassManager &Passes, OptimizationLevel) {
+        if (hasPendingCounts(M))
+          Passes.addPass(LowerPendingPass());
+      });
 }
 
 } // namespace xpgo

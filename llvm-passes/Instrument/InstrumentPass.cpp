@@ -6,6 +6,7 @@
 #include "Instrument/ReturnAnalysis.h"
 #include "Instrument/RuntimeInterface.h"
 #include "LLVMVersion.h"
+#include "Profile/ProfileMatcher.h"
 #include "StockSwitches.h"
 #include "llvm/Analysis/CFG.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
@@ -69,11 +70,11 @@ public:
   Instrumenter(Module &M, FunctionAnalysisManager &FAM, const Options &Config)
       : M(M), FAM(FAM), Config(Config), Returns(M) {}
 
-  void instrument(const FunctionFlow &Flow) {
+  void instrument(const FunctionFlow &Flow, bool MayLeak = true) {
     if (Switches.EntryOnly)
       countEntries(Flow);
     else
-      countFlow(Flow);
+      countFlow(Flow, MayLeak);
     FAM.invalidate(Flow.F, PreservedAnalyses::none());
   }
 
@@ -109,7 +110,7 @@ private:
         .count(&*Flow.F.getEntryBlock().getFirstNonPHIOrDbgOrAlloca(), 0U);
   }
 
-  void countFlow(const FunctionFlow &Flow) const {
+  void countFlow(const FunctionFlow &Flow, bool MayLeak) const {
     RecordShape Shape = shapeOf(Flow);
     Shape.NumCounters = Flow.Graph.numCounters();
     Shape.NumCallSites = Flow.IndirectCalls.size();
@@ -122,7 +123,7 @@ private:
     Shape.Fingerprint = Print;
     noteShape(M, Shape);
 
-    LeakCounters Leaks(Flow, Returns);
+    LeakCounters Leaks(Flow, MayLeak ? &Returns : nullptr);
     GlobalVariable *Name = defineName(Flow);
     MarkerBuilder Markers(Name, Shape);
     countEdges(Flow, Markers);
@@ -147,13 +148,16 @@ private:
 } // namespace
 
 void instrumentFlows(Module &M, ArrayRef<FunctionFlow> Flows,
-                     PlacementStyle Style, const Options &Config,
-                     FunctionAnalysisManager &FAM) {
+                     const FileMatch &Earlier, PlacementStyle Style,
+                     const Options &Config, FunctionAnalysisManager &FAM) {
   if (!checkTargetHasRuntime(M))
     return;
   Instrumenter Counters(M, FAM, Config);
-  for (const FunctionFlow &Flow : Flows)
-    Counters.instrument(Flow);
+  // Leak counters are a third of what counting adds to the code, so shipped
+  // code has them only where a call has been seen not to return.
+  for (auto [Flow, Found] : zip(Flows, Earlier.Functions))
+    Counters.instrument(Flow, Found.Profile.Counts.Entered !=
+                                  Found.Profile.Counts.Finished);
   defineProfileKind(M, Style);
 }
 

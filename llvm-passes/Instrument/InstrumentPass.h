@@ -9,6 +9,8 @@
 
 namespace xpgo {
 
+struct FileMatch;
+
 /// xpgo-instrument: inserts the markers that xpgo-lower turns into code.
 class InstrumentPass : public llvm::PassInfoMixin<InstrumentPass> {
 public:
@@ -24,8 +26,8 @@ private:
 /// The same for a build that also uses a profile. \p Flows must be from before
 /// that was applied, or its weights would move the counters.
 void instrumentFlows(llvm::Module &M, llvm::ArrayRef<FunctionFlow> Flows,
-                     PlacementStyle Style, const Options &Config,
-                     llvm::FunctionAnalysisManager &FAM);
+                     const FileMatch &Earlier, PlacementStyle Style,
+                     const Options &Config, llvm::FunctionAnalysisManager &FAM);
 
 } // namespace xpgo
 

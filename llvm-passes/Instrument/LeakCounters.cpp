@@ -58,7 +58,7 @@ static BitVector findTails(const FlowGraph &Graph) {
 }
 
 LeakCounters::LeakCounters(const FunctionFlow &Flow,
-                           const ReturnAnalysis &Returns)
+                           const ReturnAnalysis *Returns)
     : Shape(RecordShape::of(Flow.F,
                             {Flow.Name, format::leakRecordHash(Flow.Hash)})) {
   const FlowGraph &Graph = Flow.Graph;
@@ -70,7 +70,7 @@ LeakCounters::LeakCounters(const FunctionFlow &Flow,
       if (Select < Flow.Selects.size() && &I == Flow.Selects[Select]) {
         surround(Graph.segmentBefore(Select++), Calls);
         Calls.clear();
-      } else if (Returns.mayLeak(I)) {
+      } else if (Returns && Returns->mayLeak(I)) {
         Calls.push_back(&I);
       }
     }

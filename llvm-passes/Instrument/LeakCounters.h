@@ -14,7 +14,8 @@ class ReturnAnalysis;
 class LeakCounters {
 public:
   /// Chooses the places. The function must still be as \p Flow describes it.
-  LeakCounters(const FunctionFlow &Flow, const ReturnAnalysis &Returns);
+  /// Without \p Returns, every call is taken to return.
+  LeakCounters(const FunctionFlow &Flow, const ReturnAnalysis *Returns);
 
   /// The leak record, which has no keys if nothing can leak.
   const RecordShape &shape() const { return Shape; }

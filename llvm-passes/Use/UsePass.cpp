@@ -132,7 +132,7 @@ PreservedAnalyses UsePass::run(Module &M, ModuleAnalysisManager &MAM) {
       Flows.empty())
     apply(M, *Profile, Flows, Matches, MAM);
   if (Config.samplesNextProfile())
-    instrumentFlows(M, Flows, Style, Config, FAM);
+    instrumentFlows(M, Flows, Matches, Style, Config, FAM);
   return PreservedAnalyses::none();
 }
 

@@ -16,7 +16,7 @@
 namespace xpgo::runtime {
 
 /// The mean gap between the samples of a busy checkpoint, or 0 for no samples.
-static uint32_t Period = 1000;
+static uint32_t Period = 4000;
 
 bool startSampling(Warnings &Said) {
   constexpr unsigned MaxDigits = 9;

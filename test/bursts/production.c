@@ -17,7 +17,7 @@
 //
 // RUN: XPGO_SAMPLE_PERIOD=1% ./server ends 2>&1 | FileCheck %s --check-prefix=BAD
 // BAD: xpgo: warning: ignoring XPGO_SAMPLE_PERIOD=1%; give a number
-// RUN: echo %{facts} | %{near} samples
+// RUN: echo in_thread=8000000 | %{near} samples
 //
 // RUN: LLVM_PROFILE_FILE=/proc/none/%%m ./server ends 2>&1 | FileCheck %s --check-prefix=NOWHERE
 // NOWHERE: xpgo: warning: cannot write the profile

@@ -3,7 +3,7 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
-from .builds import Build, make
+from .builds import Build, make, remove
 from .measurement import code_size, raw_profiles, time_interleaved, time_ratio
 from .programs import Program
 from .report import Summary
@@ -15,6 +15,7 @@ STOCK_SAMPLED = Toolchain("stock-sampled", "Stock Clang, sampled", STOCK.compile
                           ("-mllvm", "-sampled-instrumentation"))
 THIN_LTO = ("-flto=thin", "-fuse-ld=lld", "-O2")
 GENERATIONS = 3
+SECONDS_SAMPLED = 2
 
 
 class SamplingBenchmark:
@@ -34,6 +35,17 @@ class SamplingBenchmark:
     def train(self, build: Build) -> Path:
         make([build])
         return XPGO.train(build, self.workload)
+
+    def sample(self, build: Build) -> Path:
+        make([build])
+        raw, profile = raw_profiles(build.folder), build.folder / "samples.profdata"
+        if not profile.exists():
+            remove(raw)
+            seconds = 0.0
+            while seconds < SECONDS_SAMPLED:
+                seconds += build.run(self.workload.training).cpu_seconds
+            XPGO.keep_profile(raw, profile)
+        return profile
 
     def put(self, row: str, ratio: float) -> None:
         prefix = "" if self.target == HOST else f"{self.target.name}: "
@@ -64,10 +76,10 @@ class SamplingBenchmark:
 
     def host_pairs(self, plain: Build, exact: Path, usual: Build) -> dict[str, tuple[Build, Build]]:
         first = self.build("generation-1", None, samples=True)
-        profiles = [self.train(first)]
+        profiles = [self.sample(first)]
         for number in range(2, GENERATIONS + 1):
             profiles.append(
-                self.train(self.build(f"generation-{number}", profiles[-1], samples=True)))
+                self.sample(self.build(f"generation-{number}", profiles[-1], samples=True)))
         return {
             "Sampling with ThinLTO, over the same build without counters": (
                 self.build("sampling-lto", exact, *THIN_LTO, samples=True),
