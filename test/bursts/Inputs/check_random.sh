@@ -11,7 +11,8 @@ clang++ -w -O0 random.cpp -o plain
 # shellcheck disable=SC2086 # $flags is a list.
 build() { xpgo-clang++ -w -O2 $flags random.cpp "$@"; }
 # Without the record of samples, and those of leaks, which a build with a profile may lack.
-counts() { llvm-profdata merge --text "$1" -o - | awk -v RS= '!/^__xpgo_samples/ && !/Counter Values:\n0\n# Num Value Kinds/'; }
+counts() { llvm-profdata merge --text "$1" -o - | tail -n +3 |
+  awk -v RS= '!/^__xpgo_samples/ && !/Counter Values:\n0\n# Num Value Kinds/'; }
 build -fprofile-generate=exact -o train
 "$@" ./train usual > /dev/null
 for profile in "" -fprofile-use=exact; do
