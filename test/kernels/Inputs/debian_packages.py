@@ -105,7 +105,8 @@ def musl_sysroot(cache: Path) -> Path:
         root = scratch / "root"
         shutil.copytree(scratch / "files/usr/include/s390x-linux-musl", root / "usr/include")
         (root / "usr/lib").mkdir()
-        gcc = Path(run(["clang", "--target=s390x-linux-gnu", "-print-libgcc-file-name"]).text).parent
+        libgcc = run(["clang", "--target=s390x-linux-gnu", "-print-libgcc-file-name"]).text
+        gcc = Path(libgcc).parent
         for file in [*scratch.glob("files/**/lib/s390x-linux-musl/*"), *gcc.glob("crt*.o"),
                      *gcc.glob("libgcc*.a")]:
             if not file.is_symlink():
