@@ -21,11 +21,13 @@ static constexpr StringLiteral ConfigNote = "Has configuration files";
 /// One space ends each word, and a backslash escapes the next character.
 static Command splitRecord(StringRef Record) {
   Command Words(1);
-  for (size_t Index = 0; Index < Record.size(); ++Index) {
-    if (Record[Index] == ' ')
+  bool IsEscaped = false;
+  for (char Letter : Record) {
+    if (Letter == ' ' && !IsEscaped)
       Words.emplace_back();
-    else if (Record[Index] != '\\' || ++Index < Record.size())
-      Words.back() += Record[Index];
+    else if (Letter != '\\' || IsEscaped)
+      Words.back() += Letter;
+    IsEscaped = Letter == '\\' && !IsEscaped;
   }
   return Words;
 }
