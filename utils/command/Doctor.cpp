@@ -92,8 +92,9 @@ Error runDoctor(CommandLine &Line) {
   if (AllPassed)
     Check("tiny cycle", runTinyCycle(Line.Install, *For));
   if (!HasCodeGeneratorHook)
-    outs() << "This Clang has no hook for tuning machine code, so those steps "
-              "are left out; they need Clang 21 or later.\n";
+    outs() << "This Clang has no hook for tuning machine code, so the steps on "
+              "hot jumps, hot tails\nand saved registers are left out; they "
+              "need Clang 21 or later.\n";
   return Problems;
 }
 
