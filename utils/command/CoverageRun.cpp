@@ -10,6 +10,7 @@
 #include "Cache.h"
 #include "Messages.h"
 #include "Profile/ProfileFiles.h"
+#include "TrainingCounts.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/BinaryFormat/Magic.h"
@@ -32,6 +33,8 @@ Error buildForCoverage(const Workspace &Work, StringRef Script,
   // The journal then goes on, so a build may redo as little as it likes.
   if (Work.keeps(MappingFlag) && Work.keeps(DecisionsFlag) == WithDecisions)
     return Work.runShell("the build", Script);
+  if (Error Problem = TrainingCounts(Work).rescue())
+    return Problem;
   Command Flags{"-fprofile-instr-generate=" + Work.rawPattern() +
                     ProfileName.str(),
                 MappingFlag.str(), "-Wl,--build-id"};

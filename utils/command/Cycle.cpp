@@ -8,9 +8,11 @@
 #include "Profile/FunctionProfile.h"
 #include "Profile/ProfileFiles.h"
 #include "Shell.h"
+#include "TrainingCounts.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
-#include <chrono>
+#include "llvm/Support/FileSystem.h"
+#include <set>
 
 using namespace llvm;
 
@@ -20,9 +22,24 @@ namespace {
 constexpr size_t NumTimedRuns = 3;
 constexpr StringLiteral TimingStep = "timing 3 runs of the training";
 
+/// Pairs each binary with its raw profiles.
+constexpr const char *BuildIdFlag = "-Wl,--build-id";
+
+Command firstRoundFlags(const Workspace &Work, const CycleOptions &Options) {
+  Command Flags{"-fprofile-generate=" + Work.rawPattern(), BuildIdFlag};
+  append_range(Flags, flagsForExcluding(Options.Without));
+  // This round needs no LTO: its counters are placed before it. But only
+  // without LTO are functions first copied for constant arguments, and the last
+  // build would lose the copies' counts.
+  if (Options.WholeProgram)
+    append_range(Flags, Command{"-Xclang", "-mllvm", "-Xclang",
+                                "-funcspec-max-iters=0"});
+  return Flags;
+}
+
 class Cycle {
 public:
-  Cycle(const Workspace &Work, const CycleOptions &Options, Progress Start)
+  Cycle(Workspace &Work, const CycleOptions &Options, Progress Start)
       : Work(Work), Options(Options),
         Build(Work, Options.Build, Start.Products), State(std::move(Start)) {
     State.WholeProgram &= Options.WholeProgram;
@@ -35,17 +52,24 @@ public:
         Options.GivenProfile.empty() ? trainAllRounds() : takeGivenProfile();
     Expected<CycleResult> Result =
         Problem ? Expected<CycleResult>(std::move(Problem)) : finish();
-    if (Result || !State.StepsDone || !Options.ShowsProgress)
-      return Result;
-    if (!Profile.empty())
-      printNote("the training is saved in '" + Profile +
-                "'; --profile builds with it");
-    printNote("'xpgo optimize --resume' goes on after step " +
-              Twine(State.StepsDone));
+    if (!Result && Options.ShowsProgress)
+      for_each(waysToGoOn(), printNote);
     return Result;
   }
 
 private:
+  std::vector<std::string> waysToGoOn() const {
+    if (!State.StepsDone)
+      return {};
+    std::vector<std::string> Notes;
+    if (!Profile.empty())
+      Notes.push_back("the training is saved in '" + Profile +
+                      "'; --profile builds with it");
+    Notes.push_back("'xpgo optimize --resume' goes on after step " +
+                    itostr(State.StepsDone));
+    return Notes;
+  }
+
   /// Runs \p Action, unless an earlier run has, and records that it is done.
   Error step(const Twine &Name, function_ref<Error()> Action) {
     if (Step < State.StepsDone) {
@@ -63,6 +87,8 @@ private:
   }
 
   Error trainAllRounds() {
+    if (Error Problem = Counts.rescue())
+      return Problem;
     if (!State.StepsDone)
       if (Error Problem = Progress::discard(Work))
         return Problem;
@@ -94,7 +120,13 @@ private:
   Error takeGivenProfile() {
     // A copy, since the build's dependency files name it.
     Profile = Work.path("given.profdata");
-    return mergeProfilesInto({Options.GivenProfile}, Profile);
+    MergeOptions How;
+    How.Without = Options.Without;
+    if (Error Problem = mergeTrainings({{Options.GivenProfile}}, How, Profile))
+      return Problem;
+    return sys::fs::equivalent(Options.GivenProfile, Work.rawProfiles())
+               ? Counts.markSaved()
+               : Error::success();
   }
 
   Expected<CycleResult> finish() {
@@ -130,12 +162,13 @@ private:
   void announce(const Twine &Action) {
     unsigned NumSteps = 2 * Options.Rounds + 1 + (Options.Compare ? 3 : 0);
     ++Step;
-    if (Options.ShowsProgress)
-      WithColor(errs(), raw_ostream::SAVEDCOLOR, /*Bold=*/true)
-          << "xpgo: [" << Step << "/" << NumSteps << "] " << Action << '\n';
+    if (!Options.ShowsProgress)
+      return;
+    Work.setLastNotes(waysToGoOn());
+    WithColor(errs(), raw_ostream::SAVEDCOLOR, /*Bold=*/true)
+        << "xpgo: [" << Step << "/" << NumSteps << "] " << Action << '\n';
   }
 
-  /// The first round needs no LTO: its counters are placed before it.
   Error buildWithProfile(const Command &Flags) {
     if (!State.WholeProgram)
       return Build.build(Flags);
@@ -152,9 +185,9 @@ private:
 
   Command countingFlags(bool ContextSensitive) const {
     if (!ContextSensitive)
-      return {"-fprofile-generate=" + Work.rawPattern()};
+      return firstRoundFlags(Work, Options);
     return {"-fprofile-use=" + Profile,
-            "-fcs-profile-generate=" + Work.rawPattern()};
+            "-fcs-profile-generate=" + Work.rawPattern(), BuildIdFlag};
   }
 
   Error buildWithCounters(bool ContextSensitive) {
@@ -179,12 +212,19 @@ private:
         return Problem;
     }
     // Programs that the build ran, such as code generators, are no training.
-    if (Error Problem = makeEmptyFolder(Work.rawProfiles()))
+    if (Error Problem = Counts.begin(Profile))
       return Problem;
-    if (Error Problem = withServer(Work, Options.Server, [&] {
-          return Work.runShell("the training", Options.Train);
-        }))
-      return withNote(std::move(Problem));
+    std::vector<std::string> Notes = waysToGoOn();
+    Notes.push_back("the counts so far are in '" + Work.rawProfiles() +
+                    "'; --profile builds with them");
+    Work.setLastNotes(std::move(Notes));
+    Error Failure =
+        runWithServer(Work, Options.Server, "the training", Options.Train)
+            .takeError();
+    if (Failure)
+      return withNote(joinErrors(std::move(Failure), Counts.rescue()));
+    if (Error Problem = Counts.chooseSide())
+      return Problem;
     Expected<std::vector<JournalEntry>> Entries = Work.journal().entries();
     if (!Entries)
       return Entries.takeError();
@@ -194,31 +234,46 @@ private:
     if (ContextSensitive)
       if (Error Problem = checkSecondRound())
         return Problem;
-    if (errorToBool(
-            findProfileFiles(Work.rawProfiles(), printWarning).takeError()))
+    if (Counts.empty())
       return noTraining();
 
-    std::vector Parts{Work.rawProfiles()};
-    if (ContextSensitive)
-      Parts.push_back(Profile);
-    if (Error Problem = mergeProfilesInto(Parts, Sum))
-      return Problem;
-    Expected<Report> Counts = Report::make(Sum.str(), {});
-    if (!Counts)
-      return Counts.takeError();
-    return Counts->Functions.empty() ? noTraining() : Error::success();
+    if (Error Problem = addUpRounds(*Entries, Sum))
+      return joinErrors(std::move(Problem), Counts.rescue());
+    Expected<Report> Trained = Report::make(Sum.str(), {});
+    if (!Trained)
+      return Trained.takeError();
+    return Trained->Functions.empty() ? noTraining() : Counts.markSaved();
+  }
+
+  Error addUpRounds(ArrayRef<JournalEntry> Entries, StringRef Sum) const {
+    std::set<std::string> Linked;
+    for (const JournalEntry &Entry : Entries)
+      if (Entry.IsLink)
+        Linked.insert(Entry.Output);
+    // After --resume, the journal has only what the training built.
+    for (const Builder::Product &Made : Build.products())
+      if (Made.Entry.IsLink)
+        Linked.insert(Made.Entry.Output);
+    MergeOptions How;
+    How.Without = Options.Without;
+    How.Linked.assign(Linked.begin(), Linked.end());
+    How.ClientProfiles = Work.clientProfiles();
+    std::vector<WeightedProfile> Rounds{{Work.rawProfiles()}};
+    if (!Profile.empty())
+      Rounds.push_back({Profile});
+    return mergeTrainings(Rounds, How, Sum);
   }
 
   /// The first round's counts would hide an empty second round in the sum.
   Error checkSecondRound() const {
-    if (Expected<IndexedProfile> Counts = openProfile(
+    if (Expected<IndexedProfile> Second = openProfile(
             Work.rawProfiles(), IndexedProfile::Check, [](const Twine &) {})) {
-      for (StringRef Name : Counts->names())
-        for (const NamedInstrProfRecord &Record : Counts->records(Name))
-          if (Counts->is(InstrProfKind::ContextSensitive) && weightOf(Record))
+      for (StringRef Name : Second->names())
+        for (const NamedInstrProfRecord &Record : Second->records(Name))
+          if (Second->is(InstrProfKind::ContextSensitive) && weightOf(Record))
             return Error::success();
     } else {
-      consumeError(Counts.takeError());
+      consumeError(Second.takeError());
     }
     return createStringError(
         "the second round counted nothing; make the build link the program "
@@ -282,24 +337,19 @@ private:
   }
 
   Error time(Timing &Seconds) {
-    using Clock = std::chrono::steady_clock;
-    Seconds.clear();
-    auto TimeOnce = [&] {
-      Clock::time_point Start = Clock::now();
-      Error Outcome = Work.runShell("the timed run", Options.Train);
-      Seconds.push_back(
-          std::chrono::duration<double>(Clock::now() - Start).count());
-      return Outcome;
-    };
-    while (Seconds.size() < NumTimedRuns)
-      if (Error Problem = withServer(Work, Options.Server, TimeOnce))
+    Seconds.assign(NumTimedRuns, 0);
+    for (double &One : Seconds)
+      if (Error Problem = runWithServer(Work, Options.Server, "the timed run",
+                                        Options.Train)
+                              .moveInto(One))
         return withNote(std::move(Problem));
     sort(Seconds);
     return Error::success();
   }
 
-  const Workspace &Work;
+  Workspace &Work;
   const CycleOptions &Options;
+  const TrainingCounts Counts{Work};
   Builder Build;
   Progress State;
   std::string Profile;        ///< The sum of the rounds so far.
@@ -309,19 +359,20 @@ private:
 
 } // namespace
 
-Expected<CycleResult> runCycle(const Workspace &Work,
-                               const CycleOptions &Options, Progress Start) {
+Expected<CycleResult> runCycle(Workspace &Work, const CycleOptions &Options,
+                               Progress Start) {
   return Cycle(Work, Options, std::move(Start)).run();
 }
 
-Error buildForTraining(const Workspace &Work, StringRef Script) {
-  Command Flags{"-fprofile-generate=" + Work.rawPattern()};
-  if (Error Problem = Progress::discard(Work))
+Error buildForTraining(const Workspace &Work, const CycleOptions &Options) {
+  Command Flags = firstRoundFlags(Work, Options);
+  TrainingCounts Counts(Work);
+  if (Error Problem = joinErrors(Counts.rescue(), Progress::discard(Work)))
     return Problem;
-  if (Error Problem = Builder(Work, Script.str()).build(Flags))
+  if (Error Problem = Builder(Work, Options.Build).build(Flags))
     return Problem;
   // Programs that the build ran are no training, and `make install` may link.
-  return joinErrors(makeEmptyFolder(Work.rawProfiles()), Work.keepFlags(Flags));
+  return joinErrors(Counts.begin(), Work.keepFlags(Flags));
 }
 
 Expected<std::string> runnerFor(const Target &For,

@@ -3,6 +3,7 @@
 #ifndef XPGO_UTILS_CYCLE_H
 #define XPGO_UTILS_CYCLE_H
 
+#include "Exclusions.h"
 #include "Progress.h"
 #include "Report.h"
 #include "Server.h"
@@ -19,6 +20,7 @@ struct CycleOptions {
   bool ShowsProgress = true;
   std::string TrainingNote{}; ///< Printed if the training goes wrong.
   ServerOptions Server{};
+  Exclusions Without{};
   std::string GivenProfile{}; ///< --profile, which stands for all the rounds
 };
 
@@ -34,12 +36,12 @@ struct CycleResult {
 
 /// Writes the output last, so a failure leaves an earlier profile as it was.
 /// Leaves out the steps that \p Start has done.
-llvm::Expected<CycleResult> runCycle(const Workspace &Work,
-                                     const CycleOptions &Options,
-                                     Progress Start = {});
+llvm::Expected<CycleResult>
+runCycle(Workspace &Work, const CycleOptions &Options, Progress Start = {});
 
 /// Only the first step, for a training that xpgo does not run.
-llvm::Error buildForTraining(const Workspace &Work, llvm::StringRef Script);
+llvm::Error buildForTraining(const Workspace &Work,
+                             const CycleOptions &Options);
 
 /// `$RUN` for \p For: \p Given if there is one. Checks first that the target
 /// can be trained, and lists all that is missing.

@@ -38,25 +38,42 @@ namespace {
 
 struct OptimizeOptions {
   explicit OptimizeOptions(CommandLine &Line)
-      : Own(Line.Category), Wanted(Line), Runner(Line) {}
+      : Own(Line.Category), Wanted(Line), Runner(Line), Without(Line) {}
 
-  /// Each option that the steps depend on, and its value if it was given.
-  std::map<std::string, std::string> settings() const {
-    std::map<std::string, std::string> All;
-    auto Add = [&](const cl::Option &One, const std::string &Value) {
-      All[One.ArgStr.str()] = One.getNumOccurrences() ? Value : "";
-    };
-    for (const auto *Text : {&Build, &Train, &Serve, &Ready, &Output})
-      Add(*Text, *Text);
-    for (const auto *Switch : {&Compare, &FileByFile})
-      Add(*Switch, *Switch ? "true" : "false");
-    Add(Rounds, utostr(Rounds));
+  /// The options that a resumed run may give anew.
+  Progress::Values surroundings() const {
+    Progress::Values All;
+    for (const auto *Text :
+         {&Wanted.Triple, &Wanted.Sysroot, &Wanted.Clang, &Runner.Command})
+      add(All, *Text, {*Text});
+    add(All, ReadySeconds, {utostr(ReadySeconds)});
     return All;
+  }
+
+  /// The options that the steps depend on.
+  Progress::Values settings() const {
+    Progress::Values All;
+    for (const auto *Text : {&Build, &Train, &Serve, &Ready, &Output})
+      add(All, *Text, {*Text});
+    for (const auto *Switch : {&Compare, &FileByFile, &CountClients})
+      add(All, *Switch, {*Switch ? "true" : "false"});
+    for (const auto &List :
+         {std::cref(Without.Binaries), std::cref(Without.Files),
+          std::cref(Without.Functions)})
+      add(All, List.get(), {List.get().begin(), List.get().end()});
+    add(All, Rounds, {utostr(Rounds)});
+    return All;
+  }
+
+  static void add(Progress::Values &All, const cl::Option &One,
+                  const Command &Values) {
+    All[One.ArgStr.str()] = One.getNumOccurrences() ? Values : Command();
   }
 
   cl::cat Own;
   TargetOptions Wanted;
   RunnerOption Runner;
+  ExclusionOptions Without;
   cl::opt<std::string> Build{
       "build", cl::value_desc("command"), Own,
       cl::desc("The shell command that builds, with $CC and $CXX")};
@@ -73,6 +90,9 @@ struct OptimizeOptions {
       "ready-timeout", cl::init(ServerOptions().ReadySeconds),
       cl::value_desc("seconds"), Own,
       cl::desc("How long to wait for that (default: 60)")};
+  cl::opt<bool> CountClients{
+      "count-clients", Own,
+      cl::desc("With --serve, also keep the counts of what --train runs")};
   cl::opt<std::string> Output{
       "output", cl::init("default.profdata"), cl::value_desc("file"), Own,
       cl::desc("Where to leave the profile (default: default.profdata)")};
@@ -98,19 +118,31 @@ struct OptimizeOptions {
 
 } // namespace
 
+/// Gives each of \p Options that has no value the one in \p Saved.
+static void complete(const Progress::Values &Options, Progress::Values Saved) {
+  for (const auto &[Name, Given] : Options)
+    if (Given.empty())
+      for (StringRef Value : Saved[Name])
+        cl::getRegisteredOptions().lookup(Name)->addOccurrence(0, Name, Value);
+}
+
+/// These are needed to open the workspace, which has the other options.
+static void restoreSurroundings(OptimizeOptions &Options) {
+  // A whole command with no --target is for the host.
+  if (Options.Build.empty() || !Options.Wanted.Triple.empty())
+    if (auto Latest = Progress::latest(Options.Wanted.Triple))
+      complete(Options.surroundings(), Latest->Settings);
+}
+
 /// Gives \p Options those of the run to resume. Any that were given must agree.
-static Error restore(OptimizeOptions &Options, const Progress &Saved) {
-  for (const auto &[Name, Given] : Options.settings()) {
-    auto Old = Saved.Settings.find(Name);
-    StringRef Value = Old == Saved.Settings.end() ? StringRef() : Old->second;
-    if (Given.empty() && !Value.empty())
-      cl::getRegisteredOptions().lookup(Name)->addOccurrence(0, Name, Value);
-    else if (Given != Value)
+static Error restore(OptimizeOptions &Options, Progress::Values Saved) {
+  complete(Options.settings(), Saved);
+  for (const auto &[Name, Given] : Options.settings())
+    if (const Command &Old = Saved[Name]; Given != Old)
       return createStringError(
           "--" + Name + " has changed since the run to resume, which had " +
-          (Value.empty() ? "none" : "'" + Value.str() + "'") +
+          (Old.empty() ? "none" : "'" + join(Old, "', '") + "'") +
           "; give --resume alone, or start again without it");
-  }
   return Error::success();
 }
 
@@ -128,13 +160,15 @@ static Error check(const OptimizeOptions &Options) {
   if (Options.Serve.empty() && !Options.Ready.empty())
     return createStringError(
         "--ready waits for a server; start one with --serve");
+  if (Options.Serve.empty() && Options.CountClients)
+    return createStringError("--count-clients needs --serve");
   if (Options.Rounds != 1 && Options.Rounds != 2)
     return createStringError("--rounds must be 1 or 2");
   return checkOutput(Options.Output);
 }
 
-static Error instrument(const Workspace &Work, StringRef Build) {
-  if (Error Problem = buildForTraining(Work, Build))
+static Error instrument(const Workspace &Work, const CycleOptions &Options) {
+  if (Error Problem = buildForTraining(Work, Options))
     return Problem;
   outs() << "\nThe build has counters. Its programs write to "
             "LLVM_PROFILE_FILE, or else in\n"
@@ -162,9 +196,10 @@ Error runOptimize(CommandLine &Line) {
   Line.parse("Build with counters, train, and build again with the profile.\n\n"
              "  xpgo optimize --build 'make clean && make' --train '$RUN ./app "
              "input'");
-  if (!Given.Resume)
-    if (Error Problem = check(Given))
-      return Problem;
+  if (Given.Resume)
+    restoreSurroundings(Given);
+  else if (Error Problem = check(Given))
+    return Problem;
   Expected<Target> For = Given.Wanted.target();
   if (!For)
     return For.takeError();
@@ -181,23 +216,27 @@ Error runOptimize(CommandLine &Line) {
     return Work.takeError();
 
   Progress Start;
-  Start.Settings = Given.settings();
   if (Given.Resume) {
     if (Error Problem = Progress::load(*Work).moveInto(Start))
       return Problem;
-    if (Error Problem = restore(Given, Start))
+    if (Error Problem = restore(Given, Start.Settings))
       return Problem;
     if (Error Problem = check(Given))
       return Problem;
   }
-  if (Given.InstrumentOnly)
-    return instrument(*Work, Given.Build);
+  Start.Settings = Given.settings();
+  Start.Settings.merge(Given.surroundings());
 
   CycleOptions Options{Given.Build,   Given.Train,
                        Given.Output,  Trains ? Given.Rounds.getValue() : 0,
                        Given.Compare, !Given.FileByFile};
-  Options.Server = {Given.Serve, Given.Ready, Given.ReadySeconds};
+  Options.Server = {Given.Serve, Given.Ready, Given.ReadySeconds,
+                    Given.CountClients};
   Options.GivenProfile = Given.Profile;
+  if (Error Problem = Given.Without.get().moveInto(Options.Without))
+    return Problem;
+  if (Given.InstrumentOnly)
+    return instrument(*Work, Options);
   if (!Run->empty() && !StringRef(Given.Train + Given.Serve).contains("RUN"))
     Options.TrainingNote =
         "the training command does not mention $RUN, which runs " +

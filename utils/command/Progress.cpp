@@ -44,11 +44,38 @@ static bool fromJSON(const json::Value &Value, Progress &Read,
          Fields.map("products", Read.Products);
 }
 
+static std::optional<Progress> read(const Twine &Path) {
+  auto Text = MemoryBuffer::getFile(Path);
+  return Text ? expectedToOptional(json::parse<Progress>((*Text)->getBuffer()))
+              : std::nullopt;
+}
+
+std::optional<Progress> Progress::latest(StringRef Target) {
+  std::optional<Progress> Latest;
+  sys::TimePoint<> LatestTime;
+  std::error_code Problem;
+  for (sys::fs::directory_iterator
+           Folder(expectedToOptional(Workspace::projectFolder()).value_or(""),
+                  Problem),
+       End;
+       Folder != End && !Problem; Folder.increment(Problem)) {
+    std::string Path = Folder->path() + "/" + FileName.str();
+    std::optional<Progress> One = read(Path);
+    sys::fs::file_status Status;
+    if (One &&
+        (Target.empty() || is_contained(One->Settings["target"], Target)) &&
+        !sys::fs::status(Path, Status) &&
+        Status.getLastModificationTime() > LatestTime) {
+      Latest = std::move(One);
+      LatestTime = Status.getLastModificationTime();
+    }
+  }
+  return Latest;
+}
+
 Expected<Progress> Progress::load(const Workspace &Work) {
-  if (auto Text = MemoryBuffer::getFile(Work.path(FileName)))
-    if (auto Read =
-            expectedToOptional(json::parse<Progress>((*Text)->getBuffer())))
-      return std::move(*Read);
+  if (std::optional<Progress> Read = read(Work.path(FileName)))
+    return std::move(*Read);
   return createStringError(
       "there is nothing to resume for this folder and target: the last run "
       "succeeded, or none of its steps did; leave out --resume");

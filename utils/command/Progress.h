@@ -11,11 +11,15 @@ namespace xpgo {
 struct Progress {
   /// Fails if no run in \p Work has left any.
   static llvm::Expected<Progress> load(const Workspace &Work);
+  /// Of this folder's runs with \p Target as --target, or of all if it is
+  /// empty.
+  static std::optional<Progress> latest(llvm::StringRef Target);
   llvm::Error save(const Workspace &Work) const;
   static llvm::Error discard(const Workspace &Work);
 
-  /// The options that the steps depend on, by name. Empty if not given.
-  std::map<std::string, std::string> Settings;
+  /// The values of the command's options, by name. Empty if not given.
+  using Values = std::map<std::string, std::vector<std::string>>;
+  Values Settings;
   int StepsDone = 0;
   bool WholeProgram = true; ///< Until a build cannot take it.
   std::vector<double> PlainSeconds;

@@ -14,6 +14,7 @@
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include <csignal>
+#include <cstring>
 #include <map>
 #include <sys/prctl.h>
 #include <sys/wait.h>
@@ -25,8 +26,6 @@ using namespace std::chrono_literals;
 
 namespace xpgo {
 
-/// The shell's status for a command that did not start.
-static constexpr int NoStatus = 127;
 static constexpr int XpgoDied = SIGUSR1;
 static constexpr int StopRequest = SIGUSR2;
 /// From SIGTERM to SIGKILL. Counts are in the profile however a process ends.
@@ -100,6 +99,20 @@ static void stopDescendants(function_ref<void()> AfterSignal) {
   });
 }
 
+static int decode(int WaitStatus) {
+  return WIFEXITED(WaitStatus) ? WEXITSTATUS(WaitStatus)
+                               : Supervised::statusFor(WTERMSIG(WaitStatus));
+}
+
+std::string describeStatus(int Status) {
+  std::string Words = "exit status " + itostr(Status);
+  int Signal = Status - Supervised::statusFor(0);
+  if (Signal > 0 && Signal < SIGRTMIN)
+    return Words + ", for the signal '" + strsignal(Signal) + "'";
+  return Status == Supervised::NotFound ? Words + ", for a missing command"
+                                        : Words;
+}
+
 static int supervise(pid_t Parent, const Command &Arguments,
                      Supervised::Kind Mode,
                      function_ref<void()> AfterInterrupt) {
@@ -120,11 +133,11 @@ static int supervise(pid_t Parent, const Command &Arguments,
   prctl(PR_SET_PDEATHSIG, XpgoDied);
   pid_t Shell = getppid() == Parent ? fork() : -1;
   if (Shell < 0)
-    return NoStatus;
+    return Supervised::NotFound;
   if (Shell == 0) {
     sigprocmask(SIG_SETMASK, &Original, nullptr);
     become(Arguments);
-    return NoStatus;
+    return Supervised::NotFound;
   }
   std::optional<int> Result;
   int Signal = 0;
@@ -133,7 +146,11 @@ static int supervise(pid_t Parent, const Command &Arguments,
     pid_t Ended = 0;
     while ((Ended = waitpid(-1, &Status, WNOHANG)) > 0)
       if (Ended == Shell)
-        Result = WIFEXITED(Status) ? WEXITSTATUS(Status) : NoStatus;
+        Result = decode(Status);
+    // The last process to end was a server in the background, and it crashed.
+    if (Result == 0 && Ended < 0 && Mode == Supervised::Server &&
+        WIFSIGNALED(Status))
+      return decode(Status);
     if (Result && Ended < 0)
       return *Result;
     if (Result && (Mode == Supervised::Step || *Result != 0)) {
@@ -145,7 +162,7 @@ static int supervise(pid_t Parent, const Command &Arguments,
     if (Signal != SIGCHLD && Signal != StopRequest)
       AfterInterrupt();
   });
-  return Result.value_or(NoStatus);
+  return Result.value_or(Supervised::NotFound);
 }
 
 Supervised::Supervised(const Command &Arguments, Kind Mode,
@@ -155,7 +172,7 @@ Supervised::Supervised(const Command &Arguments, Kind Mode,
   if (Supervisor == 0)
     _exit(supervise(Self, Arguments, Mode, AfterInterrupt));
   if (Supervisor < 0)
-    Status = -1;
+    Status = NotFound;
 }
 
 Supervised::~Supervised() {
@@ -167,14 +184,12 @@ Supervised::~Supervised() {
 void Supervised::reap(int Options) {
   int Raw = 0;
   if (pid_t Ended = Status ? 0 : waitpid(Supervisor, &Raw, Options))
-    Status = Ended > 0 && WIFEXITED(Raw) && WEXITSTATUS(Raw) != NoStatus
-                 ? WEXITSTATUS(Raw)
-                 : -1;
+    Status = Ended > 0 ? decode(Raw) : NotFound;
 }
 
 int Supervised::wait() {
   reap(0);
-  return Status.value_or(-1);
+  return Status.value_or(NotFound);
 }
 
 std::optional<int> Supervised::waitFor(std::chrono::duration<double> Limit) {

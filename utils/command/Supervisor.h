@@ -25,7 +25,11 @@ public:
   Supervised &operator=(const Supervised &) = delete;
   ~Supervised();
 
-  /// The exit status, as run() gives it.
+  /// As in the shell.
+  static constexpr int NotFound = 127;
+  static constexpr int statusFor(int Signal) { return 128 + Signal; }
+
+  /// The exit status.
   int wait();
   /// Nothing if it still runs after \p Limit.
   std::optional<int> waitFor(std::chrono::duration<double> Limit);
@@ -36,6 +40,9 @@ private:
   pid_t Supervisor;
   std::optional<int> Status;
 };
+
+/// In words, for a status from Supervised.
+std::string describeStatus(int Status);
 
 } // namespace xpgo
 

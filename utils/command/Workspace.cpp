@@ -4,6 +4,7 @@
 #include "Cache.h"
 #include "CrossFiles.h"
 #include "Merge.h"
+#include "Messages.h"
 #include "Shell.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -17,7 +18,7 @@ using namespace llvm;
 
 namespace xpgo {
 
-static Expected<std::string> projectFolder() {
+Expected<std::string> Workspace::projectFolder() {
   SmallString<128> Here;
   if (std::error_code Problem = sys::fs::real_path(".", Here))
     return createFileError(".", Problem);
@@ -99,8 +100,14 @@ bool Workspace::keeps(StringRef Flag) const {
          (*Kept)->getBuffer().contains((" " + Flag + " ").str());
 }
 
-std::string Workspace::rawPattern() const {
-  return join(split(rawProfiles(), '%'), "%%");
+static std::string asPattern(StringRef Path) {
+  return join(split(Path, '%'), "%%");
+}
+
+std::string Workspace::rawPattern() const { return asPattern(rawProfiles()); }
+
+std::string Workspace::variableToCountIn(StringRef Folder) {
+  return "LLVM_PROFILE_FILE=" + asPattern(Folder) + "/%m.profraw";
 }
 
 Error Workspace::prepareEnvironment(StringRef Runner) {
@@ -115,7 +122,7 @@ Error Workspace::prepareEnvironment(StringRef Runner) {
                  "PATH=" + path("bin") + ":" +
                      sys::Process::GetEnv("PATH").value_or("/usr/bin:/bin"),
                  "XPGO_PROFILE_DIR=" + rawProfiles(),
-                 "LLVM_PROFILE_FILE=" + rawPattern() + "/%m.profraw"};
+                 variableToCountIn(rawProfiles())};
   if (!For.Sysroot.empty())
     Environment.push_back("QEMU_LD_PREFIX=" + For.Sysroot);
   if (For.isHost())
@@ -166,25 +173,28 @@ Error Workspace::setFlags(const Command &Flags) const {
   return Error::success();
 }
 
-Supervised Workspace::startShell(StringRef Script,
-                                 Supervised::Kind Mode) const {
+Supervised Workspace::startShell(StringRef Script, Supervised::Kind Mode,
+                                 const Command &Variables) const {
   outs().flush();
   Command Arguments{"/usr/bin/env"};
-  append_range(Arguments, Environment);
+  append_range(Arguments, concat<const std::string>(Environment, Variables));
   append_range(Arguments, Command{"/bin/sh", "-c", Script.str()});
-  return {Arguments, Mode, [&] { discardUnfinishedBuild(); }};
+  return {Arguments, Mode, [&] {
+            discardUnfinishedBuild();
+            if (Mode == Supervised::Step)
+              for_each(LastNotes, printNote);
+          }};
 }
 
-std::string describeStatus(int Status) {
-  return Status >= 0 ? "exit status " + itostr(Status)
-                     : "a command was not found, or was killed";
+Error checkStatus(StringRef Step, StringRef Script, int Status) {
+  if (Status == 0)
+    return Error::success();
+  return make_error<StepFailure>(Step + " failed (" + describeStatus(Status) +
+                                 "): " + Script);
 }
 
 Error Workspace::runShell(StringRef Step, StringRef Script) const {
-  if (int Status = startShell(Script, Supervised::Step).wait())
-    return make_error<StepFailure>(Step + " failed (" + describeStatus(Status) +
-                                   "): " + Script);
-  return Error::success();
+  return checkStatus(Step, Script, startShell(Script, Supervised::Step).wait());
 }
 
 Expected<std::string> Workspace::savedRemarks(StringRef Profile) {

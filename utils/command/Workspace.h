@@ -17,8 +17,9 @@ struct StepFailure : llvm::ErrorInfo<StepFailure, llvm::StringError> {
   static inline char ID = 0;
 };
 
-/// In words, for a status from Supervised.
-std::string describeStatus(int Status);
+/// A StepFailure that names \p Step and \p Script, unless \p Status is 0.
+llvm::Error checkStatus(llvm::StringRef Step, llvm::StringRef Script,
+                        int Status);
 
 /// The cache's folder for the working folder and one target. It holds the
 /// scripts that CC and CXX name. CMake, Meson and configure remember those
@@ -33,6 +34,8 @@ public:
   Workspace(Workspace &&) = default;
   ~Workspace();
 
+  /// Holds the working folder's workspaces.
+  static llvm::Expected<std::string> projectFolder();
   /// Where the working folder's last build with \p Profile left its remarks.
   static llvm::Expected<std::string> savedRemarks(llvm::StringRef Profile);
 
@@ -42,7 +45,13 @@ public:
   void setVariable(llvm::StringRef Name, llvm::StringRef Value) {
     Environment.push_back((Name + "=" + Value).str());
   }
-  Supervised startShell(llvm::StringRef Script, Supervised::Kind Mode) const;
+  /// What to say if xpgo is interrupted or killed while a step runs.
+  void setLastNotes(std::vector<std::string> Notes) {
+    LastNotes = std::move(Notes);
+  }
+  /// Each of \p Variables is NAME=VALUE.
+  Supervised startShell(llvm::StringRef Script, Supervised::Kind Mode,
+                        const Command &Variables = {}) const;
   /// Runs \p Script in the shell. Fails with \p Step in its message.
   llvm::Error runShell(llvm::StringRef Step, llvm::StringRef Script) const;
   /// Keeps the journal's remarks, for a later `xpgo report` on \p Profile.
@@ -57,6 +66,9 @@ public:
 
   Journal journal() const { return Journal(path("journal")); }
   std::string rawProfiles() const { return path("raw"); }
+  std::string clientProfiles() const { return path("clients"); }
+  /// The NAME=VALUE that makes programs write their profiles in \p Folder.
+  static std::string variableToCountIn(llvm::StringRef Folder);
   /// rawProfiles(), as the start of a pattern for LLVM_PROFILE_FILE.
   std::string rawPattern() const;
   std::string path(llvm::StringRef Name) const {
@@ -78,6 +90,7 @@ private:
   Target For;
   std::string Folder;
   Command Environment; ///< NAME=VALUE, on top of this process's.
+  std::vector<std::string> LastNotes;
   std::unique_ptr<llvm::raw_fd_ostream> LockFile;
   std::unique_ptr<llvm::raw_fd_ostream>
       RunningFile; ///< The scripts test its lock.
