@@ -1,28 +1,29 @@
 """Runs xpgo optimize on real programs, with their own build files unedited.
 
 Each is built in a temporary folder outside the checkout. A case passes when all of the profile
-applies, and the optimised program prints what the instrumented one did.
+applies, and the optimised program prints what the instrumented one did, or passes its own tests.
 """
 import argparse
 import contextlib
-import json
 import os
 import shlex
 import shutil
 import tempfile
 import textwrap
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from .inputs import LUA_SCRIPT, linux_headers
 from .layout import ROOT, XPGO
 from .process import Failure, require, run
 from .programs import LUA, SQLITE, ZSTD, Program
-from .targets import TARGETS, Target
-
-JOBS = f"-j{len(os.sched_getaffinity(0))}"
+from .real_checks import JOBS, Trial
+from .real_cpython import optimize_cpython
+from .real_redis import optimize_redis
+from .targets import TARGETS
 
 
 @dataclass(frozen=True)
@@ -64,27 +65,30 @@ def copy_sources(program: Program, tree: Path) -> None:
     shutil.copy(linux_headers(), tree / "input")
 
 
-def optimize(xpgo: str, recipe: Recipe, target: Target, level: str, scratch: Path) -> str:
-    tree = scratch / "tree"
-    copy_sources(recipe.program, tree)
-    command = [xpgo, "optimize", *target.flags, "--build", recipe.build.format(
-        level=level, cross=recipe.cross.format(triple=target.triple) if target.triple else ""),
-        "--train", f"$RUN {recipe.executable} {recipe.arguments} > trained"]
-    cache = ["env", f"XDG_CACHE_HOME={scratch.parent}/cache"]
-    seconds = run([*cache, *command], tree).cpu_seconds
+def follow(recipe: Recipe, trial: Trial) -> str:
+    target = trial.target
+    copy_sources(recipe.program, trial.tree)
+    cross = recipe.cross.format(triple=target.triple) if target.triple else ""
+    seconds = trial.optimize("--build", recipe.build.format(level=trial.level, cross=cross),
+                             "--train", f"$RUN {recipe.executable} {recipe.arguments} > trained")
 
-    output = run([*target.emulator, recipe.executable, *shlex.split(recipe.arguments)], tree).stdout
+    output = trial.run([*target.emulator, recipe.executable, *shlex.split(recipe.arguments)]).stdout
     stable = recipe.program.stable_output
-    if not output or stable(output) != stable((tree / "trained").read_bytes()):
+    if not output or stable(output) != stable((trial.tree / "trained").read_bytes()):
         raise Failure("the optimised program's output differs from the instrumented one's")
-    if b"__xpgo_" in (tree / recipe.executable).read_bytes():
-        raise Failure("the program is still instrumented")
-    report = json.loads(run([*cache, xpgo, "report", "--json"], tree).stdout)
-    inexact = [row["name"] for row in report["functions"] if row["fit"] != "exact"]
-    if inexact:
-        raise Failure(f"the profile did not apply exactly to {', '.join(inexact[:10])}")
-    return (f"{len(report['functions'])} functions exact, {len(report['promoted_calls'])} calls "
-            f"promoted, {seconds:.0f} s of CPU")
+    return trial.check_account(trial.tree / recipe.executable).describe(seconds)
+
+
+@dataclass(frozen=True)
+class Project:
+    optimize: Callable[[Trial], str]
+    targets: tuple[str, ...] = ("host", "ppc64")
+
+
+PROJECTS = {name: Project(partial(follow, recipe)) for name, recipe in RECIPES.items()} | {
+    "redis": Project(optimize_redis),
+    "cpython": Project(optimize_cpython, ("host", "s390x")),
+}
 
 
 @contextlib.contextmanager
@@ -104,8 +108,10 @@ def installed_package(scratch: Path) -> Iterator[str]:
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--build", action="append", choices=RECIPES, help="default: all")
-    parser.add_argument("--target", action="append", choices=TARGETS, help="default: host, ppc64")
+    parser.add_argument("--build", action="append", choices=PROJECTS, help="default: all")
+    parser.add_argument("--target", action="append", choices=TARGETS,
+                        help="default: host, and s390x for CPython or else ppc64")
+    parser.add_argument("--keep", metavar="FOLDER", help="build there, and leave the trees")
     parser.add_argument("--level", default="2", choices="0123",
                         help="the -O level of zstd and SQLite (default: 2)")
     source = parser.add_mutually_exclusive_group()
@@ -117,26 +123,29 @@ def parse_arguments() -> argparse.Namespace:
 
 def main() -> int:
     options = parse_arguments()
-    targets = [TARGETS[name] for name in options.target or ("host", "ppc64")]
+    cases = [(name, TARGETS[target]) for name in options.build or PROJECTS
+             for target in options.target or PROJECTS[name].targets]
     built = str(options.xpgo.absolute())
     require({built: "utils/build",
              **dict.fromkeys(["make", "meson", "tclsh", "file"], "utils/setup test"),
-             **{tool: fix for target in targets for tool, fix in target.tools.items()}})
+             **{tool: fix for _, target in cases for tool, fix in target.tools.items()}})
     failed = 0
     with contextlib.ExitStack() as stack:
-        scratch = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        scratch = Path(options.keep or stack.enter_context(tempfile.TemporaryDirectory())).resolve()
+        scratch.mkdir(parents=True, exist_ok=True)
         xpgo = stack.enter_context(installed_package(scratch)) if options.deb else built
-        for name in options.build or RECIPES:
-            for target in targets:
-                start = time.monotonic()
-                try:
-                    with tempfile.TemporaryDirectory(dir=scratch) as folder:
-                        result = optimize(xpgo, RECIPES[name], target, f"-O{options.level}",
-                                          Path(folder))
-                    print(f"ok    {name} on {target.name}: {result} "
-                          f"({time.monotonic() - start:.0f} s)", flush=True)
-                except Failure as failure:
-                    failed += 1
-                    print(f"FAIL  {name} on {target.name}\n"
-                          f"{textwrap.indent(str(failure), ' ' * 6)}", flush=True)
+        for name, target in cases:
+            start = time.monotonic()
+            folder = Path(tempfile.mkdtemp(prefix=f"{name}-{target.name}-", dir=scratch))
+            try:
+                result = PROJECTS[name].optimize(
+                    Trial(Path(xpgo), target, f"-O{options.level}", folder))
+                print(f"ok    {name} on {target.name}: {result} "
+                      f"({time.monotonic() - start:.0f} s)", flush=True)
+            except Failure as failure:
+                failed += 1
+                print(f"FAIL  {name} on {target.name}\n"
+                      f"{textwrap.indent(str(failure), ' ' * 6)}", flush=True)
+            if not options.keep:
+                shutil.rmtree(folder)
     return 1 if failed else 0
