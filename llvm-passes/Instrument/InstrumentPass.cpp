@@ -7,6 +7,7 @@
 #include "Instrument/RuntimeInterface.h"
 #include "LLVMVersion.h"
 #include "Profile/ProfileMatcher.h"
+#include "SourceFiles.h"
 #include "StockSwitches.h"
 #include "llvm/Analysis/CFG.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
@@ -147,6 +148,13 @@ private:
 
 } // namespace
 
+static void describeModule(Module &M, PlacementStyle Style) {
+  defineProfileKind(M, Style);
+  // Firmware's linker script may refuse a section that it does not name.
+  if (!Style.ContextSensitive && !isBareMetal(M))
+    listSourceFiles(M);
+}
+
 void instrumentFlows(Module &M, ArrayRef<FunctionFlow> Flows,
                      const FileMatch &Earlier, PlacementStyle Style,
                      const Options &Config, FunctionAnalysisManager &FAM) {
@@ -158,7 +166,7 @@ void instrumentFlows(Module &M, ArrayRef<FunctionFlow> Flows,
   for (auto [Flow, Found] : zip(Flows, Earlier.Functions))
     Counters.instrument(Flow, Found.Profile.Counts.Entered !=
                                   Found.Profile.Counts.Finished);
-  defineProfileKind(M, Style);
+  describeModule(M, Style);
 }
 
 PreservedAnalyses InstrumentPass::run(Module &M, ModuleAnalysisManager &MAM) {
@@ -171,7 +179,7 @@ PreservedAnalyses InstrumentPass::run(Module &M, ModuleAnalysisManager &MAM) {
   for (Function &F : M)
     if (isProfiled(F) && Counters.isSelected(F))
       Counters.instrument(FunctionFlow(F, FAM, Style));
-  defineProfileKind(M, Style);
+  describeModule(M, Style);
   return PreservedAnalyses::none();
 }
 

@@ -1,0 +1,1 @@
+int shared(int Value) { return Value + 1; }

@@ -1,0 +1,1 @@
+int plugin(int Value) { return Value * 9; }

@@ -1,0 +1,1 @@
+__attribute__((noinline)) int serve(int Value) { return Value * 3; }

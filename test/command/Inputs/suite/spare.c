@@ -1,0 +1,1 @@
+int spare(int Value) { return Value * 7; }

@@ -1,0 +1,3 @@
+int shared(int Value);
+
+int main(int Argc, char **Argv) { return shared(Argc); }
