@@ -182,7 +182,7 @@ static Error instrument(const Workspace &Work, const CycleOptions &Options) {
 static void printResult(CycleResult &Result, const CycleOptions &Options) {
   Result.Account.Profile = Options.Output;
   outs() << '\n';
-  printText(Result.Account, /*MaxRows=*/10, outs());
+  printText(Result.Account, TextStyle(/*MaxRows=*/10), outs());
   if (Options.Compare)
     printComparison(Result.Plain, Result.Optimized);
   outs() << "\nThe build is optimised. To repeat it without training, keep '"
