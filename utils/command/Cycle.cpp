@@ -133,7 +133,9 @@ private:
     CycleResult Result;
     Result.Plain = State.PlainSeconds;
     announce("building with the profile");
-    if (Error Problem = buildWithProfile({"-fprofile-use=" + Profile}))
+    Command Flags = Options.LastFlags;
+    Flags.push_back("-fprofile-use=" + Profile);
+    if (Error Problem = buildWithProfile(Flags))
       return Problem;
     if (Error Problem = Report::make(Profile, {Work.journal().folder()})
                             .moveInto(Result.Account))
@@ -151,7 +153,8 @@ private:
     }
     if (Error Problem = mergeProfilesInto({Profile}, Options.Output))
       return Problem;
-    if (Error Problem = Work.keepProfile(Profile, State.WholeProgram))
+    if (Error Problem =
+            Work.keepProfile(Profile, State.WholeProgram, Options.LastFlags))
       return Problem;
     Result.IsWholeProgram = State.WholeProgram;
     if (Error Problem = Progress::discard(Work))

@@ -22,6 +22,7 @@ struct CycleOptions {
   ServerOptions Server{};
   Exclusions Without{};
   std::string GivenProfile{}; ///< --profile, which stands for all the rounds
+  Command LastFlags{};        ///< What the last build gets besides the profile.
 };
 
 /// Elapsed seconds of each run of the training command, fastest first.

@@ -3,6 +3,7 @@
 #include "Commands.h"
 #include "Cycle.h"
 #include "Merge.h"
+#include "Shell.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Format.h"
 
@@ -53,7 +54,7 @@ struct OptimizeOptions {
   /// The options that the steps depend on.
   Progress::Values settings() const {
     Progress::Values All;
-    for (const auto *Text : {&Build, &Train, &Serve, &Ready, &Output})
+    for (const auto *Text : {&Build, &Train, &Serve, &Ready, &Output, &Sampled})
       add(All, *Text, {*Text});
     for (const auto *Switch : {&Compare, &FileByFile, &CountClients})
       add(All, *Switch, {*Switch ? "true" : "false"});
@@ -103,6 +104,9 @@ struct OptimizeOptions {
   cl::opt<bool> Compare{
       "compare", Own,
       cl::desc("Time the training on a plain build and on the result")};
+  cl::opt<std::string> Sampled{
+      "sampled", cl::value_desc("folder"), Own,
+      cl::desc("Leave a build that samples its next profile into this folder")};
   cl::opt<bool> FileByFile{
       "no-whole-program", Own,
       cl::desc("Keep the build's own flags: do not optimise across files")};
@@ -160,6 +164,10 @@ static Error check(const OptimizeOptions &Options) {
   if (Options.Serve.empty() && !Options.Ready.empty())
     return createStringError(
         "--ready waits for a server; start one with --serve");
+  if (!Options.Sampled.empty() &&
+      (Options.InstrumentOnly || Options.Rounds != 1))
+    return createStringError(
+        "--sampled cannot go with --instrument-only or --rounds");
   if (Options.Serve.empty() && Options.CountClients)
     return createStringError("--count-clients needs --serve");
   if (Options.Rounds != 1 && Options.Rounds != 2)
@@ -188,6 +196,8 @@ static void printResult(CycleResult &Result, const CycleOptions &Options) {
   outs() << "\nThe build is optimised. To repeat it without training, keep '"
          << Options.Output << "'\nand build with xpgo-clang and -fprofile-use"
          << (Result.IsWholeProgram ? " " + WholeProgramOption.str() : "")
+         << (Options.LastFlags.empty() ? ""
+                                       : "\n" + quoteWords(Options.LastFlags))
          << ".\n";
 }
 
@@ -233,6 +243,9 @@ Error runOptimize(CommandLine &Line) {
   Options.Server = {Given.Serve, Given.Ready, Given.ReadySeconds,
                     Given.CountClients};
   Options.GivenProfile = Given.Profile;
+  if (!Given.Sampled.empty())
+    Options.LastFlags = {"-fprofile-generate=" + Given.Sampled,
+                         "-fplugin-arg-xpgo-counters=sampled"};
   if (Error Problem = Given.Without.get().moveInto(Options.Without))
     return Problem;
   if (Given.InstrumentOnly)

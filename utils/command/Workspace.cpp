@@ -71,11 +71,12 @@ void Workspace::discardUnfinishedBuild() const {
     consumeError(journal().restart());
 }
 
-Error Workspace::keepProfile(StringRef Profile, bool WholeProgram) const {
+Error Workspace::keepProfile(StringRef Profile, bool WholeProgram,
+                             Command Flags) const {
   // A copy, since the build's dependency files name the original.
   if (Error Problem = mergeProfilesInto({Profile.str()}, path("kept.profdata")))
     return Problem;
-  Command Flags{"-fprofile-use=" + path("kept.profdata")};
+  Flags.push_back("-fprofile-use=" + path("kept.profdata"));
   if (WholeProgram)
     Flags.emplace_back(WholeProgramOption);
   return keepFlags(Flags);

@@ -58,7 +58,8 @@ public:
   llvm::Error saveRemarks(llvm::StringRef Profile) const;
 
   /// Ends a run that succeeded: from now on CC and CXX use \p Profile.
-  llvm::Error keepProfile(llvm::StringRef Profile, bool WholeProgram) const;
+  llvm::Error keepProfile(llvm::StringRef Profile, bool WholeProgram,
+                          Command Flags = {}) const;
   /// Likewise, but from now on they add \p Flags.
   llvm::Error keepFlags(const Command &Flags) const;
   /// Whether the last run succeeded, and kept \p Flag.
