@@ -94,9 +94,9 @@ inline void replaceInitializer(llvm::GlobalVariable &Variable,
 #if XPGO_LLVM_MAJOR >= 20
   Variable.replaceInitializer(Value);
 #else
-  auto *New = new llvm::GlobalVariable(*Variable.getParent(), Value->getType(),
-                                       Variable.isConstant(),
-                                       Variable.getLinkage(), Value);
+  auto *New = new llvm::GlobalVariable(
+      *Variable.getParent(), Value->getType(), Variable.isConstant(),
+      Variable.getLinkage(), Value, "", /*InsertBefore=*/&Variable);
   New->copyAttributesFrom(&Variable);
   New->setComdat(Variable.getComdat());
   New->takeName(&Variable);

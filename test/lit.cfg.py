@@ -16,7 +16,9 @@ version = subprocess.check_output([f"{llvm_tools}/llvm-config", "--version"], te
 llvm_major = int(version.split(".")[0])
 
 config.name = "xpgo"
-config.test_format = lit.formats.ShTest(execute_external=True)
+# The tests are Bash scripts. LLVM 23's lit wants to be told twice.
+config.test_format = lit.formats.ShTest(
+    execute_external=True, **({"force_execute_external": True} if llvm_major >= 23 else {}))
 config.suffixes = [".c", ".cpp", ".ll", ".test"]
 config.excludes = ["Inputs"]
 config.test_source_root = tests

@@ -15,6 +15,13 @@ target_link_libraries(xpgo-toolchain PUBLIC xpgo-profile ${ClangLibraries}
   LLVMObject LLVMOption LLVMProfileData LLVMTargetParser LLVMWindowsDriver)
 target_link_options(xpgo-toolchain INTERFACE
   -no-pie -static-libstdc++ -static-libgcc -fuse-ld=lld LINKER:--gc-sections,--as-needed)
+# Clang 23's driver reads a variable of each static analysis, only to have it linked in, along with
+# most of Clang. Any readable address will do in its place.
+execute_process(COMMAND "${LLVM_TOOLS_BINARY_DIR}/llvm-nm" --undefined-only
+  "${LLVM_LIBRARY_DIR}/libclangDriver.a" OUTPUT_VARIABLE Needed ERROR_QUIET)
+string(REGEX MATCHALL "_ZN5clang4ssaf[A-Za-z0-9]+AnchorSourceE" Anchors "${Needed}")
+list(TRANSFORM Anchors REPLACE "(.+)" "LINKER:--defsym=\\1=main")
+target_link_options(xpgo-toolchain INTERFACE ${Anchors})
 target_precompile_headers(xpgo-toolchain PRIVATE <llvm/Option/ArgList.h> <llvm/Support/FileSystem.h>
   <llvm/ProfileData/InstrProfReader.h>)
 

@@ -12,13 +12,15 @@
 ALL(LEAF)
 LEAF(late)
 void (*Others[])(void) = {ALL(LISTED)};
+// Clang 19 would make a copy of dispatch for a constant argument.
+void (*volatile Late)(void) = late;
 
 KEEP void dispatch(void (*Target)(void)) { Target(); }
 
 int main(void) {
   REPEAT(2400) { dispatch(Others[Round % 24]); }
   REPEAT(30000) {
-    dispatch(late);
+    dispatch(Late);
     dispatch(Others[24 + Round % 16]);
   }
 }

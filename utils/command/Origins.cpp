@@ -103,7 +103,7 @@ Error Origins::save(StringRef Profile) const {
   CachePruningPolicy Policy;
   Policy.Expiration = {};
   Policy.MaxSizeBytes = uint64_t{256} << 20;
-  pruneCache(*Folder, Policy);
+  expectedToOptional(Expected<bool>(pruneCache(*Folder, Policy)));
   return writeAtomically(entryIn(*Folder, Profile), Bytes);
 }
 

@@ -2,6 +2,7 @@
 
 #include "LinkTime.h"
 #include "Cache.h"
+#include "ClangOptions.h"
 #include "Messages.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/Path.h"
@@ -85,11 +86,12 @@ static void sparePresumedCold(const Invocation &Asked, Command &Added) {
 }
 
 static void warnOfMissingPasses(const Invocation &Asked) {
-  if (Asked.IsLTOBackEnd && Asked.SecondRound)
+  bool LacksPasses = Asked.IsLTOBackEnd && !LTOBackEndsRunPlugins;
+  if (LacksPasses && Asked.SecondRound)
     printWarning("this LTO back end runs no plugin, so -fcs-profile-generate "
                  "gets Clang's own counters, which threads can lose; let the "
                  "linker run the back ends");
-  else if (Asked.IsLTOBackEnd && Asked.ProfileUse &&
+  else if (LacksPasses && Asked.ProfileUse &&
            !is_contained(Asked.PluginOptions, "tune=false"))
     printWarning("this LTO back end runs no plugin, so its code is not tuned; "
                  "let the linker run the back ends, or accept that with "

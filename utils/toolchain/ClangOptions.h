@@ -27,4 +27,9 @@ constexpr ID OPT_fprofile_generate_cold_function_coverage_EQ = OPT_INVALID;
 } // namespace xpgo
 #endif
 
+namespace xpgo {
+/// Those of distributed ThinLTO, which `-fthinlto-index=` runs.
+constexpr bool LTOBackEndsRunPlugins = LLVM_VERSION_MAJOR >= 23;
+} // namespace xpgo
+
 #endif

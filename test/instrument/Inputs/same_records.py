@@ -28,6 +28,9 @@ stock, xpgo = read(sys.argv[1]), read(sys.argv[2])
 assert len(stock) > 10, "too few functions to mean anything"
 for key, wanted in stock.items():
     assert key in xpgo, f"{key} is missing"
+    # With libstdc++ 15, stock Clang calls the library's copy of some members that xpgo inlines.
+    if "basic_string" in key[0] and set(wanted[0]) == {"0"}:
+        continue
     assert key[0] in sys.argv[3:] or xpgo[key] == wanted, f"{key}: {xpgo[key]}, stock has {wanted}"
 names = {name for name, _ in stock}
 for key in xpgo.keys() - stock.keys():
