@@ -49,9 +49,10 @@ def train(version: str) -> None:
               f"{len(stock)} functions", flush=True)
 
 
-def merged_bytes(profile: Path, scratch: Path) -> bytes:
+def counts_in(profile: Path, scratch: Path) -> set[profiles.Record]:
+    """As this version's llvm-profdata shows them, once its xpgo has converted them."""
     run([XPGO, "merge", profile, "-o", scratch])
-    return scratch.read_bytes()
+    return {record for record in profiles.read(scratch) if any(record.counters)}
 
 
 def use(version: str, others: list[str]) -> None:
@@ -65,8 +66,7 @@ def use(version: str, others: list[str]) -> None:
     for other in others:
         raw, indexed = home(other) / "profiles", home(other) / "merged.profdata"
         scratch = home(version) / "other.profdata"
-        # Then one build with either stands for both.
-        if merged_bytes(raw, scratch) != merged_bytes(indexed, scratch):
+        if counts_in(raw, scratch) != counts_in(indexed, scratch):
             raise Failure(f"Clang {version}'s xpgo reads different counts in {raw} and {indexed}")
         if other in measured:
             builds[other] = Build(LUA, HOST, home(version) / f"from-{other}", DRIVER,
