@@ -22,8 +22,8 @@ def measure(program: Program, target: Target, work: Path, rounds: int, table: Su
     make([plain, instrumented])
     # Stock Clang has no runtime for these targets, so both compilers use xpgo's profile.
     profile = XPGO.train(instrumented, workload)
-    stock, own = (for_target(toolchain.optimized(program, folder / f"{toolchain.label}-optimized", profile))
-                  for toolchain in (STOCK, XPGO))
+    stock, own = (for_target(each.optimized(program, folder / f"{each.label}-optimized", profile))
+                  for each in (STOCK, XPGO))
     make([stock, own])
     seconds = time_interleaved([plain, instrumented, stock, own], workload.emulated, rounds)
     table.put_ratio(f"{target.name}: training over plain", workload,
