@@ -204,9 +204,10 @@ struct alignas(8) CallCache {
 
 /// When one checkpoint of sampled code takes its next sample.
 struct alignas(8) Countdown {
-  int32_t Left;     ///< A sample is due when an arrival makes it negative.
-  uint32_t Skipped; ///< What Left started from.
-  uint64_t Arrivals;
+  int32_t Left;  ///< A sample is due when an arrival makes it negative.
+  uint32_t Span; ///< The arrivals that it will stand for. 0 before the first.
+  uint32_t Rest; ///< Those of them that come after it.
+  uint32_t Arrivals; ///< Up to the end of the span.
 };
 
 /// An executable's busiest checkpoints share this many in thread-local storage,

@@ -30,9 +30,12 @@ using namespace llvm;
 namespace xpgo {
 
 static bool definesSymbol(const InlineAsm &Assembly) {
-  return Regex(R"((^|;)[ \t]*([[:alpha:]_.][[:alnum:]_.]*:|\.macro))",
+  StringRef Text = Assembly.getAsmString();
+  // Tracing probes, for one, take care to be repeatable.
+  return !Text.contains(".ifndef") && !Text.contains(".purgem") &&
+         Regex(R"((^|;)[ \t]*([[:alpha:]_.][[:alnum:]_.]*:|\.macro))",
                Regex::Newline)
-      .match(Assembly.getAsmString());
+             .match(Text);
 }
 
 bool canCopy(const Function &F) {

@@ -13,6 +13,7 @@
 #include "Bursts/LowerPendingPass.h"
 #include "FinalPart.h"
 #include "Instrument/PendingCounts.h"
+#include "llvm/Analysis/ProfileSummaryInfo.h"
 #include "llvm/Passes/PassBuilder.h"
 
 using namespace llvm;
@@ -20,19 +21,27 @@ using namespace llvm;
 namespace xpgo {
 
 void scheduleBursts(PassBuilder &Builder) {
+  auto CopyAt = [&Builder](OptimizationLevel Level) {
+    return CopyForBurstsPass([&Builder, Level] {
+      return Builder.buildFunctionSimplificationPipeline(
+          Level, ThinOrFullLTOPhase::None);
+    });
+  };
   scheduleInFinalPart(
       Builder,
-      [&Builder](Function &F, FunctionPassManager &Passes,
-                 OptimizationLevel Level) {
+      [=](Function &F, FunctionPassManager &Passes, OptimizationLevel Level) {
         if (Level != OptimizationLevel::O0 && hasPendingCounts(*F.getParent()))
-          Passes.addPass(CopyForBurstsPass([&Builder, Level] {
-            return Builder.buildFunctionSimplificationPipeline(
-                Level, ThinOrFullLTOPhase::None);
-          }));
+          Passes.addPass(CopyAt(Level));
       },
-      [](Module &M, ModulePassManager &Passes, OptimizationLevel) {
-        if (hasPendingCounts(M))
-          Passes.addPass(LowerPendingPass());
+      [=](Module &M, ModulePassManager &Passes, OptimizationLevel Level) {
+        if (!hasPendingCounts(M))
+          return;
+        // For a pipeline with no such place, as full LTO's at -O1.
+        if (Level != OptimizationLevel::O0) {
+          Passes.addPass(RequireAnalysisPass<ProfileSummaryAnalysis, Module>());
+          Passes.addPass(createModuleToFunctionPassAdaptor(CopyAt(Level)));
+        }
+        Passes.addPass(LowerPendingPass());
       });
 }
 

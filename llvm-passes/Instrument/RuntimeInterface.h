@@ -31,11 +31,11 @@ constexpr Prototype CountCalls{
     "__llvm_profile_instrument_target_value",
     CType::Void,
     {CType::UInt64, CType::Pointer, CType::UInt32, CType::UInt64}};
-/// uint64_t (Countdown *Own, uint64_t *NumSamples)
+/// uint64_t (Countdown *Own, uint64_t *NumSamples, unsigned IsBusy)
 constexpr Prototype TakeSample{
     "__xpgo_take_sample",
     CType::UInt64,
-    {CType::Pointer, CType::Pointer, CType::Void, CType::Void}};
+    {CType::Pointer, CType::Pointer, CType::UInt32, CType::Void}};
 /// void ()
 constexpr Prototype ProvideThreadPointer{
     "__xpgo_provide_thread_pointer",

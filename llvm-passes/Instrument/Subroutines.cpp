@@ -114,9 +114,9 @@ Value *Subroutines::takeSample(IRBuilderBase &Builder, Location Countdown,
     Value *Own = IsInThread ? Taker->getArg(0)
                             : New.inShard(Taker->getArg(0), format::Caches);
     New.Return->setOperand(
-        0,
-        Runtime.call(New.Body, TakeSample,
-                     {Own, New.inShard(Samples.inSection(), Samples.Region)}));
+        0, Runtime.call(New.Body, TakeSample,
+                        {Own, New.inShard(Samples.inSection(), Samples.Region),
+                         New.Body.getInt32(IsInThread)}));
   }
   return callHelper(Builder, Taker, Address);
 }

@@ -1,26 +1,33 @@
 //===- Sampling.cpp - How often sampled code counts -----------------------===//
 //
-// Each thread has a countdown for each checkpoint. A sample weighs as much as
-// the arrivals since the one before, so the weights add up to the true number.
+// The arrivals at a checkpoint are cut into spans. One arrival of each span, at
+// a random place, is a sample and weighs as much as the span. So the counts are
+// right on average whenever a thread ends, and cannot keep step with it.
 //
-// The first arrivals are all samples, and then the gaps grow up to the period.
-// So code that runs seldom is counted exactly, and a loop that is entered once
-// has its entry. Gaps are random, so as not to keep step with the program.
+// Spans start at one arrival and grow up to the period. So code that runs
+// seldom is counted exactly, and a loop that is entered once has its entry.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Sampling.h"
 #include "../Format.h"
 #include "../Platform/Environment.h"
+#include "../Platform/Thread.h"
+#include "../Process/Fork.h"
 
 namespace xpgo::runtime {
 
-/// The mean gap between the samples of a busy checkpoint, or 0 for no samples.
+/// The longest span, or 0 for no samples.
 static uint32_t Period = 4000;
+static uint64_t Seed;
+
+static void reseed() { Seed = processId(); }
 
 bool startSampling(Warnings &Said) {
   constexpr unsigned MaxDigits = 9;
   const char *Given = environment("XPGO_SAMPLE_PERIOD");
+  reseed();
+  runInChildren(reseed);
   if (!Given)
     return true;
   const char *End = Given;
@@ -33,28 +40,42 @@ bool startSampling(Warnings &Said) {
   return Period != 0;
 }
 
+/// Returns the place of its sample.
+static uint32_t openSpan(format::Countdown &Own, uint64_t &NumSamples) {
+  // A span is at most this share of the arrivals so far.
+  constexpr unsigned GrowthBits = 4;
+  Own.Span = min((Own.Arrivals >> GrowthBits) + 1, Period);
+  Own.Arrivals += min(Own.Span, UINT32_MAX - Own.Arrivals);
+  if (Own.Span > 1)
+    ++NumSamples;
+  // The number goes on from one thread of a shard to the next.
+  uint64_t Random = mix(
+      mix(mix(Seed, NumSamples), reinterpret_cast<uintptr_t>(&NumSamples)), 0);
+  uint32_t Place = (Random >> 32) * Own.Span >> 32;
+  Own.Rest = Own.Span - 1 - Place;
+  return Place;
+}
+
 } // namespace xpgo::runtime
 
 using namespace xpgo::runtime;
 
+/// Returns the weight. A countdown that \p IsBusy is thread-local, and would
+/// cost a server too much if its spans grew anew in each thread.
 extern "C" uint64_t __xpgo_take_sample(xpgo::format::Countdown *Own,
-                                       uint64_t *NumSamples) {
-  // A mean gap is at most this share of the arrivals so far.
-  constexpr unsigned GrowthBits = 4;
+                                       uint64_t *NumSamples, unsigned IsBusy) {
   if (!Period) {
     Own->Left = INT32_MAX;
     return 0;
   }
-  uint32_t Weight = Own->Skipped + 1;
-  if (Weight > 1)
-    ++*NumSamples;
-  Own->Arrivals += Weight;
-  uint64_t Mean = min<uint64_t>((Own->Arrivals >> GrowthBits) + 1, Period);
-  // The address differs between threads and runs. Checkpoints that are reached
-  // equally often are sampled together, so that their counts add up.
-  uint64_t Random =
-      mix(mix(0, Own->Arrivals), reinterpret_cast<uintptr_t>(NumSamples));
-  Own->Skipped = (Random >> 32) * (2 * Mean - 1) >> 32;
-  Own->Left = static_cast<int32_t>(Own->Skipped);
+  if (!Own->Span) {
+    Own->Arrivals = IsBusy ? UINT32_MAX : 0;
+    if (uint32_t Place = openSpan(*Own, *NumSamples)) {
+      Own->Left = static_cast<int32_t>(Place - 1);
+      return 0;
+    }
+  }
+  uint32_t Weight = Own->Span, Rest = Own->Rest;
+  Own->Left = static_cast<int32_t>(Rest + openSpan(*Own, *NumSamples));
   return Weight;
 }

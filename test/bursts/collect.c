@@ -12,7 +12,7 @@
 // RUN: ask g && not xpgo collect samples -o missing/x.profdata 2>&1 | FileCheck %s --check-prefix=OUTPUT
 // OUTPUT: cannot write the profile to 'missing/x.profdata'
 // RUN: not xpgo collect samples -o x.profdata --ledger=/proc/none 2>&1 | FileCheck %s --check-prefix=LEDGER
-// LEDGER: cannot write to '/proc/none'; give --ledger
+// LEDGER: cannot write to '/proc/none/{{.*}}'; give --ledger
 // RUN: xpgo collect samples -o second.profdata
 // RUN: echo put=1000000 get=1000000 | %{near} second.profdata
 // RUN: xpgo-clang -O2 -fprofile-use=second.profdata -Werror -c %s
@@ -22,6 +22,11 @@
 // RUN: exec 3>&- && cat <&4 && rm -r samples && printf 'g\ng\ng\ng\n' | ./server
 // RUN: xpgo collect samples -o third.profdata && echo get=4000000 | %{near} third.profdata
 // RUN: ls samples.collected | count 1
+//
+// Folders can share a ledger, and a damaged file costs only itself.
+// RUN: cp -r samples copy && head -c 100 samples/* > copy/cut.profraw
+// RUN: for folder in samples copy samples copy; do xpgo collect $folder --ledger=shared -o all.profdata 2>> log; done
+// RUN: echo get=8000000 | %{near} all.profdata && grep cut.profraw log
 
 #include <stdio.h>
 

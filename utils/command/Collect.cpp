@@ -37,13 +37,16 @@ public:
   explicit Collector(std::string Ledger) : Ledger(std::move(Ledger)) {}
 
   Error add(const std::string &File) {
-    ProfileSum Now;
-    if (Error Problem = sumProfileFiles(File, Now, printWarning))
-      return Problem;
     Expected<std::string> Identity = identityOf(File);
     if (!Identity)
       return Identity.takeError();
     std::string Entry = Ledger + "/" + *Identity + ".profdata";
+    std::unique_ptr<MemoryBuffer> &Collected = Entries[Entry];
+    ProfileSum Now;
+    SparseFile Bytes(File);
+    Now.addFile(Bytes).report(File, Bytes.size(), printWarning);
+    if (Now.empty())
+      return Error::success();
     ProfileSum Gain;
     for (FunctionSum &Function : Now.table().functions())
       Gain.table().insert(Function.Name).Records = Function.Records;
@@ -55,11 +58,14 @@ public:
       subtract(Gain.table(), *Earlier);
     }
     Sum.add(std::move(Gain));
-    return Now.write(printWarning).moveInto(Entries[Entry]);
+    return Now.write(printWarning).moveInto(Collected);
   }
 
   /// The output comes first: a kill after it repeats counts, and loses none.
   Error finish(const std::string &Output) {
+    if (Sum.empty())
+      return createStringError(
+          "no raw profile could be read; delete the damaged ones");
     uint64_t Size = 0;
     if (!sys::fs::file_size(Output, Size) && Size)
       if (Error Problem = sumProfileFiles(Output, Sum, printWarning))
@@ -70,8 +76,9 @@ public:
     if (Error Problem = writeAtomically(Output, (*Bytes)->getBuffer()))
       return Problem;
     for (auto &[Entry, Collected] : Entries)
-      if (Error Problem = writeAtomically(Entry, Collected->getBuffer()))
-        return Problem;
+      if (Collected)
+        if (Error Problem = writeAtomically(Entry, Collected->getBuffer()))
+          return Problem;
     forgetDeletedFiles();
     return Error::success();
   }
@@ -96,7 +103,7 @@ private:
 Error runCollect(CommandLine &Line) {
   cl::cat Own(Line.Category);
   cl::opt<std::string> Input(cl::Positional, cl::Required, Own,
-                             cl::desc("<folder or raw profile>"));
+                             cl::desc("<folder>"));
   cl::opt<std::string> Output("output", cl::Required, cl::value_desc("file"),
                               Own,
                               cl::desc("The profile to write, or to add to"));
@@ -112,13 +119,19 @@ Error runCollect(CommandLine &Line) {
           joinErrors(checkWritable(Output, "the profile", "--output"),
                      checkReplaceable(Output)))
     return Problem;
+  if (!sys::fs::is_directory(Input))
+    return createStringError("'" + Input +
+                             "' is not a folder; give the one that the program "
+                             "writes its profile in");
   auto Files = findRawProfiles(Input, printWarning);
   if (!Files)
     return Files.takeError();
-  std::string Ledger =
-      GivenLedger.empty()
-          ? StringRef(absolutePath(Input)).rtrim('/').str() + ".collected"
-          : StringRef(GivenLedger).rtrim('/').str();
+  std::string Folder = realPath(Input);
+  // Several folders may be given the same ledger.
+  CacheKey Key;
+  Key.add(Folder);
+  std::string Ledger = GivenLedger.empty() ? Folder + ".collected"
+                                           : GivenLedger + "/" + Key.name();
   if (sys::fs::create_directories(Ledger) || !sys::fs::can_write(Ledger))
     return createStringError("cannot write to '" + Ledger +
                              "'; give --ledger a folder that you can write, "
