@@ -63,7 +63,24 @@ std::optional<CoverageRecord> CoverageRecord::read(Module &M, StringRef Name) {
   return Record;
 }
 
+/// Makes each branch's true side `True + False - False`.
+static void mentionFalseSides(CoverageRecord &Record) {
+  auto Combine = [&](CounterExpression::ExprKind Kind, Counter Left,
+                     Counter Right) {
+    Record.Expressions.emplace_back(Kind, Left, Right);
+    return Counter::getExpression(Record.Expressions.size() - 1);
+  };
+  for (CounterMappingRegion &Region : Record.Regions)
+    if (!Region.Count.isZero() && !Region.FalseCount.isZero())
+      Region.Count = Combine(
+          CounterExpression::Subtract,
+          Combine(CounterExpression::Add, Region.Count, Region.FalseCount),
+          Region.FalseCount);
+}
+
 void CoverageRecord::write(uint64_t FunctionHash) {
+  if (CoverageOverlooksFalseSides)
+    mentionFalseSides(*this);
   for_each(Regions, restoreClangsForm);
   std::string Mapping;
   raw_string_ostream Stream(Mapping);
