@@ -44,8 +44,8 @@ struct OptimizeOptions {
   /// The options that a resumed run may give anew.
   Progress::Values surroundings() const {
     Progress::Values All;
-    for (const auto *Text :
-         {&Wanted.Triple, &Wanted.Sysroot, &Wanted.Clang, &Runner.Command})
+    for (const auto *Text : {&Wanted.Triple, &Wanted.Sysroot, &Wanted.Clang,
+                             &Runner.Command, &Ready})
       add(All, *Text, {*Text});
     add(All, ReadySeconds, {utostr(ReadySeconds)});
     return All;
@@ -54,7 +54,7 @@ struct OptimizeOptions {
   /// The options that the steps depend on.
   Progress::Values settings() const {
     Progress::Values All;
-    for (const auto *Text : {&Build, &Train, &Serve, &Ready, &Output, &Sampled})
+    for (const auto *Text : {&Build, &Train, &Serve, &Output, &Sampled})
       add(All, *Text, {*Text});
     for (const auto *Switch : {&Compare, &FileByFile, &CountClients})
       add(All, *Switch, {*Switch ? "true" : "false"});
@@ -146,7 +146,8 @@ static Error restore(OptimizeOptions &Options, Progress::Values Saved) {
       return createStringError(
           "--" + Name + " has changed since the run to resume, which had " +
           (Old.empty() ? "none" : "'" + join(Old, "', '") + "'") +
-          "; give --resume alone, or start again without it");
+          "; give --resume alone, or start again without it, with --profile if "
+          "a training was saved");
   return Error::success();
 }
 

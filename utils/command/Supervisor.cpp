@@ -104,6 +104,12 @@ static int decode(int WaitStatus) {
                                : Supervised::statusFor(WTERMSIG(WaitStatus));
 }
 
+static bool crashed(int WaitStatus) {
+  return WIFSIGNALED(WaitStatus) &&
+         is_contained({SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV},
+                      WTERMSIG(WaitStatus));
+}
+
 std::string describeStatus(int Status) {
   std::string Words = "exit status " + itostr(Status);
   int Signal = Status - Supervised::statusFor(0);
@@ -145,9 +151,11 @@ static int supervise(pid_t Parent, const Command &Arguments,
     int Status = 0;
     pid_t Ended = 0;
     while ((Ended = waitpid(-1, &Status, WNOHANG)) > 0)
-      if (Ended == Shell)
+      // A daemon's workers may outlive it.
+      if (Ended == Shell ? !Result
+                         : Mode == Supervised::Server && crashed(Status))
         Result = decode(Status);
-    // The last process to end was a server in the background, and it crashed.
+    // The last process to end was a server in the background, and was killed.
     if (Result == 0 && Ended < 0 && Mode == Supervised::Server &&
         WIFSIGNALED(Status))
       return decode(Status);

@@ -34,7 +34,7 @@ Error TrainingCounts::rescue() const {
   auto EarlierRounds = MemoryBuffer::getFile(mark());
   if (!EarlierRounds)
     return Error::success();
-  std::vector Parts{Work.rawProfiles()};
+  std::vector Parts{empty() ? Work.clientProfiles() : Work.rawProfiles()};
   if ((*EarlierRounds)->getBufferSize())
     Parts.push_back((*EarlierRounds)->getBuffer().str());
   // If they cannot be added up, there is nothing to lose.
