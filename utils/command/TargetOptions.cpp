@@ -9,6 +9,7 @@
 #include "Invocation.h"
 #include "Messages.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
@@ -57,6 +58,12 @@ static Expected<Language> readLanguage(bool ForCXX, StringRef Chosen) {
   if (Error Problem = Compiler::find(Program).moveInto(Read.Named))
     return createStringError(Read.Variable + ": " +
                              toString(std::move(Problem)));
+  // Such a wrapper hides its C library, which Clang would replace with glibc.
+  if (sys::path::filename(Program).starts_with("musl-") &&
+      !Read.Named->isClang())
+    return createStringError(Read.Variable + " names '" + Program +
+                             "', whose C library Clang would not use; unset "
+                             "it, and give a musl --target and its --sysroot");
   return Read;
 }
 

@@ -5,6 +5,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
 
@@ -130,6 +131,12 @@ static std::string nameOf(const Command &Question) {
   return Key.name();
 }
 
+/// What a script runs may depend on anything, as a version manager's does.
+static bool isScript(StringRef Program) {
+  auto Start = MemoryBuffer::getFileSlice(Program, /*MapSize=*/2, /*Offset=*/0);
+  return Start && (*Start)->getBuffer() == "#!";
+}
+
 static ClangPlan ask(Command Question, const Command &More) {
   append_range(Question, More);
   append_range(Question, Command{"-###", "-v", QuestionMark.str()});
@@ -145,7 +152,7 @@ static ClangPlan ask(Command Question, const Command &More) {
   ClangPlan Plan = parse(Answer.Output);
   // A failure may pass, but it does not change the options. Clang also fails
   // for a profile that only xpgo can read.
-  if (Answer.succeeded() || Plan.Options)
+  if ((Answer.succeeded() || Plan.Options) && !isScript(Question.front()))
     remember(Name, stateOf(Plan) + "\n" + Answer.Output);
   return Plan;
 }

@@ -113,20 +113,25 @@ Expected<Compiler> Compiler::findDefault(bool OnlyOwnVersion) {
 }
 
 Expected<Compiler> Compiler::choose(const ProgramName &Name, Command &Flags) {
-  CompilerSetting Setting = CompilerSetting::fromEnvironment(Name.ForCXX);
-  // The other language's flags may not suit this one.
-  if (Setting.Program.empty())
-    Setting.Program = CompilerSetting::fromEnvironment(!Name.ForCXX).Program;
-  std::optional<Compiler> Found;
-  if (!Setting.Program.empty())
-    Found = expectedToOptional(find(Setting.Program));
-  // A build that uses the driver often has it in CC too, or has a CC for other
-  // work. So only a Clang counts.
-  if (!Found || !Found->isClang() ||
-      (Name.HasOwnVersion && Found->About.Major != LLVM_VERSION_MAJOR))
-    return findDefault(Name.HasOwnVersion);
-  Flags = std::move(Setting.Flags);
-  return *Found;
+  for (bool ForCXX : {Name.ForCXX, !Name.ForCXX}) {
+    CompilerSetting Setting = CompilerSetting::fromEnvironment(ForCXX);
+    if (Setting.Program.empty())
+      continue;
+    Expected<Compiler> Found = find(Setting.Program);
+    if (!Found && !Name.HasOwnVersion &&
+        sys::path::filename(Setting.Program).starts_with("clang"))
+      return Found;
+    // A build that uses the driver often has it in CC too, or has a CC for
+    // other work. So only a Clang counts.
+    if (errorToBool(Found.takeError()) || !Found->isClang() ||
+        (Name.HasOwnVersion && Found->About.Major != LLVM_VERSION_MAJOR))
+      continue;
+    // The other language's flags may not suit this one.
+    if (ForCXX == Name.ForCXX)
+      Flags = std::move(Setting.Flags);
+    return Found;
+  }
+  return findDefault(Name.HasOwnVersion);
 }
 
 bool Compiler::isOriginal() const {
