@@ -37,7 +37,7 @@ Error buildForCoverage(const Workspace &Work, StringRef Script,
     return Problem;
   Command Flags{"-fprofile-instr-generate=" + Work.rawPattern() +
                     ProfileName.str(),
-                MappingFlag.str(), "-Wl,--build-id"};
+                MappingFlag.str()};
   if (WithDecisions)
     Flags.emplace_back(DecisionsFlag);
   if (Error Problem = Builder(Work, Script.str()).build(Flags))

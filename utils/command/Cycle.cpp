@@ -22,11 +22,8 @@ namespace {
 constexpr size_t NumTimedRuns = 3;
 constexpr StringLiteral TimingStep = "timing 3 runs of the training";
 
-/// Pairs each binary with its raw profiles.
-constexpr const char *BuildIdFlag = "-Wl,--build-id";
-
 Command firstRoundFlags(const Workspace &Work, const CycleOptions &Options) {
-  Command Flags{"-fprofile-generate=" + Work.rawPattern(), BuildIdFlag};
+  Command Flags{"-fprofile-generate=" + Work.rawPattern()};
   append_range(Flags, flagsForExcluding(Options.Without));
   // This round needs no LTO: its counters are placed before it. But only
   // without LTO are functions first copied for constant arguments, and the last
@@ -190,7 +187,7 @@ private:
     if (!ContextSensitive)
       return firstRoundFlags(Work, Options);
     return {"-fprofile-use=" + Profile,
-            "-fcs-profile-generate=" + Work.rawPattern(), BuildIdFlag};
+            "-fcs-profile-generate=" + Work.rawPattern()};
   }
 
   Error buildWithCounters(bool ContextSensitive) {

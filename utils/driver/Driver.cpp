@@ -181,6 +181,9 @@ static int runWithOptions(const Installation &Install, const Request &Wanted,
     dependOn(Wanted.Log->stamp(), Added);
     // The stamp and the profile are in the cache, which may be deleted.
     Added.emplace_back("-MP");
+    // It pairs each binary with its raw profiles.
+    if (Asked.Links && Asked.Instruments)
+      Added.emplace_back("-Wl,--build-id");
   }
   auto CommandWith = [&](const Command &More) {
     Command All = Wanted.Clang.command(Wanted.ForCXX);
