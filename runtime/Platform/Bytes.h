@@ -12,8 +12,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-// The compiler makes up calls of these two, to copy or clear a structure. Before
-// LLVM 21, a MIPS call loses its symbol unless that has been declared.
+// The compiler makes up calls of these two, to copy or clear a structure.
+// Before LLVM 21, a MIPS call loses its symbol unless that has been declared.
 asm(".globl __xpgo_memcpy, __xpgo_memset\n"
     ".set memcpy, __xpgo_memcpy\n"
     ".set memset, __xpgo_memset");

@@ -97,7 +97,7 @@ Branch:
 
 int main() {
   interpret(20'000'000);
-  printf("usual=%ld unusual=%ld fail=%ld jump=%ld walk=%ld\n", Usual, Unusual,
-         Thrown, Jumped, Walked);
+  printf("usual=%ld unusual=%ld fail=%ld jump=%ld walk=%ld\n", Usual, Unusual, Thrown, Jumped,
+         Walked);
   printf("interpret:usual=%ld interpret:unusual=%ld\n", Usual, Unusual);
 }
