@@ -9,8 +9,8 @@ using namespace llvm;
 
 namespace xpgo {
 
-static const Module &moduleOf(const Module &M) { return M; }
-static const Module &moduleOf(const Function &F) { return *F.getParent(); }
+static const Module *moduleOf(const Module &M) { return &M; }
+static const Module *moduleOf(const Function &F) { return F.getParent(); }
 
 template <typename Unit>
 static auto addIfFinal(const std::shared_ptr<PhaseFinder> &OfThisPart,
@@ -19,7 +19,7 @@ static auto addIfFinal(const std::shared_ptr<PhaseFinder> &OfThisPart,
     if (PhaseFinder PhaseOf = *OfThisPart)
       Passes.addPass(
           ChosenPasses<Unit>([=](Unit &IR, PassManager<Unit> &Chosen) {
-            if (!isBeforeLink(PhaseOf(moduleOf(IR))))
+            if (!isBeforeLink(PhaseOf(*moduleOf(IR))))
               Step(IR, Chosen, Level);
           }));
   };

@@ -215,7 +215,7 @@ using PhaseFinder =
 /// Makes a callback for one of \p Builder's extension points out of \p Extend,
 /// which takes the pass manager, the level and a PhaseFinder.
 template <typename PassBuilder, typename Callback>
-auto withPhase([[maybe_unused]] PassBuilder &Builder, Callback Extend) {
+auto withPhase([[maybe_unused]] PassBuilder &Builder, const Callback &Extend) {
   using llvm::ModulePassManager, llvm::OptimizationLevel;
   using Phase = llvm::ThinOrFullLTOPhase;
 #if XPGO_LLVM_MAJOR >= 20
