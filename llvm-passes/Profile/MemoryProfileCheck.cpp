@@ -38,8 +38,8 @@ static bool dataAccessesAreSound(ByteReader In) {
   StringRef Names = In.take(In.read());
   In.take(-Names.size() % 8);
   uint64_t NumNames = 0;
-  if (!forEachName(Names, [&](StringRef) { ++NumNames; }) ||
-      NumSampled > NumNames || NumCold > NumNames - NumSampled)
+  bool IsSound = forEachName(Names, [&](StringRef) { ++NumNames; });
+  if (!IsSound || NumSampled > NumNames || NumCold > NumNames - NumSampled)
     return false;
 
   In.take(In.read(), 8); // The hashes of cold strings.
