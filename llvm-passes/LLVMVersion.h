@@ -161,9 +161,10 @@ template <typename Cost> double valueOfCost(const Cost &Valid) {
 }
 
 template <typename Loader>
-Loader makeSampleLoader(const std::string &Path, llvm::ThinOrFullLTOPhase Phase,
-                        llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files,
-                        [[maybe_unused]] bool Optimizes) {
+Loader
+makeSampleLoader(const std::string &Path, llvm::ThinOrFullLTOPhase Phase,
+                 const llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> &Files,
+                 [[maybe_unused]] bool Optimizes) {
 #if XPGO_LLVM_MAJOR >= 20
   return Loader(Path, "", Phase, Files,
                 /*DisableSampleProfileInlining=*/!Optimizes,
