@@ -29,7 +29,8 @@ foreach(Name AllocationCache Processor)
   add_library(xpgo-${Name}-check OBJECT EXCLUDE_FROM_ALL "${Source}")
   set_target_properties(xpgo-${Name}-check PROPERTIES CXX_STANDARD 20)
 endforeach()
-set_property(SOURCE Tune/EmbeddedCode.cpp PROPERTY
+file(GLOB TuneSources CONFIGURE_DEPENDS Tune/*.cpp)
+set_property(SOURCE ${TuneSources} PROPERTY
   COMPILE_DEFINITIONS XPGO_BITCODE_FOLDER="${CMAKE_CURRENT_BINARY_DIR}")
 
 add_library(xpgo-passes MODULE PassPlugin.cpp)

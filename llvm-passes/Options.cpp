@@ -85,18 +85,17 @@ Expected<Options> parseOptions(ArrayRef<std::string> Arguments,
   return Parsed;
 }
 
-static constexpr StringLiteral RecordName = "xpgo.options";
+static constexpr StringLiteral NoteName = "xpgo.options";
 
 void recordOptions(Module &M, ArrayRef<std::string> Arguments) {
   for (const std::string &Argument : Arguments)
-    M.getOrInsertNamedMetadata(RecordName)
-        ->addOperand(MDNode::get(M.getContext(),
-                                 MDString::get(M.getContext(), Argument)));
+    M.getOrInsertNamedMetadata(NoteName)->addOperand(
+        MDNode::get(M.getContext(), MDString::get(M.getContext(), Argument)));
 }
 
 std::vector<std::string> recordedOptions(const Module &M) {
   std::vector<std::string> Arguments;
-  if (const NamedMDNode *Record = M.getNamedMetadata(RecordName))
+  if (const NamedMDNode *Record = M.getNamedMetadata(NoteName))
     for (const MDNode *Node : Record->operands())
       for (const MDOperand &Operand : Node->operands())
         if (const auto *Text = dyn_cast_or_null<MDString>(Operand))

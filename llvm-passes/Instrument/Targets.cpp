@@ -40,16 +40,18 @@ GlobalVariable *offerAsTarget(Function &F, Constant *Descriptor) {
   return Target;
 }
 
-static constexpr StringLiteral NoteName = "xpgo.targets";
+static constexpr StringLiteral TargetsName = "xpgo.targets";
 
 void noteTarget(Function &F, Constant *Descriptor) {
-  F.getParent()->getOrInsertNamedMetadata(NoteName)->addOperand(
-      MDNode::get(F.getContext(), {ConstantAsMetadata::get(&F),
-                                   ConstantAsMetadata::get(Descriptor)}));
+  F.getParent()
+      ->getOrInsertNamedMetadata(TargetsName)
+      ->addOperand(
+          MDNode::get(F.getContext(), {ConstantAsMetadata::get(&F),
+                                       ConstantAsMetadata::get(Descriptor)}));
 }
 
 void offerNotedTargets(Module &M) {
-  NamedMDNode *Notes = M.getOrInsertNamedMetadata(NoteName);
+  NamedMDNode *Notes = M.getOrInsertNamedMetadata(TargetsName);
   SmallPtrSet<Function *, 32> Seen;
   SmallVector<GlobalValue *> Targets;
   for (const MDNode *Note : Notes->operands()) {

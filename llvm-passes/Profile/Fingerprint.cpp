@@ -12,7 +12,7 @@ using namespace llvm;
 
 namespace xpgo {
 
-static constexpr uint8_t Version = 1;
+static constexpr uint8_t EncodingVersion = 1;
 
 namespace {
 
@@ -127,7 +127,7 @@ static void encodeBlock(raw_ostream &Out, const BlockPrint &Block,
 std::string Fingerprint::encode() const {
   std::string Bytes;
   raw_string_ostream Out(Bytes);
-  Out << static_cast<char>(Version);
+  Out << static_cast<char>(EncodingVersion);
   support::endian::write(Out, RecordHash, endianness::little);
   encodeULEB128(Graph.NumBlocks, Out);
   encodeULEB128(Graph.NumEdgeCounters, Out);
@@ -204,7 +204,7 @@ static bool decodeBlock(ByteReader &In, Fingerprint &Print) {
 
 Expected<Fingerprint> Fingerprint::decode(StringRef Bytes) {
   ByteReader In(Bytes);
-  if (auto Found = In.read<uint8_t>(); Found != Version)
+  if (auto Found = In.read<uint8_t>(); Found != EncodingVersion)
     return createStringError("it has version " + Twine(unsigned{Found}) +
                              ", from another release of xpgo");
   Fingerprint Print;

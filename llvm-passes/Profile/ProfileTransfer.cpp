@@ -107,14 +107,14 @@ FlowCounts ProfileTransfer::transferFlow(const FunctionProfile &Profile,
 }
 
 /// How many sites of one kind each block has.
-using SiteCounts = std::vector<uint32_t>;
+using SitesOfBlocks = std::vector<uint32_t>;
 
 /// Sites follow their blocks. If as many are left over on each side, they
 /// follow their order.
 template <typename Site>
 static std::vector<Site>
-transferSites(ArrayRef<Site> Sites, const SiteCounts &Before,
-              const SiteCounts &After, ArrayRef<uint32_t> OldBlocks) {
+transferSites(ArrayRef<Site> Sites, const SitesOfBlocks &Before,
+              const SitesOfBlocks &After, ArrayRef<uint32_t> OldBlocks) {
   std::vector<size_t> Starts{0};
   for (uint32_t Count : Before)
     Starts.push_back(Starts.back() + Count);
@@ -141,16 +141,16 @@ transferSites(ArrayRef<Site> Sites, const SiteCounts &Before,
   return Result;
 }
 
-static SiteCounts sitesIn(const Fingerprint &Print,
-                          uint32_t BlockPrint::*Kind) {
-  SiteCounts Counts;
+static SitesOfBlocks sitesIn(const Fingerprint &Print,
+                             uint32_t BlockPrint::*Kind) {
+  SitesOfBlocks Counts;
   for (const BlockPrint &Block : Print.Blocks)
     Counts.push_back(Block.*Kind);
   return Counts;
 }
 
-static SiteCounts selectsIn(const FlowGraph &Graph) {
-  SiteCounts Counts(Graph.NumBlocks);
+static SitesOfBlocks selectsIn(const FlowGraph &Graph) {
+  SitesOfBlocks Counts(Graph.NumBlocks);
   for (uint32_t Block : Graph.SelectBlocks)
     ++Counts[Block];
   return Counts;

@@ -11,7 +11,7 @@ using namespace llvm;
 
 namespace xpgo {
 
-static constexpr const char *PassName = "xpgo-use";
+static constexpr const char *RemarkSource = "xpgo-use";
 // A loss is worth a warning if it is this much of both.
 static constexpr double ShareOfFile = 0.1;
 static constexpr double ShareOfProfile = 0.001;
@@ -87,16 +87,16 @@ static void remarkOn(const FunctionFlow &Flow, const Match &Found,
     F.getContext().diagnose(Remark);
   };
   if (Found.Outcome == Fit::Exact)
-    Emit(OptimizationRemark(PassName, "Exact", &F), "profile applied to '",
+    Emit(OptimizationRemark(RemarkSource, "Exact", &F), "profile applied to '",
          "'");
   else if (Found.Outcome == Fit::Matched)
-    Emit(OptimizationRemark(PassName, "Matched", &F), "profile of '",
+    Emit(OptimizationRemark(RemarkSource, "Matched", &F), "profile of '",
          "' matched to this function");
   else if (Found.Outcome == Fit::Lost)
-    Emit(OptimizationRemarkMissed(PassName, "Lost", &F), "profile of '",
+    Emit(OptimizationRemarkMissed(RemarkSource, "Lost", &F), "profile of '",
          "' no longer fits this function");
   else
-    Emit(OptimizationRemarkAnalysis(PassName, "Unknown", &F), "'",
+    Emit(OptimizationRemarkAnalysis(RemarkSource, "Unknown", &F), "'",
          "' is not in the profile");
 }
 
@@ -138,7 +138,7 @@ void giveAccount(ArrayRef<FunctionFlow> Flows, const FileMatch &Matches,
   for (const Match &Found : Matches.Departed)
     TallyOf(Fit::Lost).add(Found);
 
-  OptimizationRemark Summary(PassName, "Summary", &Flows.front().F);
+  OptimizationRemark Summary(RemarkSource, "Summary", &Flows.front().F);
   Summary << "profile of " << Argument("File", M.getSourceFileName()) << ":";
   double FileWeight = 0;
   for (auto [Label, Total] : zip_first(

@@ -27,7 +27,7 @@ namespace xpgo {
 static constexpr unsigned MaxVersions = 3;
 static constexpr uint64_t MaxSize = 128;
 static constexpr double MinCount = 1000;
-static constexpr double MinShareOfRemaining = 0.4;
+static constexpr double MinShareOfSize = 0.4;
 
 namespace {
 
@@ -66,7 +66,7 @@ static void chooseSizes(Plan &Site, FunctionAnalysisManager &FAM) {
     if (Site.Versions.size() < MaxVersions && Size.Value <= MaxSize &&
         isExactSize(Size.Value) && Size.Count <= Site.Remaining &&
         Count * Scale >= MinCount &&
-        Count >= MinShareOfRemaining * static_cast<double>(Site.Remaining) &&
+        Count >= MinShareOfSize * static_cast<double>(Site.Remaining) &&
         none_of(Site.Versions, IsSame)) {
       Site.Versions.push_back(Size);
       Site.Remaining -= Size.Count;

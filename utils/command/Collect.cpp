@@ -32,9 +32,9 @@ static Expected<std::string> identityOf(const std::string &File) {
 
 namespace {
 
-class Collector {
+class Collection {
 public:
-  explicit Collector(std::string Ledger) : Ledger(std::move(Ledger)) {}
+  explicit Collection(std::string Ledger) : Ledger(std::move(Ledger)) {}
 
   Error add(const std::string &File) {
     Expected<std::string> Identity = identityOf(File);
@@ -136,7 +136,7 @@ Error runCollect(CommandLine &Line) {
     return createStringError("cannot write to '" + Ledger +
                              "'; give --ledger a folder that you can write, "
                              "and the same one each time");
-  Collector Counts(Ledger);
+  Collection Counts(Ledger);
   for (const std::string &File : *Files)
     if (Error Problem = Counts.add(File))
       return Problem;

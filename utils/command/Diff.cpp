@@ -19,14 +19,15 @@ static void printText(const Comparison &Result, const TextStyle &Style,
     Out << Label << " '" << printable(Total->Path) << "': " << Total->NumRan
         << " functions ran, with a weight of " << Total->Weight << '\n';
   auto PrintRow = [&](const Comparison::Function &Row) {
-    Out << format("%6.2f%% -> %6.2f%%  ", Row.Old.Percent, Row.New.Percent)
+    Out << llvm::format("%6.2f%% -> %6.2f%%  ", Row.Old.Percent,
+                        Row.New.Percent)
         << Style.function(Row.ProfileName, splitPath(Row.ProfileName).first)
         << (Row.IsEdited ? ", edited" : "");
   };
   Style.printList(Out, "Turned hot", Result.TurnedHot, PrintRow);
   Style.printList(Out, "Turned cold", Result.TurnedCold, PrintRow);
   Style.printList(Out, "Other changes", Result.OtherChanges, PrintRow);
-  Out << format("\nOverlap: %.3f%% (", Result.OverlapPercent)
+  Out << llvm::format("\nOverlap: %.3f%% (", Result.OverlapPercent)
       << Result.TurnedHot.size() << " turned hot, " << Result.TurnedCold.size()
       << " turned cold)\n";
 }

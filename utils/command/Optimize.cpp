@@ -21,15 +21,15 @@ static Error checkOutput(StringRef Output) {
 static void printComparison(const Timing &Plain, const Timing &Optimized) {
   auto Median = [](const Timing &Runs) { return Runs[Runs.size() / 2]; };
   auto Print = [&](const char *Label, const Timing &Runs) {
-    outs() << format("  %-10s %8.3f s  (%.3f to %.3f)\n", Label, Median(Runs),
-                     Runs.front(), Runs.back());
+    outs() << llvm::format("  %-10s %8.3f s  (%.3f to %.3f)\n", Label,
+                           Median(Runs), Runs.front(), Runs.back());
   };
   outs() << "\nElapsed time of the training, median of " << Plain.size()
          << " runs:\n";
   Print("plain", Plain);
   Print("optimised", Optimized);
-  outs() << format("  The optimised build takes %.2f times as long",
-                   Median(Optimized) / Median(Plain));
+  outs() << llvm::format("  The optimised build takes %.2f times as long",
+                         Median(Optimized) / Median(Plain));
   bool Overlap =
       Optimized.front() <= Plain.back() && Plain.front() <= Optimized.back();
   outs() << (Overlap ? ", which is within the noise.\n" : ".\n");

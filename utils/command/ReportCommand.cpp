@@ -46,7 +46,7 @@ static Expected<std::string> buildWith(StringRef Profile, StringRef Script,
 }
 
 /// Only an earlier report, in any of its forms, may be replaced.
-static Error checkOutput(StringRef Output) {
+static Error checkReportOutput(StringRef Output) {
   if (Output == "-" || !sys::fs::is_regular_file(Output))
     return Error::success();
   auto Bytes = MemoryBuffer::getFile(Output);
@@ -100,7 +100,7 @@ Error runReport(CommandLine &Line) {
     return createStringError("--min-applied judges a build of today's sources; "
                              "add --build or --remarks");
 
-  if (Error Problem = checkOutput(Output))
+  if (Error Problem = checkReportOutput(Output))
     return Problem;
 
   std::vector<std::string> RemarkPaths = Records;

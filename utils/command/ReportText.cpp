@@ -35,7 +35,8 @@ public:
 
 private:
   void printWeight(uint64_t Weight) {
-    Out << format("%5.1f%% %14" PRIu64 "  ", Account.percentOf(Weight), Weight);
+    Out << llvm::format("%5.1f%% %14" PRIu64 "  ", Account.percentOf(Weight),
+                        Weight);
   }
 
   template <typename Row>
@@ -109,8 +110,8 @@ private:
     Out << "\nTrained: " << Account.Functions.size() << " of "
         << Account.NumFunctions << " functions\n";
     if (Account.HasBuild) {
-      Out << format("Applied: %.1f%% of the weight (",
-                    Account.appliedPercent());
+      Out << llvm::format("Applied: %.1f%% of the weight (",
+                          Account.appliedPercent());
       ListSeparator Comma;
       for (Fit Outcome : {Fit::Exact, Fit::Matched, Fit::Lost})
         Out << Comma << Account.tally(Outcome).Functions << ' '
