@@ -1,5 +1,6 @@
 """Configures lit. Every test may use the substitutions at the end of this file."""
 import os
+import shutil
 import subprocess
 import sys
 
@@ -47,6 +48,7 @@ config.substitutions += [
     ("%{opt}", f"opt -load-pass-plugin={build}/lib/xpgo-passes.so"),
     ("%{play-cases}",
      f"%{{python}} {tests}/kernels/Inputs/play.py --work %t --cache {build}/debian"),
+    ("%{old-major}", "14" if shutil.which("clang-14") else "17"),
     ("%{llvm-major}", str(llvm_major)),
     ("%{python}", sys.executable),
     ("%{inputs}", f"{tests}/Inputs"),

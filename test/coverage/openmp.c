@@ -1,6 +1,6 @@
 // Clang emits loops of its own for OpenMP's, and no counters in the regions that it does not outline.
 // RUN: %{scratch}
-// RUN: xpgo-clang -fopenmp -L/usr/lib/llvm-14/lib -fprofile-instr-generate -fcoverage-mapping %s -o program
+// RUN: xpgo-clang -fopenmp -L/usr/lib/llvm-%{old-major}/lib -fprofile-instr-generate -fcoverage-mapping %s -o program
 // RUN: ./program && llvm-profdata merge default.profraw -o run.profdata
 // RUN: llvm-cov show program -instr-profile=run.profdata | sed 's,//.*,,' | \
 // RUN:   FileCheck %s --implicit-check-not=18.4E

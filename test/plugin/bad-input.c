@@ -14,9 +14,9 @@
 // RUN:   | FileCheck %s --check-prefix=SYSTEM --implicit-check-not=error: || exit; done
 // SYSTEM: error: xpgo: cannot instrument for '{{.*}}': the runtime needs Linux
 
-// RUN: not clang-14 -Xclang -load -Xclang %{build}/lib/xpgo.so -fprofile-generate -c %s 2>&1 \
+// RUN: not clang-%{old-major} -Xclang -load -Xclang %{build}/lib/xpgo.so -fprofile-generate -c %s 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=VERSION
-// VERSION: error: this plugin is for Clang and LLVM version {{[0-9]+}}, {{.*}}libLLVM-14
+// VERSION: error: this plugin is for Clang and LLVM version {{[0-9]+}}, {{.*}}libLLVM-{{1[47]}}
 // VERSION: use xpgo-clang
 
 // Clang runs no frontend action here, and stock's passes must not stand in silently.

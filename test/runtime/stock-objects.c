@@ -9,7 +9,7 @@
 // RUN:   inAtomic:callback=400 inLibraryCode:callback=400 call:inStock=800
 
 // An object from another Clang is left out, with a warning.
-// RUN: clang-14 -O1 -fprofile-generate=profiles -I%{inputs} -DPART=inStock -c %s -o older.o
+// RUN: clang-%{old-major} -O1 -fprofile-generate=profiles -I%{inputs} -DPART=inStock -c %s -o older.o
 // RUN: %{instrument} older.o %s atomic.o library.o -o program && rm -r profiles
 // RUN: ./program 2>&1 | grep 'xpgo: warning: .* another version of Clang' | count 1
 // RUN: %{stored} profiles inAtomic=200 callback=800 call:=800
