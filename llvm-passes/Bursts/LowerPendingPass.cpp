@@ -78,21 +78,36 @@ public:
         Builder(M.getContext(), InstSimplifyFolder(M.getDataLayout())) {}
 
   void lowerAll(ArrayRef<CallInst *> Calls, const TargetTransformInfo &Target) {
-    Instruction *Start = afterAllocas(*Calls.front()->getFunction());
-    // A counted copy relies on its sample to get the thread a shard.
-    if (pendingKindOf(*Calls.front()) == Pending::TakeSample)
-      Start = Calls.front()->getNextNode();
-    BaseAddresses Bases(Finder, Target, Start);
-    for (CallInst *Call : Calls) {
+    Instruction *Entry = afterAllocas(*Calls.front()->getFunction());
+    MapVector<Instruction *, std::unique_ptr<BaseAddresses>> Searches;
+    SmallVector<Instruction *> Starts;
+    for (CallInst *Call : Calls)
+      Starts.push_back(searchPlaceFor(*Call, Entry));
+    for (Instruction *Start : Starts)
+      if (auto &Bases = Searches[Start]; !Bases)
+        Bases = std::make_unique<BaseAddresses>(Finder, Target, Start);
+    for (auto [Call, Start] : zip(Calls, Starts)) {
       Builder.SetInsertPoint(Call);
-      if (Value *Result = lower(*Call, Bases))
+      if (Value *Result = lower(*Call, *Searches[Start]))
         Call->replaceAllUsesWith(Result);
       Call->eraseFromParent();
     }
-    Bases.compute();
+    for (auto &Bases : make_second_range(Searches))
+      Bases->computeAtStart();
   }
 
 private:
+  /// Where the shard is quick to find, the body with no counters does not keep
+  /// it. Counts look after their sample, which has got the thread a shard.
+  Instruction *searchPlaceFor(CallInst &Call, Instruction *Entry) const {
+    if (!Finder.hasThreadLocals(*Call.getFunction()))
+      return Entry;
+    if (!isPendingCount(Call))
+      return &Call;
+    auto *Weight = dyn_cast<Instruction>(weightOf(Call));
+    return Weight ? &**Weight->getInsertionPointAfterDef() : Entry;
+  }
+
   Value *lower(CallInst &Call, BaseAddresses &Bases) {
     auto Operand = [&](unsigned Index) { return Call.getArgOperand(Index); };
     switch (*pendingKindOf(Call)) {

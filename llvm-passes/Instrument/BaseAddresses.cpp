@@ -58,42 +58,55 @@ static bool makesCalls(const Function &F) {
   });
 }
 
-void BaseAddresses::compute() {
-  Function &F = *Anchor->getFunction();
-  // A coroutine searches at every marker, so there is nowhere else to go.
-  bool StaysAtAnchor = F.isPresplitCoroutine();
+void BaseAddresses::computeForSpeed() {
   // Without calls, a second register is cheaper than an addition.
-  bool SavesRegisters = !StaysAtAnchor && makesCalls(F);
+  bool SavesRegisters = makesCalls(*Anchor->getFunction());
   FoundShard Shard = Finder.find(Anchor);
+  CheapestPlaces Places(*Anchor->getParent());
+  compute(
+      Shard,
+      [&](Instruction &Placeholder, Emitter Emit) {
+        Places.compute(Placeholder, Emit);
+      },
+      [&](unsigned Region, const Base &) {
+        return SavesRegisters && Bases[Region].size() == 1;
+      });
+}
 
+void BaseAddresses::computeAtStart() {
+  compute(
+      Finder.find(Anchor),
+      [&](Instruction &Placeholder, Emitter Emit) {
+        if (!Placeholder.use_empty())
+          Placeholder.replaceAllUsesWith(Emit(Anchor->getNextNode()));
+      },
+      [](unsigned, const Base &Used) {
+        return Used.Placeholder->hasNUsesOrMore(3);
+      });
+}
+
+void BaseAddresses::compute(const FoundShard &Shard, Placer Place,
+                            BaseTest HidesSum) {
   IRBuilder<> Builder(Anchor);
-  std::optional<CheapestPlaces> Places;
-  if (!StaysAtAnchor)
-    Places.emplace(*Anchor->getParent());
   auto Replace = [&](Instruction *Placeholder, function_ref<Value *()> Emit) {
-    auto EmitBefore = [&](Instruction *Before) {
+    Place(*Placeholder, [&](Instruction *Before) {
       Builder.SetInsertPoint(Before);
       return Emit();
-    };
-    if (Places)
-      Places->compute(*Placeholder, EmitBefore);
-    else if (!Placeholder->use_empty())
-      Placeholder->replaceAllUsesWith(EmitBefore(Anchor->getNextNode()));
+    });
     Placeholder->deleteValue();
   };
 
-  Type *Word = Builder.getIntPtrTy(F.getDataLayout());
+  Type *Word = Builder.getIntPtrTy(Anchor->getDataLayout());
   for (unsigned Region = 0; Region < format::NumRegions; ++Region) {
     auto *Distance = new FreezeInst(PoisonValue::get(Word));
     for (auto &[Block, Used] : Bases[Region]) {
-      bool HidesSum =
-          Used.Offset || (SavesRegisters && Bases[Region].size() == 1);
+      bool Hides = Used.Offset || HidesSum(Region, Used);
       Value *InSection = Builder.CreatePtrToInt(
           Builder.CreateConstGEP1_64(Builder.getInt8Ty(), Block, Used.Offset),
           Word);
       Replace(Used.Placeholder, [&] {
         Value *Sum = Builder.CreateAdd(Distance, InSection);
-        return Builder.CreateIntToPtr(HidesSum ? hideOrigin(Builder, Sum) : Sum,
+        return Builder.CreateIntToPtr(Hides ? hideOrigin(Builder, Sum) : Sum,
                                       Builder.getPtrTy());
       });
     }

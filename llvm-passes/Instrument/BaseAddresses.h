@@ -23,8 +23,11 @@ public:
 
   /// Its base is a placeholder until compute().
   llvm::Value *addressOf(llvm::IRBuilderBase &Builder, Location Place);
-  /// Emits the search and the bases. Call it once, last.
-  void compute();
+  /// Emits the search, and each base where it costs the least time. Call one of
+  /// these two once, last.
+  void computeForSpeed();
+  /// The same in the least code: each base once, right after the search.
+  void computeAtStart();
 
 private:
   struct Base {
@@ -32,7 +35,13 @@ private:
     llvm::Instruction *Placeholder = nullptr;
   };
 
+  using Emitter = llvm::function_ref<llvm::Value *(llvm::Instruction *Before)>;
+  /// Replaces the uses of a placeholder.
+  using Placer = llvm::function_ref<void(llvm::Instruction &, Emitter)>;
+  using BaseTest = llvm::function_ref<bool(unsigned Region, const Base &)>;
+
   bool isInReach(uint64_t Offset) const;
+  void compute(const FoundShard &Shard, Placer Place, BaseTest HidesSum);
 
   const ShardFinder &Finder;
   const llvm::TargetTransformInfo &Target;

@@ -131,11 +131,13 @@ public:
   void lowerAll(ArrayRef<CallInst *> Markers) {
     for (CallInst *Marker : Markers)
       lower(*Marker);
-    if (!F.isPresplitCoroutine())
-      holdCounts(OwnUpdates, Target, [&](IRBuilderBase &At, Location Counter) {
-        return Bases.addressOf(At, Counter);
-      });
-    Bases.compute();
+    // A coroutine searches at every marker, so there is nowhere else to go.
+    if (F.isPresplitCoroutine())
+      return Bases.computeAtStart();
+    holdCounts(OwnUpdates, Target, [&](IRBuilderBase &At, Location Counter) {
+      return Bases.addressOf(At, Counter);
+    });
+    Bases.computeForSpeed();
   }
 
 private:

@@ -153,11 +153,22 @@ static void withhold(MCPhysReg Whole, MachineFunction &MF,
            Taken.getNextValue(Start, Intervals.getVNInfoAllocator())});
 }
 
+/// Counting code has some with one input and one output, to hide a value.
+static bool isDemandingAssembly(const MachineInstr &I) {
+  return I.isInlineAsm() &&
+         (*I.getOperand(InlineAsm::MIOp_AsmString).getSymbolName() ||
+          count_if(I.operands(), std::mem_fn(&MachineOperand::isReg)) > 2);
+}
+
 /// Inline assembly, and instructions such as patch points, may need any number
 /// of registers at once.
 static bool hasUnboundedDemand(const MachineFunction &MF) {
-  return MF.hasInlineAsm() || MF.getFrameInfo().hasPatchPoint() ||
-         MF.getFrameInfo().hasStackMap() || MF.getFunction().hasGC();
+  return any_of(MF,
+                [](const MachineBasicBlock &Block) {
+                  return any_of(Block, isDemandingAssembly);
+                }) ||
+         MF.getFrameInfo().hasPatchPoint() || MF.getFrameInfo().hasStackMap() ||
+         MF.getFunction().hasGC();
 }
 
 /// Some conventions pass arguments in nearly all of them, and the callee's
