@@ -8,6 +8,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Bursts/Checkpoints.h"
+#include "Bursts/Dispatch.h"
 #include "Instrument/PendingCounts.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/BlockFrequencyInfo.h"
@@ -15,6 +16,7 @@
 #include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 
 using namespace llvm;
@@ -81,16 +83,24 @@ SmallVector<BasicBlock *> chooseCheckpoints(Function &F,
       Long.push_back(L);
 
   SmallSetVector<BasicBlock *, 8> Chosen;
-  // Only these blocks have addresses, so a computed jump must end a burst.
+  SmallSetVector<Edge, 8> Jumps;
   for (BasicBlock &Block : F)
-    if (isDispatch(&Block))
-      Chosen.insert(succ_begin(&Block), succ_end(&Block));
+    if (auto *Dispatch = dyn_cast<IndirectBrInst>(Block.getTerminator())) {
+      SmallVector<Edge> Own = findInterpretedJumps(*Dispatch, FAM);
+      Jumps.insert(Own.begin(), Own.end());
+      // Otherwise it ends a burst, since only the originals have addresses.
+      if (Own.empty())
+        Chosen.insert(succ_begin(&Block), succ_end(&Block));
+    }
+  auto &Dominators = FAM.getResult<DominatorTreeAnalysis>(F);
+  for (auto [From, To] : Jumps)
+    Chosen.insert(SplitBlockPredecessors(To, From, "", &Dominators, &Loops));
   for (Loop *L : Long) {
     if (!isDispatch(L->getHeader()) && !L->getHeader()->isEHPad())
       Chosen.insert(L->getHeader());
     // Few of the loop's samples are of a last trip, so what follows it needs
     // its own.
-    formDedicatedExitBlocks(L, &FAM.getResult<DominatorTreeAnalysis>(F), &Loops,
+    formDedicatedExitBlocks(L, &Dominators, &Loops,
                             /*MSSAU=*/nullptr, /*PreserveLCSSA=*/false);
     SmallVector<BasicBlock *> Exits;
     L->getUniqueExitBlocks(Exits);

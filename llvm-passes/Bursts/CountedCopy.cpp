@@ -14,6 +14,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Bursts/CountedCopy.h"
+#include "Bursts/Dispatch.h"
 #include "Forwarding.h"
 #include "Instrument/PendingCounts.h"
 #include "Instrument/ShardFinder.h"
@@ -91,9 +92,6 @@ static void copyAsFunction(Function &F) {
   forwardIf(F, *Copy, rarely(F.getContext()), [&](IRBuilderBase &At) {
     return insertPending(At, Pending::CountDown, Countdown);
   });
-  // A thread with no shard finds a sample due, and taking that gets it one.
-  ShardFinder::spareAttaching(F);
-  ShardFinder::spareAttaching(*Copy);
 }
 
 namespace {
@@ -107,6 +105,10 @@ public:
     cloneTheRest();
     for (BasicBlock *Block : Originals)
       joinSharedSuccessors(*Block);
+    for (BasicBlock *Block : Originals)
+      if (auto *Jump = dyn_cast<IndirectBrInst>(Block->getTerminator()))
+        turnIntoSwitch(*copyOf(Jump),
+                       [&](BasicBlock *Target) { return copyOf(Target); });
     Weights.Initialize(Builder.getInt64Ty(), "");
     for (BasicBlock *Check : Checks)
       insertCountdown(*Check);
@@ -134,9 +136,11 @@ private:
       Checks.push_back(Block);
     }
     Shared.insert(Checks.begin(), Checks.end());
-    // A second computed jump would give each of its targets phis.
+    // A second jump to only checkpoints would give each of them phis.
+    auto IsShared = [&](BasicBlock *Block) { return Shared.contains(Block); };
     for (BasicBlock &Block : F)
-      if (auto *Jump = dyn_cast<IndirectBrInst>(Block.getTerminator()))
+      if (auto *Jump = dyn_cast<IndirectBrInst>(Block.getTerminator());
+          Jump && all_of(successors(Jump), IsShared))
         Shared.insert(&*Block.getFirstNonPHIIt() == Jump
                           ? &Block
                           : Block.splitBasicBlock(Jump));
@@ -221,6 +225,8 @@ private:
 } // namespace
 
 void makeCountedCopy(Function &F, ArrayRef<BasicBlock *> Checkpoints) {
+  // A thread with no shard finds a sample due, and taking that gets it one.
+  ShardFinder::spareAttaching(F);
   if (Checkpoints.empty() && canForward(F))
     copyAsFunction(F);
   else
