@@ -40,11 +40,16 @@ BasicBlock *startAnew(Function &F, IRBuilderBase &Builder) {
   return Old;
 }
 
+static constexpr StringLiteral ForwardsAttribute = "xpgo-forwards";
+
+bool forwards(const Function &F) { return F.hasFnAttribute(ForwardsAttribute); }
+
 void forwardIf(Function &F, Function &Copy, MDNode *BranchWeights,
                function_ref<Value *(IRBuilderBase &)> EmitCondition) {
   Copy.setLinkage(GlobalValue::InternalLinkage);
   Copy.setComdat(F.getComdat());
   F.removeFnAttr(Attribute::Memory);
+  F.addFnAttr(ForwardsAttribute);
 
   IRBuilder<> Builder(F.getContext());
   BasicBlock *Body = startAnew(F, Builder);

@@ -18,6 +18,8 @@ void forwardIf(
 /// Leaves \p Builder in a new entry block, which holds only the allocas and has
 /// no terminator yet. Returns the old one.
 llvm::BasicBlock *startAnew(llvm::Function &F, llvm::IRBuilderBase &Builder);
+/// Whether that was done to \p F.
+bool forwards(const llvm::Function &F);
 
 } // namespace xpgo
 

@@ -6,6 +6,7 @@
 #include "Tune/HotCount.h"
 #include "Tune/HotJumps.h"
 #include "Tune/HotTails.h"
+#include "Tune/LatePrologue.h"
 #include "Tune/SavedRegisters.h"
 #include "llvm/CodeGen/LazyMachineBlockFrequencyInfo.h"
 #include "llvm/CodeGen/LiveIntervals.h"
@@ -78,6 +79,14 @@ struct KeepHotTailsApart : Step<KeepHotTailsApart> {
   void tune(MachineFunction &MF) { keepHotTailsApart(MF, frequencies()); }
 };
 
+template <auto Move> struct MoveCheck : Step<MoveCheck<Move>> {
+  static constexpr bool ChangesFlow = true;
+  explicit MoveCheck(std::shared_ptr<ForwardingCheck> Check)
+      : Check(std::move(Check)) {}
+  void tune(MachineFunction &MF) { std::invoke(Move, Check, MF); }
+  std::shared_ptr<ForwardingCheck> Check;
+};
+
 struct ReplaceHotJumps : Step<ReplaceHotJumps> {
   static constexpr bool ChangesFlow = true;
   void tune(MachineFunction &MF) { replaceHotJumps(MF, frequencies()); }
@@ -89,8 +98,8 @@ public:
   explicit RollCall(TargetPassConfig &Passes)
       : ImmutablePass(ID), Passes(Passes) {}
 
-  template <typename Kind> void insert(AnalysisID After, StringRef Job) {
-    auto *Added = new Kind;
+  template <typename Kind>
+  void insert(AnalysisID After, StringRef Job, Kind *Added = new Kind) {
     Steps.emplace_back(Job, Added->IsScheduled);
     Passes.insertPass(After, Added);
   }
@@ -135,6 +144,13 @@ void addSteps(TargetMachine &Machine, legacy::PassManagerBase &BackEnd,
                                         "rations saved registers");
   Steps->insert<KeepHotTailsApart>(&FixupStatepointCallerSavedID,
                                    "keeps hot tails apart");
+  if (Target.isX86()) {
+    auto Check = std::make_shared<ForwardingCheck>();
+    Steps->insert(&PostRAMachineSinkingID, "delays prologues",
+                  new MoveCheck<&ForwardingCheck::takeOut>(Check));
+    Steps->insert(&PrologEpilogCodeInserterID, "follows delayed prologues",
+                  new MoveCheck<&ForwardingCheck::putBack>(Check));
+  }
   Steps->insert<ReplaceHotJumps>(&MachineBlockPlacementID,
                                  "replaces hot jumps");
 }
