@@ -219,8 +219,8 @@ constexpr uint64_t countdownsSize(uint32_t Bits) {
   return ((uint64_t{1} << Bits) - 1) * sizeof(Countdown);
 }
 
-/// That record's one counter is the number of samples that stand for more than
-/// themselves.
+/// That record's one counter is the number of spans of more than one arrival
+/// that have begun. Each has one sample, which may be yet to come.
 constexpr char SamplesRecordName[] = "__xpgo_samples";
 constexpr uint64_t SamplesRecordHash = 0x0073616d'706c6573;
 

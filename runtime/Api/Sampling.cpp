@@ -18,7 +18,7 @@
 namespace xpgo::runtime {
 
 /// The longest span, or 0 for no samples.
-static uint32_t Period = 4000;
+static uint32_t Period = 20'000;
 static uint64_t Seed;
 
 static void reseed() { Seed = processId(); }
@@ -40,11 +40,18 @@ bool startSampling(Warnings &Said) {
   return Period != 0;
 }
 
+/// Spans soon grow by equal steps, so samples go as the square root of the
+/// arrivals: busier code is known better, and the rest costs little.
+static uint32_t nextSpan(const format::Countdown &Own) {
+  constexpr uint32_t NumExact = 16, MaxStep = 32;
+  if (Own.Arrivals < NumExact)
+    return 1;
+  return min(min(Own.Arrivals / 8, Own.Span + MaxStep), Period);
+}
+
 /// Returns the place of its sample.
 static uint32_t openSpan(format::Countdown &Own, uint64_t &NumSamples) {
-  // A span is at most this share of the arrivals so far.
-  constexpr unsigned GrowthBits = 4;
-  Own.Span = min((Own.Arrivals >> GrowthBits) + 1, Period);
+  Own.Span = nextSpan(Own);
   Own.Arrivals += min(Own.Span, UINT32_MAX - Own.Arrivals);
   if (Own.Span > 1)
     ++NumSamples;
@@ -69,7 +76,10 @@ extern "C" uint64_t __xpgo_take_sample(xpgo::format::Countdown *Own,
     return 0;
   }
   if (!Own->Span) {
-    Own->Arrivals = IsBusy ? UINT32_MAX : 0;
+    if (IsBusy) {
+      Own->Span = Period;
+      Own->Arrivals = UINT32_MAX;
+    }
     if (uint32_t Place = openSpan(*Own, *NumSamples)) {
       Own->Left = static_cast<int32_t>(Place - 1);
       return 0;

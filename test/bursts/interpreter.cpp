@@ -82,7 +82,7 @@ Copy:
   memcpy(To, From, Size);
   NEXT;
 Branch:
-  if (Step % 20'000 == 3) {
+  if (Step % 2'000 == 3) {
     try {
       fail();
     } catch (int) {
