@@ -38,7 +38,7 @@ static Command runtimeFlags(const Target &For) {
   // No builtins, and on Arm no EABI: they would become calls of the C library.
   // No profiling, sanitizer or LTO, which a configuration file may ask for.
   Command Flags{"-std=c++20",
-                "-O2",
+                "-Os",
                 "-fvisibility=hidden",
                 "-ffunction-sections",
                 "-fdata-sections",
