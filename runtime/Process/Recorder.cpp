@@ -262,7 +262,6 @@ void Recorder::followName(bool OnlyIfDeleted) {
   for (Shard &Each : Shards)
     Each.IsAway |= IsLeft(Each);
   Unsaved.absorb(Written);
-  File.searchAfresh();
   enterFile();
 }
 

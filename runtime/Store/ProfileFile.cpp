@@ -29,7 +29,8 @@ void ProfileFile::accept(bool IsDescriptor) {
   Opened = IsDescriptor ? identityOf(*Name) : FileIdentity();
   Root = FileStatus::of("/").Identity;
   CanMap = true;
-  Pool.forgetFile();
+  Pool.searchAfresh();
+  Pool.Holders = {};
   setContinuous(IsContinuous || Name->isContinuous());
 }
 

@@ -25,6 +25,7 @@ bool ShardPool::holdsCounts(const Piece &Found) const {
 
 void ShardPool::note(Walk &Current) const {
   const Piece &Found = Current.At;
+  Current.NumShards += holdsCounts(Found);
   if (isOurs(Found) && Found.Label.Role == Tag::Fingerprints)
     Current.HasFingerprints |= !Found.IsCovered;
   else if (holdsCounts(Found) && Found.Label.HasRecords)
@@ -38,40 +39,33 @@ bool ShardPool::advance(PieceFile &Open, Walk &Current) const {
   return true;
 }
 
-ShardPool::Walk ShardPool::resume(const PieceFile &Open) const {
-  bool IsSame = SearchedIn.Inode && Open.about().Identity == SearchedIn &&
-                Searched.At.end() <= Open.about().Size;
-  return IsSame ? Searched : Walk();
+/// If a kill comes in between, the others find it to be of no file.
+void ShardPool::Search::moveTo(const Walk &Next) {
+  uint64_t Inode = In.Inode;
+  In.Inode = 0;
+  __atomic_signal_fence(__ATOMIC_SEQ_CST);
+  Place = Next;
+  __atomic_signal_fence(__ATOMIC_SEQ_CST);
+  In.Inode = Inode;
 }
 
-ShardPool::Family *ShardPool::familyIn(const PieceFile &Open) const {
-  bool IsSame = Forks && Forks->In.Inode &&
-                Open.about().Identity == Forks->In &&
-                Forks->Last.At.end() <= Open.about().Size;
-  return IsSame ? Forks : nullptr;
+void ShardPool::searchAfresh() {
+  release(__atomic_exchange_n(&Shared, nullptr, __ATOMIC_RELAXED),
+          sizeof(Search));
 }
 
-void ShardPool::remember(const PieceFile &Open, const Walk &Current) {
-  Searched = Current;
-  SearchedIn = Open.about().Identity;
-  if (!familyIn(Open)) {
-    release(Forks, sizeof(Family));
-    Forks = reinterpret_cast<Family *>(allocateShared(sizeof(Family)));
-    if (!Forks)
-      return;
-    Forks->In = SearchedIn;
-    Forks->Founder = processId();
-  }
-  Forks->HasCovered |= Current.At.IsCovered;
-  if (Current.At.Offset >= Forks->Last.At.Offset)
-    Forks->Last = Current;
-}
-
-void ShardPool::forgetFile() {
+ShardPool::Search *ShardPool::searchIn(const PieceFile &Open) {
+  const FileStatus &About = Open.about();
+  if (Shared && Shared->In.Inode && Shared->In == About.Identity &&
+      Shared->Place.At.end() <= About.Size)
+    return Shared;
   searchAfresh();
-  Holders = {};
-  release(Forks, sizeof(Family));
-  Forks = nullptr;
+  Shared = reinterpret_cast<Search *>(allocateShared(sizeof(Search)));
+  if (Shared) {
+    Shared->In = About.Identity;
+    Shared->Founder = processId();
+  }
+  return Shared;
 }
 
 bool ShardPool::isWithinBudget(const PieceFile &Open,
@@ -173,7 +167,10 @@ MappedShard ShardPool::map(PieceFile &Open, const Piece &Found,
 }
 
 MappedShard ShardPool::claim(PieceFile &Open, bool Checks) {
-  Walk Current = resume(Open);
+  Search *Known = searchIn(Open);
+  if (!Known)
+    return {};
+  Walk Current = Known->Place, Before;
   const Piece &Found = Current.At;
   char *Pin = nullptr;
   Claims::Outcome Claim = Claims::Busy;
@@ -183,30 +180,22 @@ MappedShard ShardPool::claim(PieceFile &Open, bool Checks) {
     return Claim == Claims::Taken ||
            (Claim == Claims::Impossible && Found.Label.IsUsed == Tag::Unused);
   };
-  bool IsFound = false, IsAtEnd = false;
-  auto Search = [&](uint64_t MaxPieces) {
-    while (!IsFound && !IsAtEnd && MaxPieces--) {
-      IsAtEnd = !advance(Open, Current);
-      IsFound =
-          !IsAtEnd && holdsCounts(Found) && Found.Label.Role == Tag::Shard &&
+  auto SearchToEnd = [&] {
+    for (Before = Current; advance(Open, Current); Before = Current)
+      if (holdsCounts(Found) && Found.Label.Role == Tag::Shard &&
           Found.Label.IsUsed != Tag::Unclaimed &&
-          !(Found.IsCovered && isWithinBudget(Open, Current)) && TryToClaim();
-    }
-    return IsFound || IsAtEnd;
+          !(Found.IsCovered && isWithinBudget(Open, Current)) && TryToClaim())
+        return true;
+    return false;
   };
-  auto SkipTo = [&](const Walk &Further) {
-    if (Further.At.Offset > Current.At.Offset)
-      Current = Further;
-  };
-  constexpr uint64_t Few = 12;
-  if (Family *Known = familyIn(Open); Known && !Search(Few)) {
-    SkipTo(Known->Turn);
-    Search(Few);
-    Known->Turn = IsAtEnd ? Walk() : Current;
-    if (!IsFound)
-      SkipTo(Known->Last);
+  constexpr uint64_t ShardsPerClaim = 16;
+  bool IsFound = SearchToEnd();
+  if (!IsFound && Open.state() == PieceFile::Ready &&
+      Known->NumClaims * ShardsPerClaim > Current.NumShards) {
+    Known->NumClaims = 0;
+    Current = {};
+    IsFound = SearchToEnd();
   }
-  Search(UINT64_MAX);
   if (!IsFound) {
     if (!add(Open, Current, Tag::Shard, isWithinBudget(Open, Current)))
       return {};
@@ -225,25 +214,27 @@ MappedShard ShardPool::claim(PieceFile &Open, bool Checks) {
       Use != Found.Label.IsUsed)
     Counts(*Shape, Mapped.Bytes).tag().IsUsed = Use;
   Open.touch();
-  remember(Open, Current);
+  ++Known->NumClaims;
+  Known->HasCovered |= Found.IsCovered;
+  Known->moveTo(Before);
   return Mapped;
 }
 
 bool ShardPool::cover(PieceFile &Open, MappedShard &Shard) {
-  if (Open.about().Identity != Shard.In)
+  Search *Known = Open.about().Identity == Shard.In ? searchIn(Open) : nullptr;
+  if (!Known)
     return false;
+  Known->HasCovered = true;
   Tag &Label = Counts(*Shape, Shard.Bytes).tag();
   if (!Label.BaselineDistance) {
-    Walk Current = resume(Open);
+    Walk Current = Known->Place;
     while (advance(Open, Current)) {
     }
     if (!add(Open, Current, Tag::Baseline, /*IsWhole=*/false))
       return false;
     Label.BaselineDistance = Current.At.Offset - Shard.Offset;
-    remember(Open, Current);
+    Known->moveTo(Current);
   }
-  if (Forks)
-    Forks->HasCovered = true;
   if (!Shard.Baseline)
     Shard.Baseline = Open.map(Shard.Offset + Label.BaselineDistance,
                               Shape->size(), /*IsSparse=*/true);
@@ -307,7 +298,8 @@ void ShardPool::renew(PieceFile &Open, const MappedShard &Drained) const {
 }
 
 bool ShardPool::recycle(PieceFile &Open, Counts Sum) {
-  if (Family *Known = familyIn(Open);
+  // A child's exit need not walk over the file. Its founder's will.
+  if (Search *Known = searchIn(Open);
       Known && Known->Founder != processId() && !Known->HasCovered)
     return false;
   bool HasGained = false;

@@ -3,6 +3,16 @@
 // A whole shard costs the size of the program. So past a budget, shards are
 // covered ones, which cost what their threads touch.
 //
+// A process and its forks share one search for a free shard. Otherwise each
+// child would walk past all the others' shards.
+//
+// 1. It starts at the shard that was claimed last, which a brief child has
+//    given up again, and goes on to the end of the file.
+// 2. There it starts over, if this round has served a claim for every 16
+//    shards. So a claim looks at about 16 on average.
+// 3. Otherwise it adds a shard. Few were free in this round, so the file grows
+//    only by about 1/16 beyond the shards that are in use at once.
+//
 //===----------------------------------------------------------------------===//
 
 #ifndef XPGO_RUNTIME_STORE_SHARDPOOL_H
@@ -18,7 +28,7 @@ namespace xpgo::runtime {
 class ShardPool {
 public:
   explicit ShardPool(const Layout &Shape) : Shape(&Shape) {}
-  ~ShardPool() { forgetFile(); }
+  ~ShardPool() { searchAfresh(); }
   ShardPool(const ShardPool &) = delete;
 
   /// The most bytes of whole shards. A build gets one in any case.
@@ -27,9 +37,8 @@ public:
   bool SparesDisk = false;
   Claims Holders;
 
-  void forgetFile();
-  /// After this process has given up shards.
-  void searchAfresh() { SearchedIn = {}; }
+  /// After this process has given up shards, or the file may have changed.
+  void searchAfresh();
 
   /// Gives an empty file the fingerprints, and a first piece of that \p Role.
   bool fill(PieceFile &Open, Tag::RoleKind Role);
@@ -48,27 +57,28 @@ private:
   /// How far a walk has come, and what it has passed of this build.
   struct Walk {
     Piece At;
+    uint64_t NumShards = 0;
     uint64_t WholeBytes = 0;
     bool HasFingerprints = false;
   };
 
-  /// What a process and its forks know of one file. Without it, each child
-  /// would walk past all the others' shards. The file's lock guards it.
-  struct Family {
+  /// It is in memory that forks share, and the file's lock guards it.
+  struct Search {
+    void moveTo(const Walk &Next);
+
     FileIdentity In;
     int Founder;
-    bool HasCovered;
-    Walk Turn; ///< It goes round the file, to find shards that were given up.
-    Walk Last; ///< The furthest that any has come.
+    bool HasCovered;    ///< Whether any of them has had a covered shard.
+    uint64_t NumClaims; ///< In this round.
+    Walk Place;
   };
 
-  Family *familyIn(const PieceFile &Open) const;
-  void remember(const PieceFile &Open, const Walk &Current);
+  /// Null if there is no memory.
+  Search *searchIn(const PieceFile &Open);
   bool isOurs(const Piece &Found) const;
   bool holdsCounts(const Piece &Found) const;
   void note(Walk &Current) const;
   bool advance(PieceFile &Open, Walk &Current) const;
-  Walk resume(const PieceFile &Open) const;
   bool isWithinBudget(const PieceFile &Open, const Walk &Current) const;
   bool addFingerprints(PieceFile &Open, Walk &Current) const;
   bool add(PieceFile &Open, Walk &Current, Tag::RoleKind Role,
@@ -77,11 +87,7 @@ private:
   void renew(PieceFile &Open, const MappedShard &Drained) const;
 
   const Layout *Shape;
-  /// A search for a free shard goes on after the last that this process took.
-  /// The family's turn alone would skip free ones, and the file would grow.
-  Walk Searched;
-  FileIdentity SearchedIn;
-  Family *Forks = nullptr;
+  Search *Shared = nullptr;
 };
 
 } // namespace xpgo::runtime

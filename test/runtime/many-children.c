@@ -1,8 +1,8 @@
-// With a process for each connection, a new one does not look at all the others' shards, and yet
+// With a process for each connection, a new one seldom looks at all the others' shards, and yet
 // shards that were given up are found again.
 // RUN: %{scratch} && %{instrument} %s
 // RUN: ./a.out && %{stored} profiles dispatch=10000
-// RUN: test $(llvm-profdata show --function=pick profiles/* | grep -c '^  pick:') -lt 400
+// RUN: test $(llvm-profdata show --function=pick profiles/* | grep -c '^  pick:') -lt 220
 #include "work.h"
 #include <signal.h>
 #include <stdio.h>
@@ -22,6 +22,7 @@ static long numReads(void) {
 int main(void) {
   pid_t Alive[NumAlive] = {0};
   int Pipe[2];
+  long AllReads = 0;
   assert(pipe(Pipe) == 0);
   for (int Child = 0; Child < NumChildren; ++Child) {
     pid_t *Place = &Alive[Child < NumAlive ? Child : rand() % NumAlive];
@@ -35,11 +36,11 @@ int main(void) {
       pause();
     }
     assert(read(Pipe[0], &Reads, sizeof(Reads)) == sizeof(Reads));
-    if (Reads > NumAlive) // Too few calls then fail the test.
-      break;
+    AllReads += Reads;
   }
   REPEAT(NumAlive) {
     if (Alive[Round])
       kill(Alive[Round], SIGKILL);
   }
+  assert(AllReads / NumChildren < NumAlive / 2);
 }
