@@ -60,7 +60,6 @@ void Recorder::leaveToParent() {
   Unsaved.clear();
   Written.clear();
   Loose.dropRecent();
-  File.IsQuiet = false;
   if (Shard *Shared = Shards.find(
           [](const Shard &Each) { return Each.Use == Shard::Shared; }))
     renewInChild(*Shared);
@@ -204,14 +203,11 @@ bool Recorder::deposit() {
 
 void Recorder::enterFile() {
   gather();
-  // The former file may have the name of a folder, or the disk's last room.
-  File.IsQuiet = true;
   bool IsDeposited = deposit();
-  File.IsQuiet = false;
   withdrawFromFormerFile();
   if (RecordsInFile)
     File.deleteFormerIfUnused();
-  if (!isRecording() || (!IsDeposited && !deposit()))
+  if (!isRecording() || !IsDeposited)
     return;
   for (Shard &Each : Shards) {
     if (!hasCounts(Each) || Each.isInFile() || Each.IsRunning)

@@ -57,10 +57,9 @@ void ProfileFile::chooseBudget() {
 }
 
 void ProfileFile::complain(int Error) {
-  if (!IsQuiet)
-    Said.say(Warnings::CannotWrite, "cannot write the profile ",
-             Name->spelling(), ": ", describeError(Error),
-             "; set LLVM_PROFILE_FILE to a file that can be written");
+  Said.say(Warnings::CannotWrite, "cannot write the profile ", Name->spelling(),
+           ": ", describeError(Error),
+           "; set LLVM_PROFILE_FILE to a file that can be written");
 }
 
 FileIdentity ProfileFile::identity() const { return identityOf(*Name); }

@@ -53,8 +53,6 @@ public:
   void deleteFormerIfUnused();
 
   void complain(int Error);
-  /// For a caller that will try again.
-  bool IsQuiet = false;
 
 private:
   /// \p Draft is the role of the first piece of a new file.

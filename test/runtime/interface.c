@@ -36,10 +36,6 @@
 // What was written is not lost with a file that is deleted.
 // RUN: rm -rf profiles && ./thread delete && %{stored} profiles rare=600
 
-// The new name needs the old one for a folder.
-// RUN: for mode in thread library atomic; do rm -rf out && ./$mode nest alone 2>&1 | count 0 && \
-// RUN:   %{stored} out/a/b rare=50 dispatch:seldom=20 || exit 1; done
-
 // With %c, the name cannot be changed.
 // RUN: env LLVM_PROFILE_FILE=continuous%%c ./thread continuous
 // RUN: %{stored} continuous rare=300
@@ -177,14 +173,6 @@ static void writeAndDelete(void) {
   step();
 }
 
-static void nest(void) {
-  __llvm_profile_set_filename("out/a");
-  work(100);
-  __llvm_profile_set_filename("out/a/b");
-  work(100);
-  _exit(0);
-}
-
 static void continuous(void) {
   assert(__llvm_profile_is_continuous_mode_enabled());
   __llvm_profile_set_filename("out/ignored");
@@ -195,13 +183,13 @@ int main(int Argc, char **Argv) {
   static const struct {
     const char *Name;
     void (*Play)(void);
-  } Scenes[] = {{"reset", reset},       {"regions", regions},      {"write", writeTwice},
-                {"rename", changeName}, {"buffer", buffer},        {"stream", stream},
-                {"warm-up", warmUp},    {"rotate", rotate},        {"delete", writeAndDelete},
-                {"nest", nest},         {"continuous", continuous}};
+  } Scenes[] = {{"reset", reset},          {"regions", regions}, {"write", writeTwice},
+                {"rename", changeName},    {"buffer", buffer},   {"stream", stream},
+                {"warm-up", warmUp},       {"rotate", rotate},   {"delete", writeAndDelete},
+                {"continuous", continuous}};
   pthread_barrier_init(&Together, 0, NumServers + 1);
   pthread_t Server;
-  REPEAT(Argc > 2 ? 0 : NumServers) { pthread_create(&Server, 0, serve, 0); }
+  REPEAT(NumServers) { pthread_create(&Server, 0, serve, 0); }
   REPEAT(sizeof(Scenes) / sizeof(*Scenes)) {
     if (!strcmp(Argv[1], Scenes[Round].Name))
       Scenes[Round].Play();
