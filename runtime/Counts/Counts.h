@@ -13,12 +13,7 @@ public:
   Counts() = default;
   /// Those in the bytes of a shard. It is null if \p Shard is.
   Counts(const Layout &Shape, char *Shard)
-      : Shape(Shard ? &Shape : nullptr), Shard(Shard) {
-    for (Region Part : format::ProfileRegions)
-      Distance.To[Part] = reinterpret_cast<uintptr_t>(Shard) +
-                          Shape.offsetOf(Part) -
-                          Shape.records().Extents[Part].Begin;
-  }
+      : Shape(Shard ? &Shape : nullptr), Shard(Shard) {}
   /// Those that code makes in the binary's own sections when it has no shard.
   /// Their call sites hold addresses, not ids.
   static Counts inSections(const Layout &Shape) {
@@ -31,20 +26,24 @@ public:
   bool isInSections() const { return Shape && !Shard; }
   const Layout &layout() const { return *Shape; }
   char *bytes() const { return Shard; }
-  const format::Distances &distances() const { return Distance; }
+  /// From a region's section to its copy here.
+  uintptr_t distanceTo(Region Part) const {
+    return Shard ? reinterpret_cast<uintptr_t>(Shard) + Shape->offsetOf(Part) -
+                       Shape->records().Extents[Part].Begin
+                 : 0;
+  }
   Tag &tag() const {
     return *reinterpret_cast<Tag *>(Shard + Shape->tagOffset());
   }
 
   /// What stands here for the section's \p Address. Null if the view is.
   template <typename T> T *at(Region Part, uintptr_t Address) const {
-    return Shape ? reinterpret_cast<T *>(Address + Distance.To[Part]) : nullptr;
+    return Shape ? reinterpret_cast<T *>(Address + distanceTo(Part)) : nullptr;
   }
 
 private:
   const Layout *Shape = nullptr;
   char *Shard = nullptr;
-  format::Distances Distance = {};
 };
 
 // Where a function's value sites are in the section.

@@ -13,43 +13,30 @@ void Transfer::noteGain(const volatile void *Part, size_t Size) {
     OnGain(Part, Size);
 }
 
+static uint64_t minus(uint64_t Now, uint64_t Old) { return growth(Now, Old); }
+static uint8_t minus(uint8_t Now, uint8_t Old) { return Now & ~Old; }
+static uint64_t plus(uint64_t Old, uint64_t Gain) { return Old + Gain; }
+static uint8_t plus(uint8_t Old, uint8_t Gain) { return Old | Gain; }
+
+template <typename Word>
 void Transfer::words(Region Part, uintptr_t Place, size_t Count,
                      size_t Stride) {
-  auto *New = Now.at<volatile uint64_t>(Part, Place);
-  auto *Old = Before.at<volatile uint64_t>(Part, Place);
-  auto *Total = Sum.at<volatile uint64_t>(Part, Place);
-  for (size_t Word = 0; Word < Count * Stride; Word += Stride) {
+  auto *New = Now.at<volatile Word>(Part, Place);
+  auto *Old = Before.at<volatile Word>(Part, Place);
+  auto *Total = Sum.at<volatile Word>(Part, Place);
+  for (size_t Index = 0; Index < Count * Stride; Index += Stride) {
     // Most are zero, and looking at the others' pages would cost memory.
-    uint64_t Value = New[Word];
-    uint64_t Gain = Value && Old ? growth(Value, Old[Word]) : Value;
+    Word Value = New[Index];
+    Word Gain = Value && Old ? minus(Value, Old[Index]) : Value;
     if (!Gain)
       continue;
-    noteGain(&New[Word], sizeof(Value));
+    noteGain(&New[Index], sizeof(Word));
     if (Total)
-      Total[Word] = Total[Word] + Gain;
+      Total[Index] = plus(Total[Index], Gain);
     if (How == Advance)
-      Old[Word] = Value;
+      Old[Index] = plus(Old[Index], Gain);
     if (How == Rewind)
-      New[Word] = Value - Gain;
-  }
-}
-
-void Transfer::bits(uintptr_t Place, size_t Count) {
-  auto *New = Now.at<uint8_t>(Bitmaps, Place);
-  auto *Old = Before.at<uint8_t>(Bitmaps, Place);
-  auto *Total = Sum.at<uint8_t>(Bitmaps, Place);
-  for (size_t Byte = 0; Byte < Count; ++Byte) {
-    uint8_t Value = static_cast<volatile uint8_t &>(New[Byte]);
-    uint8_t Gain = Value && Old ? Value & ~Old[Byte] : Value;
-    if (!Gain)
-      continue;
-    noteGain(&New[Byte], sizeof(Value));
-    if (Total)
-      Total[Byte] |= Gain;
-    if (How == Advance)
-      Old[Byte] |= Gain;
-    if (How == Rewind)
-      New[Byte] &= ~Gain;
+      New[Index] = minus(Value, Gain);
   }
 }
 
@@ -91,8 +78,8 @@ void Transfer::valuesOf(const FunctionRecord &Function) {
   size_t NumPairs = Function.NumLeakCounters
                         ? Function.NumLeakCounters
                         : Function.NumSizeSites * SizeSite::NumRanges;
-  words(Values, sizeSitesPlace(Function) + offsetof(Pair, Count), NumPairs,
-        sizeof(Pair) / sizeof(uint64_t));
+  words<uint64_t>(Values, sizeSitesPlace(Function) + offsetof(Pair, Count),
+                  NumPairs, sizeof(Pair) / sizeof(uint64_t));
 }
 
 size_t Transfer::sizeOf(Region Part) const {
@@ -101,13 +88,15 @@ size_t Transfer::sizeOf(Region Part) const {
 }
 
 bool Transfer::bitmaps() {
-  bits(Now.layout().records().Extents[Bitmaps].Begin, sizeOf(Bitmaps));
+  words<uint8_t>(Bitmaps, Now.layout().records().Extents[Bitmaps].Begin,
+                 sizeOf(Bitmaps));
   return HasGained;
 }
 
 bool Transfer::all() {
   const Records &Functions = Now.layout().records();
-  words(Counters, Functions.Extents[Counters].Begin, sizeOf(Counters) / 8, 1);
+  words<uint64_t>(Counters, Functions.Extents[Counters].Begin,
+                  sizeOf(Counters) / 8);
   Functions.forEach(
       [&](const FunctionRecord &Function) {
         if (Function.uses(Values))
@@ -129,8 +118,8 @@ bool Transfer::part(size_t Begin, size_t End) {
             size_t(growth(min(End, Offset + sizeOf(Part)), First))};
   };
   Overlap InCounters = OverlapWith(Counters), InBitmaps = OverlapWith(Bitmaps);
-  words(Counters, InCounters.Place, InCounters.Size / 8, 1);
-  bits(InBitmaps.Place, InBitmaps.Size);
+  words<uint64_t>(Counters, InCounters.Place, InCounters.Size / 8);
+  words<uint8_t>(Bitmaps, InBitmaps.Place, InBitmaps.Size);
 
   // A function's sites are done together, from the last function that starts at
   // or before Begin.

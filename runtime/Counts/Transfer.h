@@ -44,8 +44,9 @@ public:
 
 private:
   void noteGain(const volatile void *Part, size_t Size);
-  void words(Region Part, uintptr_t Place, size_t Count, size_t Stride);
-  void bits(uintptr_t Place, size_t Count);
+  /// Of counts, or of the bytes of bitmaps.
+  template <typename Word>
+  void words(Region Part, uintptr_t Place, size_t Count, size_t Stride = 1);
   void callSite(uintptr_t Place);
   void valuesOf(const FunctionRecord &Function);
   bool involvesSections() const {

@@ -52,7 +52,8 @@ bool Shard::moveTo(MappedShard Claimed) {
   Place = Claimed;
   Place.Bytes = Claimed.Bytes ? Bytes : nullptr;
   Marked.clear(/*IsToBeKnown=*/!Place.HasEarlierCounts);
-  Distances = live().distances();
+  for (Region Part : ProfileRegions)
+    Distances.To[Part] = live().distanceTo(Part);
   Distances.To[format::Caches] = reinterpret_cast<uintptr_t>(Caches) -
                                  Shape.records().Extents[format::Caches].Begin;
   return Bytes != nullptr;

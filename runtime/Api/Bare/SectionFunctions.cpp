@@ -20,8 +20,7 @@ static Span<char> region(Region Part, bool Refreshes) {
   Counts Sum = sum(Refreshes);
   RegionExtent Extent =
       (Sum ? Sum.layout().records() : Records::inSections()).Extents[Part];
-  auto *Begin =
-      reinterpret_cast<char *>(Extent.Begin + Sum.distances().To[Part]);
+  auto *Begin = reinterpret_cast<char *>(Extent.Begin + Sum.distanceTo(Part));
   return {Begin, Begin + Extent.Size};
 }
 
