@@ -52,7 +52,7 @@ static bool takeBuffer(Span<const char> Buffer, bool Adds) {
 static Counts inspect(bool Refreshes) {
   auto Refresh = [](Binary &Own) {
     Pages &Sum = Own.Inspected;
-    if (!Sum.Bytes && (Sum.Bytes = allocate(Sum.Size = Own.Shape.size())))
+    if (Sum.isMissing() && Sum.provide())
       writeSkeleton(Own.Shape, Sum.Bytes);
     if (Counts View(Own.Shape, Sum.Bytes); View) {
       Transfer(View, {}, {}, Transfer::Rewind).all();

@@ -124,12 +124,11 @@ Text<32> pathOfDescriptor(int Descriptor) {
 }
 
 void findCurrentFolder(PathText &Folder) {
-  char *Found = allocate(sizeof(Folder));
+  Pages Found(sizeof(Folder));
   Folder.clear();
-  if (Found && systemCall(SYS_getcwd, Found, sizeof(Folder)) > 0 &&
-      *Found == '/')
-    Folder.append(Found);
-  release(Found, sizeof(Folder));
+  if (Found.Bytes && systemCall(SYS_getcwd, Found.Bytes, Found.Size) > 0 &&
+      *Found.Bytes == '/')
+    Folder.append(Found.Bytes);
 }
 
 unsigned FolderRights = 0777;
@@ -243,14 +242,11 @@ void File::takeRightsOf(const FileStatus &Model) const {
 }
 
 bool File::unlink(const char *Path) const {
-  constexpr size_t Size = sizeof(PathText);
-  char *Real = allocate(Size);
-  bool IsFound =
-      Real && systemCall(SYS_readlinkat, AT_FDCWD,
-                         pathOfDescriptor(Descriptor).text(), Real, Size) > 0;
-  bool Done = !systemCall(SYS_unlinkat, AT_FDCWD, IsFound ? Real : Path, 0);
-  release(Real, Size);
-  return Done;
+  Pages Real(sizeof(PathText));
+  bool IsFound = Real.Bytes && systemCall(SYS_readlinkat, AT_FDCWD,
+                                          pathOfDescriptor(Descriptor).text(),
+                                          Real.Bytes, Real.Size) > 0;
+  return !systemCall(SYS_unlinkat, AT_FDCWD, IsFound ? Real.Bytes : Path, 0);
 }
 
 /// Repeats \p Step, which is told how much is done, until all is.

@@ -91,4 +91,22 @@ char *duplicateMapping(void *Mapping, size_t Size) {
   return toAddress(systemCall(SYS_mremap, Mapping, 0, Size, MREMAP_MAYMOVE, 0));
 }
 
+Pages::Pages(size_t Size, Timing When) : Size(Size) {
+  if (When == AtOnce)
+    provide();
+}
+
+char *Pages::provide() { return isMissing() ? Bytes = allocate(Size) : Bytes; }
+
+// These two forget first, or the child of a fork could unmap the pages again.
+
+void Pages::takeFrom(Pages &Other) {
+  clear();
+  Bytes = __atomic_exchange_n(&Other.Bytes, nullptr, __ATOMIC_RELAXED);
+}
+
+void Pages::clear() {
+  release(__atomic_exchange_n(&Bytes, nullptr, __ATOMIC_RELAXED), Size);
+}
+
 } // namespace xpgo::runtime

@@ -27,7 +27,7 @@ char *allocateDense(size_t Size);
 char *allocateAligned(size_t Size);
 /// Zeroed pages, shared with the children that this process forks.
 char *allocateShared(size_t Size);
-/// \p Memory may be null.
+/// \p Memory may be null. It leaves errno alone.
 void release(void *Memory, size_t Size);
 /// Puts zeroed pages in the place of any that code may still write to.
 void replaceWithZeros(void *Memory, size_t Size);
@@ -37,16 +37,22 @@ bool moveMapping(void *Mapping, size_t Size, void *Address);
 /// A second mapping of the same part of a file. Emulators cannot make one.
 char *duplicateMapping(void *Mapping, size_t Size);
 
-/// Zeroed pages that last as long as it does.
+/// Zeroed pages that last no longer than it does.
 struct Pages {
-  explicit Pages(size_t Size)
-      : Bytes(Size ? allocate(Size) : nullptr), Size(Size) {}
-  ~Pages() { release(Bytes, Size); }
+  enum Timing : uint8_t { AtOnce, OnDemand };
+  explicit Pages(size_t Size, Timing When = AtOnce);
+  ~Pages() { clear(); }
   Pages(const Pages &) = delete;
-  bool isMissing() const { return Size && !Bytes; }
 
-  char *Bytes;
-  size_t Size;
+  bool isMissing() const { return Size && !Bytes; }
+  /// Allocates them if they are missing. Returns Bytes.
+  char *provide();
+  /// Releases them, and takes those of \p Other, which are as many.
+  void takeFrom(Pages &Other);
+  void clear();
+
+  char *Bytes = nullptr;
+  const size_t Size;
 };
 
 /// A base for classes that `new` makes in pages of their own, or else is null.

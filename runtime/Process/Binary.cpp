@@ -22,7 +22,8 @@ Binary::Binary(Process &Shared, const LoadedBinary &Loaded, Records &Functions,
       Owners(Shards, Shared.Watch, Own.Slots),
       Supply(Shared, Shape, File, Shards, Own.IsControlled),
       Loose(Shared, Shape, Reachable, Stock, Own.AreSectionsTouched),
-      Profile(Shape, File, Shards, Supply, Loose), File(Shape, Shared.Said) {}
+      Profile(Shape, File, Shards, Supply, Loose),
+      Inspected(Shape.size(), Pages::OnDemand), File(Shape, Shared.Said) {}
 
 Binary *Binary::create(Process &Shared, const LoadedBinary &Loaded,
                        Records Functions, const Symbols &Own) {

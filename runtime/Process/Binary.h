@@ -48,7 +48,7 @@ struct Binary : InOwnPages {
   ShardSupply Supply;
   LooseCounts Loose;
   Recorder Profile;
-  Pages Inspected{0}; ///< A sum that the program reads.
+  Pages Inspected; ///< A sum that the program reads.
   ProfileFile File;
 
 private:

@@ -1,7 +1,6 @@
 //===- Mark.cpp - A copy of a shard's values at some moment ---------------===//
 
 #include "Mark.h"
-#include "../Platform/Memory.h"
 
 namespace xpgo::runtime {
 namespace {
@@ -14,24 +13,22 @@ struct PackedWord {
 
 void Mark::clear(bool IsToBeKnown) {
   NumPacked = 0;
-  // It is forgotten first, or the child of a fork could unmap it again.
-  release(__atomic_exchange_n(&Bytes, nullptr, __ATOMIC_RELAXED), Shape.size());
+  Memory.clear();
   IsKnown = IsToBeKnown;
 }
 
 void Mark::takeFrom(Mark &Other) {
   clear(Other.IsKnown);
-  Bytes = __atomic_exchange_n(&Other.Bytes, nullptr, __ATOMIC_RELAXED);
+  Memory.takeFrom(Other.Memory);
   NumPacked = Other.NumPacked;
   Other.clear(/*IsToBeKnown=*/true);
 }
 
 bool Mark::pack(Counts Live, FunctionRef<void(const Transfer &)> Scan) {
   clear(/*IsToBeKnown=*/false);
-  Bytes = allocate(Shape.size());
-  if (!Bytes)
+  auto *List = reinterpret_cast<PackedWord *>(Memory.provide());
+  if (!List)
     return false;
-  auto *List = reinterpret_cast<PackedWord *>(Bytes);
   const auto *Words = reinterpret_cast<const uint64_t *>(Live.bytes());
   size_t Capacity = Shape.size() / sizeof(PackedWord);
   auto Append = [&](const volatile void *Part, size_t Size) {
@@ -51,21 +48,21 @@ bool Mark::pack(Counts Live, FunctionRef<void(const Transfer &)> Scan) {
 
 Counts Mark::counts() {
   if (!NumPacked)
-    return {Shape, Bytes};
-  auto *Words = reinterpret_cast<uint64_t *>(allocate(Shape.size()));
-  const auto *List = reinterpret_cast<const PackedWord *>(Bytes);
+    return {Shape, Memory.Bytes};
+  Pages Unpacked(Shape.size());
+  auto *Words = reinterpret_cast<uint64_t *>(Unpacked.Bytes);
+  const auto *List = reinterpret_cast<const PackedWord *>(Memory.Bytes);
   for (size_t Next = 0; Words && Next < NumPacked; ++Next)
     Words[List[Next].Index] = List[Next].Value;
   clear(/*IsToBeKnown=*/Words != nullptr);
-  Bytes = reinterpret_cast<char *>(Words);
-  return {Shape, Bytes};
+  Memory.takeFrom(Unpacked);
+  return {Shape, Memory.Bytes};
 }
 
 Counts Mark::toUpdate() {
-  if (!counts())
-    Bytes = allocate(Shape.size());
-  IsKnown |= hasMemory();
-  return {Shape, Bytes};
+  if (!counts() && Memory.provide())
+    IsKnown = true;
+  return {Shape, Memory.Bytes};
 }
 
 } // namespace xpgo::runtime

@@ -9,18 +9,19 @@
 #define XPGO_RUNTIME_PROCESS_MARK_H
 
 #include "../Counts/Transfer.h"
+#include "../Platform/Memory.h"
 
 namespace xpgo::runtime {
 
 /// It needs a SignalGuard.
 class Mark {
 public:
-  explicit Mark(const Layout &Shape) : Shape(Shape) {}
-  Mark(const Mark &) = delete;
+  explicit Mark(const Layout &Shape)
+      : Shape(Shape), Memory(Shape.size(), Pages::OnDemand) {}
 
   /// If not, it reads as zeros although the shard held counts.
   bool isKnown() const { return IsKnown; }
-  bool hasMemory() const { return Bytes != nullptr; }
+  bool hasMemory() const { return !Memory.isMissing(); }
   void clear(bool IsToBeKnown);
   /// Leaves \p Other all zeros.
   void takeFrom(Mark &Other);
@@ -35,8 +36,8 @@ public:
 
 private:
   const Layout &Shape;
-  char *Bytes = nullptr;
-  size_t NumPacked = 0; ///< 0 if Bytes is laid out as a shard.
+  Pages Memory;
+  size_t NumPacked = 0; ///< 0 if Memory is laid out as a shard.
   bool IsKnown = true;
 };
 

@@ -3,30 +3,27 @@
 #include "Tally.h"
 #include "../Counts/ForeignNames.h"
 #include "../Counts/Transfer.h"
-#include "../Platform/Memory.h"
 
 namespace xpgo::runtime {
 
 bool Tally::add(FunctionRef<bool(Counts)> Add) {
-  Bytes = Bytes ? Bytes : allocate(Shape.size());
-  if (Bytes)
-    HasCounts |= Add({Shape, Bytes});
-  return Bytes != nullptr;
+  if (Memory.provide())
+    HasCounts |= Add({Shape, Memory.Bytes});
+  return !Memory.isMissing();
 }
 
 void Tally::addTo(Counts Sum) const {
   if (!HasCounts)
     return;
-  copyForeignNames(Sum, {Shape, Bytes});
-  Transfer({Shape, Bytes}, {}, Sum, Transfer::Keep).all();
+  copyForeignNames(Sum, {Shape, Memory.Bytes});
+  Transfer({Shape, Memory.Bytes}, {}, Sum, Transfer::Keep).all();
 }
 
 void Tally::absorb(Tally &Other) {
   if (HasCounts) {
-    Other.addTo({Shape, Bytes});
+    Other.addTo({Shape, Memory.Bytes});
   } else {
-    clear();
-    Bytes = __atomic_exchange_n(&Other.Bytes, nullptr, __ATOMIC_RELAXED);
+    Memory.takeFrom(Other.Memory);
     HasCounts = Other.HasCounts;
   }
   Other.clear();
@@ -34,8 +31,7 @@ void Tally::absorb(Tally &Other) {
 
 void Tally::clear() {
   HasCounts = false;
-  // It is forgotten first, or the child of a fork could unmap it again.
-  release(__atomic_exchange_n(&Bytes, nullptr, __ATOMIC_RELAXED), Shape.size());
+  Memory.clear();
 }
 
 } // namespace xpgo::runtime

@@ -4,15 +4,15 @@
 #define XPGO_RUNTIME_PROCESS_TALLY_H
 
 #include "../Counts/Counts.h"
+#include "../Platform/Memory.h"
 
 namespace xpgo::runtime {
 
 /// It takes memory when it is first added to. It needs a SignalGuard.
 class Tally {
 public:
-  explicit Tally(const Layout &Shape) : Shape(Shape) {}
-  ~Tally() { clear(); }
-  Tally(const Tally &) = delete;
+  explicit Tally(const Layout &Shape)
+      : Shape(Shape), Memory(Shape.size(), Pages::OnDemand) {}
 
   bool isEmpty() const { return !HasCounts; }
   /// \p Add returns whether it added anything. Returns false, with no call, if
@@ -25,7 +25,7 @@ public:
 
 private:
   const Layout &Shape;
-  char *Bytes = nullptr;
+  Pages Memory;
   bool HasCounts = false;
 };
 

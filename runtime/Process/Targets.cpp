@@ -16,29 +16,36 @@ const TargetRecord &Targets::target(uint32_t Number) const {
 
 /// The one that holds \p Address, or else a free one.
 uint32_t &Targets::entryFor(uintptr_t Address) const {
+  auto *Entries = reinterpret_cast<uint32_t *>(Table.Bytes);
   uint32_t Index = hashAddress(Address, Bits);
-  while (Table[Index] && target(Table[Index]).Address != Address)
+  while (Entries[Index] && target(Entries[Index]).Address != Address)
     Index = (Index + 1) % (1U << Bits);
-  return Table[Index];
+  return Entries[Index];
 }
 
-Targets::Targets(const Layout &Shape) : Functions(Shape.records()) {
+static uint32_t numTargets(const Records &Functions) {
+  return Functions.Targets.size() + Functions.StockTargets.size();
+}
+
+static uint32_t tableBits(const Layout &Shape) {
   // Source coverage has no call sites, nor do the binaries that it goes with.
   if (!Shape.room() && Shape.header().Version == raw::Version)
-    return;
-  uint32_t Count = Functions.Targets.size() + Functions.StockTargets.size();
-  Bits = 33 - __builtin_clz(Count); // At most half full.
-  Table = reinterpret_cast<uint32_t *>(allocate(sizeof(*Table) << Bits));
-  for (uint32_t Number = 1; Table && Number <= Count; ++Number)
+    return 0;
+  return 33 - __builtin_clz(numTargets(Shape.records())); // At most half full.
+}
+
+Targets::Targets(const Layout &Shape)
+    : Functions(Shape.records()), Bits(tableBits(Shape)),
+      Table(Bits ? sizeof(uint32_t) << Bits : 0) {
+  uint32_t Count = Table.Bytes ? numTargets(Functions) : 0;
+  for (uint32_t Number = 1; Number <= Count; ++Number)
     if (uintptr_t Address = target(Number).Address)
       if (uint32_t &Entry = entryFor(Address); !Entry)
         Entry = Number;
 }
 
-Targets::~Targets() { release(Table, sizeof(*Table) << Bits); }
-
 const FunctionRecord *Targets::find(uintptr_t Address) const {
-  uint32_t Number = Table ? entryFor(Address) : 0;
+  uint32_t Number = Table.Bytes ? entryFor(Address) : 0;
   return Number ? &target(Number).function() : nullptr;
 }
 

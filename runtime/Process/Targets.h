@@ -4,6 +4,7 @@
 #define XPGO_RUNTIME_PROCESS_TARGETS_H
 
 #include "../Counts/Counts.h"
+#include "../Platform/Memory.h"
 
 namespace xpgo::runtime {
 
@@ -13,10 +14,8 @@ struct Process;
 class Targets {
 public:
   explicit Targets(const Layout &Shape);
-  ~Targets();
-  Targets(const Targets &) = delete;
 
-  bool isMissing() const { return Bits && !Table; }
+  bool isMissing() const { return Table.isMissing(); }
   /// Null if it is not one of them. It needs no lock.
   const FunctionRecord *find(uintptr_t Address) const;
 
@@ -25,8 +24,8 @@ private:
   uint32_t &entryFor(uintptr_t Address) const;
 
   const Records &Functions;
-  uint32_t Bits = 0;
-  uint32_t *Table = nullptr; ///< Of the targets' numbers, which start at 1.
+  uint32_t Bits; ///< 0 if it needs no table.
+  Pages Table;   ///< Of the targets' numbers, which start at 1.
 };
 
 /// The id in \p Shard of another binary's function, or 0 if it cannot have one.

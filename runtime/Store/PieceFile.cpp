@@ -27,11 +27,9 @@ PieceFile::PieceFile(const char *Path, Mode Use, uint64_t Version,
 }
 
 void PieceFile::letOthersIn() {
-  int Errno = errno;
   if (IsLocked)
     unlock(DirectoryByte);
   IsLocked = false;
-  errno = Errno;
 }
 
 bool PieceFile::fail(State Cause) {

@@ -242,19 +242,19 @@ bool ProfileFile::transfer(const MappedShard &Shard, Transfer Step) const {
 /// With no locks, one appending write is all that processes can share.
 bool ProfileFile::append(FunctionRef<void(Counts)> Add) {
   File Open(Name->path().text(), File::Append);
-  size_t Size = bufferSize(Shape);
-  char *Bytes = Open.isOpen() ? allocate(Size) : nullptr;
-  FileStatus Before = Bytes ? Open.status() : FileStatus();
-  bool Done =
-      Bytes &&
-      writeBuffer(Shape, Bytes, [&](Counts Sum) { return Add(Sum), true; }) &&
-      Open.append(Bytes, Size);
-  if (!Done)
+  Pages Buffer(bufferSize(Shape));
+  if (!Open.isOpen() || Buffer.isMissing()) {
     complain(errno);
-  if (!Done && Before.IsRegular && Open.status().Size < Before.Size + Size)
+    return false;
+  }
+  writeBuffer(Shape, Buffer.Bytes, [&](Counts Sum) { return Add(Sum), true; });
+  FileStatus Before = Open.status();
+  if (Open.append(Buffer.Bytes, Buffer.Size))
+    return true;
+  complain(errno);
+  if (Before.IsRegular && Open.status().Size < Before.Size + Buffer.Size)
     Open.resize(Before.Size);
-  release(Bytes, Size);
-  return Done;
+  return false;
 }
 
 bool ProfileFile::addToSum(FunctionRef<void(Counts)> Add) {

@@ -6,7 +6,6 @@
 #include "../Counts/Skeleton.h"
 #include "../Platform/Memory.h"
 #include "../Platform/Thread.h"
-#include <errno.h>
 
 using namespace xpgo::format;
 
@@ -158,11 +157,8 @@ MappedShard ShardPool::map(PieceFile &Open, const Piece &Found,
     Mapped.Bytes = MapAt(Found.Offset, !Found.Label.HasRecords);
   if (Mapped.Bytes && Distance && Found.IsCovered)
     Mapped.Baseline = MapAt(Found.Offset + Distance, /*IsSparse=*/true);
-  if (!Mapped.Bytes || (Distance && Found.IsCovered && !Mapped.Baseline)) {
-    int Errno = errno;
+  if (!Mapped.Bytes || (Distance && Found.IsCovered && !Mapped.Baseline))
     Mapped.release(*Shape);
-    errno = Errno;
-  }
   return Mapped;
 }
 
@@ -256,22 +252,22 @@ bool ShardPool::addToSum(PieceFile &Open, FunctionRef<void(Counts)> Add) {
   if (!Open.waitForLock(Found.Offset + 1))
     return Open.fail(PieceFile::Stuck);
 
-  size_t Size = Shape->size();
-  char *Mapped = map(Open, Found, nullptr).Bytes;
-  char *Bytes = Mapped ? Mapped : allocate(Size);
-  bool Done = Mapped || (Bytes && Open.read(Found.Offset, Bytes, Size));
+  MappedShard Sum = map(Open, Found, nullptr);
+  // Where the file cannot be mapped, a copy is read and written back.
+  Pages Copy(Sum.Bytes ? 0 : Shape->size());
+  char *Bytes = Sum.Bytes ? Sum.Bytes : Copy.Bytes;
+  bool Done = Bytes && Open.read(Found.Offset, Copy.Bytes, Copy.Size);
   if (Done && IsFound && !isSkeletonIntact(*Shape, Bytes))
     Done = Open.fail(PieceFile::Alien);
-  if (Done)
+  if (Done) {
     Add({*Shape, Bytes});
-  Done = Done && (Mapped || Open.write(Found.Offset, Bytes, Size));
+    Open.touch();
+    Done = Open.write(Found.Offset, Copy.Bytes, Copy.Size);
+  }
   if (!Done && Open.state() == PieceFile::Ready)
     Open.fail(PieceFile::Failed);
-  int Errno = errno;
-  release(Bytes, Size);
-  Open.touch();
+  Sum.release(*Shape);
   Open.unlock(Found.Offset + 1);
-  errno = Errno;
   return Done;
 }
 
