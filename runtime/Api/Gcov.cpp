@@ -16,13 +16,7 @@
 #include <unistd.h>
 
 // The type, 1, changes with the structures below.
-asm(".pushsection .note.xpgo.gcov, \"a\", %note\n"
-    ".balign 4\n"
-    ".long 10, 4, 1\n"
-    ".asciz \"xpgo-gcov\"\n"
-    ".balign 4\n"
-    ".long __xpgo_gcov_process - .\n"
-    ".popsection");
+XPGO_POINTER_NOTE(".note.xpgo.gcov", "xpgo-gcov", 1, __xpgo_gcov_process);
 
 namespace xpgo::runtime {
 
@@ -59,10 +53,8 @@ static constexpr GcovProcess **ThisBinary = &__xpgo_gcov_process;
   if (__xpgo_gcov_process)
     return;
   SignalGuard Signals;
-  forEachLoadedNote("xpgo-gcov", 1, [](const char *Note) {
-    const char *Variable = Note + *reinterpret_cast<const int32_t *>(Note);
-    if (GcovProcess *Found = *reinterpret_cast<GcovProcess *const *>(Variable))
-      __xpgo_gcov_process = Found;
+  forEachNotedPointer("xpgo-gcov", 1, [](void *Found) {
+    __xpgo_gcov_process = static_cast<GcovProcess *>(Found);
   });
   if (!__xpgo_gcov_process)
     __xpgo_gcov_process = new GcovProcess;

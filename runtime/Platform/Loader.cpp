@@ -88,11 +88,14 @@ LoadedBinary LoadedBinary::holding(const void *Address) {
   return Found;
 }
 
-void forEachLoadedNote(const char *Owner, uint32_t Type,
-                       FunctionRef<void(const char *)> Visit) {
+void forEachNotedPointer(const char *Owner, uint32_t Type,
+                         FunctionRef<void(void *)> Visit) {
   forEachBinary([&](const dl_phdr_info &Binary) {
-    if (const char *Contents = findNote(Binary, Owner, Type).Begin)
-      Visit(Contents);
+    if (const char *Note = findNote(Binary, Owner, Type).Begin) {
+      const char *Variable = Note + *reinterpret_cast<const int32_t *>(Note);
+      if (void *Pointer = *reinterpret_cast<void *const *>(Variable))
+        Visit(Pointer);
+    }
     return false;
   });
 }

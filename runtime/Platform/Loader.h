@@ -21,9 +21,21 @@ struct LoadedBinary {
   bool MayFollowUnloading = true; ///< False if no library has been unloaded.
 };
 
-/// Gives \p Visit the contents of each binary's ELF note of that kind.
-void forEachLoadedNote(const char *Owner, uint32_t Type,
-                       FunctionRef<void(const char *Contents)> Visit);
+/// Defines an ELF note that leads to \p Variable, a pointer with C linkage. By
+/// that, binaries find each other with no exported symbol.
+#define XPGO_POINTER_NOTE(Section, Owner, Type, Variable)                      \
+  asm(".pushsection " Section ", \"a\", %note\n"                               \
+      ".balign 4\n"                                                            \
+      ".long 2f - 1f, 4, " XPGO_TEXT(Type) "\n"                                \
+                                           "1: .asciz \"" Owner "\"\n"         \
+                                           "2: .balign 4\n"                    \
+                                           ".long " #Variable " - .\n"         \
+                                           ".popsection")
+#define XPGO_TEXT(Number) #Number
+
+/// Gives \p Visit each loaded binary's such pointer, unless that is null.
+void forEachNotedPointer(const char *Owner, uint32_t Type,
+                         FunctionRef<void(void *)> Visit);
 
 } // namespace xpgo::runtime
 

@@ -5,17 +5,8 @@
 #include "../Platform/Mappings.h"
 
 /// It changes with any structure that runtimes share.
-#define XPGO_PEER_VERSION 9
-#define XPGO_TEXT(Number) #Number
-#define XPGO_PEER_NOTE(Version)                                                \
-  ".pushsection .note.xpgo, \"a\", %note\n"                                    \
-  ".balign 4\n"                                                                \
-  ".long 5, 4, " XPGO_TEXT(Version) "\n"                                       \
-                                    ".asciz \"xpgo\"\n"                        \
-                                    ".balign 4\n"                              \
-                                    ".long __xpgo_peer - .\n"                  \
-                                    ".popsection"
-asm(XPGO_PEER_NOTE(XPGO_PEER_VERSION));
+#define XPGO_PEER_VERSION 10
+XPGO_POINTER_NOTE(".note.xpgo", "xpgo", XPGO_PEER_VERSION, __xpgo_peer);
 
 namespace xpgo::runtime {
 
@@ -23,17 +14,14 @@ extern "C" {
 [[gnu::used]] Binary *__xpgo_peer;
 }
 
-static void forEachPeer(FunctionRef<void(Binary &)> Visit) {
-  forEachLoadedNote("xpgo", XPGO_PEER_VERSION, [&](const char *Note) {
-    const char *Variable = Note + *reinterpret_cast<const int32_t *>(Note);
-    if (Binary *Peer = *reinterpret_cast<Binary *const *>(Variable))
-      Visit(*Peer);
-  });
+static void forEachPeer(FunctionRef<void(void *)> Visit) {
+  forEachNotedPointer("xpgo", XPGO_PEER_VERSION, Visit);
 }
 
 Process *findOrMakeProcess(const LoadedBinary &Own) {
   Process *Found = nullptr;
-  forEachPeer([&](Binary &Peer) { Found = &Peer.Shared; });
+  forEachPeer(
+      [&](void *Peer) { Found = &static_cast<Binary *>(Peer)->Shared; });
   if (!Found && Own.MayFollowUnloading)
     Found = static_cast<Process *>(findLandmark(XPGO_PEER_VERSION));
   if (Found)
@@ -51,7 +39,7 @@ void destroyUnloaded(Process &Shared) {
   for (Binary **Link = &Shared.FirstBinary; Binary *Each = *Link;) {
     bool IsLoaded = !Each->HasEnded;
     if (!IsLoaded)
-      forEachPeer([&](Binary &Peer) { IsLoaded |= &Peer == Each; });
+      forEachPeer([&](void *Peer) { IsLoaded |= Peer == Each; });
     if (IsLoaded) {
       Link = &Each->Next;
       continue;
