@@ -103,7 +103,7 @@ static void openProfile(Binary &Own) {
 /// the wrong kind would spoil the profiles of the program's libraries.
 static void writeEmptyProfile(Binary &Own) {
   bool IsAlone = Own.Shared.FirstBinary == &Own && !Own.Next;
-  if (__xpgo_records_in_file && IsAlone && !Own.File.exists())
+  if (__xpgo_records_in_file && IsAlone && !Own.File.status().Exists)
     Own.Profile.write();
 }
 

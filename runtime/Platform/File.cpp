@@ -57,7 +57,8 @@ static FileStatus askStatus(int Descriptor, const char *Path) {
   errno = ENOSYS;
   return {};
 #endif
-  return {true,
+  return {/*Exists=*/true,
+          /*IsOutOfReach=*/false,
           {Found.Major, Found.Minor, Found.Inode},
           Found.Size,
           Found.Changed.Seconds * 1'000'000'000 + Found.Changed.Nanoseconds,
@@ -78,6 +79,7 @@ FileStatus FileStatus::of(const char *Path) {
   if (!Found.Exists && lacksStatx())
     Found.Exists = Found.IsRegular =
         systemCall(SYS_faccessat, AT_FDCWD, Path, F_OK) == 0;
+  Found.IsOutOfReach = !Found.Exists && errno != ENOENT;
   return Found;
 }
 

@@ -22,6 +22,8 @@ struct FileStatus {
   static FileStatus of(const char *Path);
 
   bool Exists = false;
+  /// It may exist all the same, as in a folder that this user cannot enter.
+  bool IsOutOfReach = false;
   /// All zero before Linux 4.11, which lacks statx. Then no file seems to move.
   FileIdentity Identity;
   uint64_t Size = 0;

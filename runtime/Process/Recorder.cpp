@@ -244,12 +244,12 @@ void Recorder::leaveParentsFile() {
 /// A program that moves its profile away and goes on expects a new one.
 void Recorder::followName(bool OnlyIfDeleted) {
   // A new thread may have made the new file already.
-  FileIdentity Named = File.identity();
+  FileStatus Named = File.status();
   auto IsLeft = [&](const Shard &Each) {
-    return isAtHome(Each) && Each.place().In != Named;
+    return isAtHome(Each) && Each.place().In != Named.Identity;
   };
   Shard *Sample = Shards.find(IsLeft);
-  if (!Sample || !File.hasLost(Sample->place().In) ||
+  if (!Sample || !File.hasLost(Sample->place().In, Named) ||
       (OnlyIfDeleted && !mapsDeletedFile(Sample->live().bytes())))
     return;
   for (Shard &Each : Shards)

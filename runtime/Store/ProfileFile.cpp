@@ -62,12 +62,6 @@ void ProfileFile::complain(int Error) {
            "; set LLVM_PROFILE_FILE to a file that can be written");
 }
 
-FileIdentity ProfileFile::identity() const { return identityOf(*Name); }
-
-bool ProfileFile::exists() const {
-  return FileStatus::of(Name->path().text()).Exists;
-}
-
 PieceFile::State ProfileFile::tryFile(Tag::RoleKind Draft,
                                       FunctionRef<void(PieceFile &)> Act) {
   char *Path = Name->path().text();
@@ -79,10 +73,10 @@ PieceFile::State ProfileFile::tryFile(Tag::RoleKind Draft,
     return Open.state();
   }
   for (;;) {
-    FileStatus Found = FileStatus::of(Path);
+    FileStatus Found = status();
     bool IsNew = !Found.Exists;
     if (Name->path().isTooLong() ||
-        (Opened.Inode && identityOf(*Name) != Opened)) {
+        (Opened.Inode && Found.Identity != Opened)) {
       errno = Opened.Inode ? EBADF : ENAMETOOLONG;
       return PieceFile::Failed;
     }
@@ -153,12 +147,26 @@ PieceFile::State ProfileFile::withFile(Tag::RoleKind Draft,
 }
 
 bool ProfileFile::withExisting(FunctionRef<bool(PieceFile &)> Act) {
-  const char *Path = Name->path().text();
   const KeptDescriptor *Instead = kept();
-  if (!Instead && !FileStatus::of(Path).IsRegular)
+  if (!Instead && !status().IsRegular)
     return false;
-  PieceFile Open(Path, File::Existing, Shape.header().Version, Instead);
+  PieceFile Open(Name->path().text(), File::Existing, Shape.header().Version,
+                 Instead);
   return Open.state() == PieceFile::Ready && Act(Open);
+}
+
+/// Runs \p Act on the file at \p Path, unless a live process holds that.
+static void withUnheld(const char *Path, const Layout &Shape,
+                       FunctionRef<void(PieceFile &)> Act) {
+  if (!FileStatus::of(Path).IsRegular)
+    return;
+  Claims Holders;
+  Holders.probe(Path);
+  PieceFile Open(Path, File::Existing, Shape.header().Version);
+  bool CanLook =
+      Open.state() == PieceFile::Ready || Open.state() == PieceFile::Unlockable;
+  if (CanLook && Open.about().NumLinks && !Holders.isAnyHeld(Open))
+    Act(Open);
 }
 
 static bool startsWithProfile(const File &Open) {
@@ -188,16 +196,11 @@ void ProfileFile::startRun(bool Afresh) {
   // The earlier run may have written siblings too.
   const char *Path = Name->path().text();
   do {
-    if (!FileStatus::of(Path).IsRegular)
-      continue;
-    Pool.Holders.probe(Path);
-    PieceFile Open(Path, File::Existing, Shape.header().Version);
-    bool CanLook = Open.state() == PieceFile::Ready ||
-                   Open.state() == PieceFile::Unlockable;
-    if (CanLook && startsWithProfile(Open) && Open.about().NumLinks &&
-        !Pool.Holders.isAnyHeld(Open))
-      discard(Open, Path);
-  } while (Name->chooseSibling(Name->sibling() + 1) && exists());
+    withUnheld(Path, Shape, [&](PieceFile &Open) {
+      if (startsWithProfile(Open))
+        discard(Open, Path);
+    });
+  } while (Name->chooseSibling(Name->sibling() + 1) && status().Exists);
   Name->chooseSibling(0);
 }
 
@@ -265,12 +268,12 @@ bool ProfileFile::addToSum(FunctionRef<void(Counts)> Add) {
 }
 
 void ProfileFile::keepOpen() {
-  if (!kept() && FileStatus::of(Name->path().text()).IsRegular)
+  if (!kept() && status().IsRegular)
     Kept.open(Name->path().text());
 }
 
 const KeptDescriptor *ProfileFile::kept() const {
-  return Kept.isOpen() && !hasLost(Kept.identity()) ? &Kept : nullptr;
+  return Kept.isOpen() && !hasLost(Kept.identity(), status()) ? &Kept : nullptr;
 }
 
 bool ProfileFile::canOpen() const { return kept() || canOpenByName(); }
@@ -279,12 +282,9 @@ bool ProfileFile::canOpenByName() const {
   return File(Name->path().text(), File::Existing).isOpen();
 }
 
-bool ProfileFile::hasLost(FileIdentity Former) const {
-  errno = ENOENT;
-  FileStatus Now = FileStatus::of(Name->path().text());
-  return (Now.Exists ? Now.Identity != Former : errno == ENOENT) &&
-         !Name->sibling() && !Opened.Inode &&
-         FileStatus::of("/").Identity == Root;
+bool ProfileFile::hasLost(FileIdentity Former, const FileStatus &Now) const {
+  return Now.Identity != Former && !Now.IsOutOfReach && !Name->sibling() &&
+         !Opened.Inode && FileStatus::of("/").Identity == Root;
 }
 
 void ProfileFile::visitMoved(const MappedShard &Shard,
@@ -300,13 +300,11 @@ void ProfileFile::visitMoved(const MappedShard &Shard,
 
 void ProfileFile::deleteFormerIfUnused() {
   const char *Former = otherName().path().text();
-  if (MayDeleteFormer && FileStatus::of(Former).IsRegular) {
-    ShardPool Earlier(Shape);
-    Earlier.Holders.probe(Former);
-    PieceFile Open(Former, File::Existing, Shape.header().Version);
-    if (Open.state() == PieceFile::Ready && Earlier.isUnused(Open))
-      Open.unlink(Former);
-  }
+  if (MayDeleteFormer)
+    withUnheld(Former, Shape, [&](PieceFile &Open) {
+      if (Pool.isUnused(Open))
+        Open.unlink(Former);
+    });
   MayDeleteFormer = false;
 }
 

@@ -29,8 +29,7 @@ public:
   /// With \p Afresh, it replaces an earlier run's profile, unless the name has
   /// %m, this run has started before, or a live process holds the file.
   void startRun(bool Afresh);
-  bool exists() const;
-  FileIdentity identity() const;
+  FileStatus status() const { return FileStatus::of(Name->path().text()); }
 
   // See ShardPool.
   MappedShard claim(bool Checks);
@@ -46,7 +45,8 @@ public:
   bool canOpen() const;
   bool canOpenByName() const;
   /// Whether that file was moved or deleted, and is not just out of reach.
-  bool hasLost(FileIdentity Former) const;
+  /// \p Now is the status().
+  bool hasLost(FileIdentity Former, const FileStatus &Now) const;
   /// Stands for the file of \p Shard during \p Act, if that can be found.
   void visitMoved(const MappedShard &Shard, FunctionRef<void()> Act);
   /// Deletes the file of the name before, if nothing has counted in it.

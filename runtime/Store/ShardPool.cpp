@@ -323,8 +323,8 @@ bool ShardPool::recycle(PieceFile &Open, Counts Sum) {
   return HasGained;
 }
 
-bool ShardPool::isUnused(PieceFile &Open) {
-  bool IsEmpty = !Holders.isAnyHeld(Open);
+bool ShardPool::isUnused(PieceFile &Open) const {
+  bool IsEmpty = true;
   for (Piece Found; IsEmpty && Open.advance(Found);) {
     IsEmpty = isOurs(Found) && Found.Label.IsUsed != Tag::Unclaimed;
     if (!IsEmpty || Found.Label.Role == Tag::Fingerprints ||

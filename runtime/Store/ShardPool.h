@@ -50,8 +50,8 @@ public:
   /// Moves to \p Sum the counts of covered shards whose processes have ended,
   /// and makes those shards as good as new. Returns whether there were any.
   bool recycle(PieceFile &Open, Counts Sum);
-  /// Whether nothing has counted in the file or is about to.
-  bool isUnused(PieceFile &Open);
+  /// Whether nothing has counted in the file, which may be any.
+  bool isUnused(PieceFile &Open) const;
 
 private:
   /// How far a walk has come, and what it has passed of this build.
