@@ -50,7 +50,8 @@ private:
       IsIntact &= equalBytes(Shard + Offset, &Value, sizeof(Value));
   }
 
-  void putBytes(size_t Offset, const void *Bytes, size_t Size) {
+  [[gnu::noinline]] void putBytes(size_t Offset, const void *Bytes,
+                                  size_t Size) {
     if constexpr (Writes)
       copyBytes(Shard + Offset, Bytes, Size);
     else

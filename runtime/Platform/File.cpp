@@ -121,8 +121,8 @@ uint64_t File::freeSpace() const {
   return Found.f_blocks ? uint64_t{Found.f_bavail} * Found.f_bsize : UINT64_MAX;
 }
 
-Text<32> pathOfDescriptor(int Descriptor) {
-  return Text<32>("/proc/thread-self/fd/").appendNumber(Descriptor);
+ShortText pathOfDescriptor(int Descriptor) {
+  return ShortText("/proc/thread-self/fd/").appendNumber(Descriptor);
 }
 
 void findCurrentFolder(PathText &Folder) {
@@ -226,7 +226,7 @@ void File::publish(char *Path) const {
   constexpr int Needed = S_IRUSR | S_IWUSR;
   if (int Rights = status().Mode; Rights && (Rights & Needed) != Needed)
     systemCall(SYS_fchmod, Descriptor, Rights | Needed);
-  Text<32> Link = pathOfDescriptor(Descriptor);
+  ShortText Link = pathOfDescriptor(Descriptor);
   auto Name = [&] {
     return systemCall(SYS_linkat, AT_FDCWD, Link.text(), AT_FDCWD, Path,
                       AT_SYMLINK_FOLLOW);

@@ -39,7 +39,7 @@ struct FileStatus {
 };
 
 /// The name by which an open file can be reached again.
-Text<32> pathOfDescriptor(int Descriptor);
+ShortText pathOfDescriptor(int Descriptor);
 /// It is left empty if that has no name.
 void findCurrentFolder(PathText &Folder);
 

@@ -66,13 +66,13 @@ void findMappedFile(const void *Address, PathText &Path) {
   });
 }
 
-static Text<40> landmarkName(uint32_t Key) {
-  return Text<40>("xpgo.").appendNumber(Key).append(".");
+static ShortText landmarkName(uint32_t Key) {
+  return ShortText("xpgo.").appendNumber(Key).append(".");
 }
 
 void leaveLandmark(uint32_t Key, void *Pointer) {
   constexpr unsigned CloseOnExec = 1;
-  Text<40> Name = landmarkName(Key);
+  ShortText Name = landmarkName(Key);
   Name.appendNumber<16>(reinterpret_cast<uintptr_t>(Pointer));
   int Named = systemCall(SYS_memfd_create, Name.text(), CloseOnExec);
   if (Named < 0)
@@ -82,7 +82,7 @@ void leaveLandmark(uint32_t Key, void *Pointer) {
 }
 
 void *findLandmark(uint32_t Key) {
-  Text<48> Start("/memfd:");
+  ShortText Start("/memfd:");
   Start.append(landmarkName(Key).text());
   uintptr_t Found = 0;
   forEachMapping([&](const char *Line) {

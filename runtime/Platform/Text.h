@@ -7,7 +7,8 @@
 
 namespace xpgo::runtime {
 
-/// It stops growing, and remembers that, when it would not fit.
+/// It stops growing, and remembers that, when it would not fit. Appending is
+/// not inlined, since every program would carry the copies.
 template <size_t Capacity> class Text {
 public:
   Text() { clear(); }
@@ -18,7 +19,7 @@ public:
     Letters[Size = NewSize] = '\0';
     TooLong = false;
   }
-  Text &append(const char *More, size_t MoreSize) {
+  [[gnu::noinline]] Text &append(const char *More, size_t MoreSize) {
     TooLong |= MoreSize >= Capacity - Size;
     if (!TooLong) {
       copyBytes(Letters + Size, More, MoreSize);
@@ -26,9 +27,11 @@ public:
     }
     return *this;
   }
-  Text &append(const char *More) { return append(More, lengthOf(More)); }
+  [[gnu::noinline]] Text &append(const char *More) {
+    return append(More, lengthOf(More));
+  }
   template <unsigned Radix = 10>
-  Text &appendNumber(uint64_t Number, unsigned Width = 1) {
+  [[gnu::noinline]] Text &appendNumber(uint64_t Number, unsigned Width = 1) {
     if (Number >= Radix || Width > 1)
       appendNumber<Radix>(Number / Radix, Width ? Width - 1 : 0);
     return append(&"0123456789abcdef"[Number % Radix], 1);
@@ -47,6 +50,8 @@ private:
 
 /// Linux takes no longer path.
 using PathText = Text<4096>;
+/// A few words and numbers.
+using ShortText = Text<48>;
 
 } // namespace xpgo::runtime
 
