@@ -1,4 +1,5 @@
 // A base address is computed where that is cheapest.
+// REQUIRES: clang-22-or-later
 // RUN: %{clang-plugin} -O2 -fprofile-generate -S -emit-llvm %s -o - | FileCheck %s
 
 void mayExit(int);

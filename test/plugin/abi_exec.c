@@ -1,6 +1,7 @@
 // A value with its top bit set reaches a C function intact only if the call has the target's
 // extension attribute. The probe makes its call as xpgo makes those to its runtime.
 
+// REQUIRES: clang-20-or-later
 // DEFINE: %{target} =
 // DEFINE: %{run} =
 // DEFINE: %{wrong} =

@@ -1,5 +1,6 @@
 // Mistakes get an error that names the cause and the fix.
 
+// REQUIRES: clang-21-or-later
 // RUN: %{scratch}
 // RUN: not %{clang-plugin} -fprofile-generate -fplugin-arg-xpgo-colour=red -c %s 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=OPTION

@@ -1,6 +1,7 @@
 // A hot function gets a version for newer processors only if that is cheaper, gives the same
 // results, and is not ruled out by the flags.
 //
+// REQUIRES: clang-21-or-later
 // RUN: %{train}
 // DEFINE: %{versions} = %{tuned} %s -o tuned -Rpass=xpgo-tune
 // RUN: %{versions} 2>&1 | FileCheck %s --implicit-check-not='remark: made' && ./tuned

@@ -1,5 +1,6 @@
 // What training never saw is not made slow.
 
+// REQUIRES: clang-22-or-later
 // RUN: %{scratch}
 // RUN: xpgo-clang -O2 -fprofile-generate=raw %s && ./a.out
 // RUN: xpgo-clang -O2 -fprofile-use=raw -S -emit-llvm %s -o - | FileCheck %s --check-prefix=FULL
