@@ -16,8 +16,8 @@ static void settle(uint64_t &Count, uint64_t &Owed) {
   Owed -= Paid;
 }
 
-static void subtract(NamedInstrProfRecord &Record,
-                     const InstrProfRecord &Earlier) {
+static NamedInstrProfRecord difference(const NamedInstrProfRecord &Record,
+                                       const InstrProfRecord &Earlier) {
   NamedInstrProfRecord Rest(Record.Name, Record.Hash, Record.Counts,
                             Record.BitmapBytes);
   for (auto [Count, Before] : zip(Rest.Counts, Earlier.Counts))
@@ -35,15 +35,21 @@ static void subtract(NamedInstrProfRecord &Record,
       Rest.addValueData(Kind, Site, Slots, nullptr);
     }
   }
-  Record = std::move(Rest);
+  return Rest;
 }
 
-void subtract(FunctionTable &Counts, const IndexedProfile &Earlier) {
-  for (FunctionSum &Function : Counts.functions()) {
-    std::vector<NamedInstrProfRecord> Before = Earlier.records(Function.Name);
-    for (NamedInstrProfRecord &Record : Function.Records)
-      if (const NamedInstrProfRecord *Same = findRecord(Before, Record.Hash))
-        subtract(Record, *Same);
+void addDifference(FunctionTable &Sum, FunctionTable &Now,
+                   const std::optional<IndexedProfile> &Earlier) {
+  Sum.addKind(Now.kind());
+  for (const FunctionSum &Function : Now.functions()) {
+    FunctionSum &Total = Sum.insert(Function.Name);
+    std::vector<NamedInstrProfRecord> Before;
+    if (Earlier)
+      Before = Earlier->records(Function.Name);
+    for (const NamedInstrProfRecord &Record : Function.Records) {
+      const NamedInstrProfRecord *Same = findRecord(Before, Record.Hash);
+      Sum.add(Total, Same ? difference(Record, *Same) : Record);
+    }
   }
 }
 

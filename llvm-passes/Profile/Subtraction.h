@@ -8,9 +8,10 @@
 
 namespace xpgo {
 
-/// Takes from \p Counts what \p Earlier has of the same records. No count goes
-/// below zero.
-void subtract(FunctionTable &Counts, const IndexedProfile &Earlier);
+/// Adds to \p Sum what each record of \p Now has gained since \p Earlier. No
+/// gain is below zero.
+void addDifference(FunctionTable &Sum, FunctionTable &Now,
+                   const std::optional<IndexedProfile> &Earlier);
 
 } // namespace xpgo
 
