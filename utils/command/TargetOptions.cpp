@@ -45,7 +45,7 @@ static Expected<Language> readLanguage(bool ForCXX, StringRef Chosen) {
     return Read;
   // A cross compiler, even GCC, has its target in its name.
   Command Flags = ProgramName(Setting.Program).Flags;
-  std::string Program = Setting.Program;
+  std::string &Program = Setting.Program;
   for (StringRef Flag : Setting.Flags) {
     if (Flag.consume_front(ClangPathOption))
       Program = Flag;
@@ -65,16 +65,6 @@ static Expected<Language> readLanguage(bool ForCXX, StringRef Chosen) {
                              "', whose C library Clang would not use; unset "
                              "it, and give a musl --target and its --sysroot");
   return Read;
-}
-
-static Expected<Compiler> chooseClang(ArrayRef<Language> Languages,
-                                      StringRef Chosen, bool OnlyOwnVersion) {
-  if (!Chosen.empty())
-    return Compiler::findClang(Chosen);
-  for (const Language &One : Languages)
-    if (One.Named && One.Named->isClang())
-      return *One.Named;
-  return Compiler::findDefault(OnlyOwnVersion);
 }
 
 static void warnOfChanges(const Language &One, const Compiler &Clang) {
@@ -107,8 +97,12 @@ Expected<Invocation> TargetOptions::invocation(const Command &Flags) const {
   for (bool ForCXX : {false, true})
     if (Error Problem = readLanguage(ForCXX, Clang).moveInto(Languages[ForCXX]))
       return Problem;
-  Expected<Compiler> Chosen =
-      chooseClang(Languages, Clang, Line.Install.IsNamedWithVersion);
+  CompilerChoice Choice;
+  if (!Clang.empty())
+    Choice.Option = Clang;
+  Choice.Settings = {Languages[0].Setting, Languages[1].Setting};
+  Choice.OwnVersionOnPath = Line.Install.IsNamedWithVersion;
+  Expected<Compiler> Chosen = Choice.find();
   if (!Chosen)
     return Chosen.takeError();
   if (Error Problem = runBuildFor(*Chosen, Line))

@@ -13,18 +13,16 @@ Expected<Request> Request::read(ArrayRef<const char *> Argv) {
   Made.ForCXX = Name.ForCXX;
   Made.Log = Journal::takeOption(Argv);
   Command Given = Name.Flags;
-  std::optional<StringRef> Option;
+  CompilerChoice Choice = CompilerChoice::forDriver(Name);
   for (StringRef Argument : Argv) {
     if (Argument.consume_front(ClangPathOption))
-      Option = Argument;
+      Choice.Option = Argument.str();
     else if (Argument == WholeProgramOption)
       Made.WholeProgram = true;
     else
       Given.push_back(Argument.str());
   }
-  if (Error Problem = (Option ? Compiler::findClang(*Option)
-                              : Compiler::choose(Name, Made.Arguments))
-                          .moveInto(Made.Clang))
+  if (Error Problem = Choice.find(&Made.Arguments).moveInto(Made.Clang))
     return Problem;
   append_range(Made.Arguments, Given);
   return Made;

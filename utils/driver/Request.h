@@ -9,8 +9,6 @@
 namespace xpgo {
 
 struct Request {
-  /// The Clang is the first of these: the one in --xpgo-clang=, in CC or CXX,
-  /// on PATH, or that xpgo was built with.
   static llvm::Expected<Request> read(llvm::ArrayRef<const char *> Argv);
 
   /// Asks \p Driver for the same Clang and journal.

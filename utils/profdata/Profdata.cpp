@@ -95,9 +95,8 @@ static std::optional<std::string> findHiddenTool() {
 /// That of the Clang which the driver would run, since it may not be this
 /// build's.
 static std::string ownTool() {
-  Command Flags;
-  auto Clang =
-      expectedToOptional(Compiler::choose(ProgramName(OwnName), Flags));
+  auto Clang = expectedToOptional(
+      CompilerChoice::forDriver(ProgramName(OwnName)).find());
   std::string Tool = Clang && Clang->About.Major >= OldestClang
                          ? Clang->tool("llvm-profdata")
                          : "";

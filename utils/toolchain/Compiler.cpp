@@ -87,7 +87,9 @@ Expected<Compiler> Compiler::findClang(StringRef Name) {
   return Found;
 }
 
-Expected<Compiler> Compiler::findDefault(bool OnlyOwnVersion) {
+/// The first Clang that the user has put on PATH, or else the one that this
+/// build of xpgo was made with.
+static Expected<Compiler> findDefaultClang(bool OnlyOwnVersion) {
   std::string OwnName = "clang" + ownSuffix();
   bool HasOriginal = sys::fs::can_execute(XPGO_CLANG);
   for (StringRef Path : searchPath({OwnName, "clang"})) {
@@ -105,33 +107,42 @@ Expected<Compiler> Compiler::findDefault(bool OnlyOwnVersion) {
       return Found;
   }
   if (HasOriginal)
-    return findClang(XPGO_CLANG);
+    return Compiler::findClang(XPGO_CLANG);
   return createStringError("cannot find Clang " + Twine(LLVM_VERSION_MAJOR) +
                            " on PATH or at '" XPGO_CLANG "'; name it in CC, "
                            "or install it with 'apt install " +
                            OwnName + "'");
 }
 
-Expected<Compiler> Compiler::choose(const ProgramName &Name, Command &Flags) {
-  for (bool ForCXX : {Name.ForCXX, !Name.ForCXX}) {
-    CompilerSetting Setting = CompilerSetting::fromEnvironment(ForCXX);
+CompilerChoice CompilerChoice::forDriver(const ProgramName &Name) {
+  CompilerChoice Choice;
+  Choice.Settings = {CompilerSetting::fromEnvironment(Name.ForCXX),
+                     CompilerSetting::fromEnvironment(!Name.ForCXX)};
+  Choice.OwnVersionInSettings = Choice.OwnVersionOnPath = Name.HasOwnVersion;
+  return Choice;
+}
+
+Expected<Compiler> CompilerChoice::find(Command *Flags) const {
+  if (Option)
+    return Compiler::findClang(*Option);
+  for (const CompilerSetting &Setting : Settings) {
     if (Setting.Program.empty())
       continue;
-    Expected<Compiler> Found = find(Setting.Program);
-    if (!Found && !Name.HasOwnVersion &&
+    Expected<Compiler> Found = Compiler::find(Setting.Program);
+    if (!Found && !OwnVersionInSettings &&
         sys::path::filename(Setting.Program).starts_with("clang"))
       return Found;
     // A build that uses the driver often has it in CC too, or has a CC for
     // other work. So only a Clang counts.
     if (errorToBool(Found.takeError()) || !Found->isClang() ||
-        (Name.HasOwnVersion && Found->About.Major != LLVM_VERSION_MAJOR))
+        (OwnVersionInSettings && Found->About.Major != LLVM_VERSION_MAJOR))
       continue;
     // The other language's flags may not suit this one.
-    if (ForCXX == Name.ForCXX)
-      Flags = std::move(Setting.Flags);
+    if (Flags && &Setting == &Settings.front())
+      *Flags = Setting.Flags;
     return Found;
   }
-  return findDefault(Name.HasOwnVersion);
+  return findDefaultClang(OwnVersionOnPath);
 }
 
 bool Compiler::isOriginal() const {

@@ -5,6 +5,7 @@
 
 #include "ClangPlan.h"
 #include "llvm/Support/Error.h"
+#include <array>
 
 namespace xpgo {
 
@@ -39,13 +40,6 @@ struct Compiler {
   static llvm::Expected<Compiler> find(llvm::StringRef Name);
   /// Fails too if it is not Clang.
   static llvm::Expected<Compiler> findClang(llvm::StringRef Name);
-  /// The first Clang that the user has put on PATH, or else the one that this
-  /// build of xpgo was made with. \p OnlyOwnVersion passes over other versions.
-  static llvm::Expected<Compiler> findDefault(bool OnlyOwnVersion);
-  /// For the program called \p Name: the Clang in CC or CXX, with its \p Flags,
-  /// or else the default.
-  static llvm::Expected<Compiler> choose(const ProgramName &Name,
-                                         Command &Flags);
 
   bool isClang() const { return About.Major; }
   /// Whether it is the very Clang that this build of xpgo was made with.
@@ -60,6 +54,20 @@ struct Compiler {
   std::string Path;
   ClangPlan About; ///< For a command with no options.
   bool IsXpgo = false;
+};
+
+/// All that decides which Clang is used, in order of rank.
+struct CompilerChoice {
+  /// From CC and CXX, for the driver called \p Name.
+  static CompilerChoice forDriver(const ProgramName &Name);
+
+  /// If the first setting names that Clang, \p Flags gets the setting's flags.
+  llvm::Expected<Compiler> find(Command *Flags = nullptr) const;
+
+  std::optional<std::string> Option;
+  std::array<CompilerSetting, 2> Settings;
+  /// Where to pass over a Clang that this build of xpgo is not for.
+  bool OwnVersionInSettings = false, OwnVersionOnPath = false;
 };
 
 } // namespace xpgo
