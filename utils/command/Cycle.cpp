@@ -148,12 +148,16 @@ private:
       if (Error Problem = time(Result.Optimized))
         return Problem;
     }
-    if (Error Problem = mergeProfilesInto({Profile}, Options.Output))
-      return Problem;
+    if (!Options.Output.empty())
+      if (Error Problem = mergeProfilesInto({Profile}, Options.Output))
+        return Problem;
     if (Error Problem =
             Work.keepProfile(Profile, State.WholeProgram, Options.LastFlags))
       return Problem;
     Result.IsWholeProgram = State.WholeProgram;
+    Result.Account.Profile = !Options.Output.empty()   ? Options.Output
+                             : Options.Without.empty() ? Options.GivenProfile
+                                                       : Profile;
     if (Error Problem = Progress::discard(Work))
       return Problem;
     return Result;

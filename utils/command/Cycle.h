@@ -13,7 +13,7 @@ namespace xpgo {
 struct CycleOptions {
   std::string Build;        ///< --build
   std::string Train;        ///< --train
-  std::string Output;       ///< --output
+  std::string Output;       ///< --output. If empty, none is written.
   unsigned Rounds = 1;      ///< --rounds
   bool Compare = false;     ///< --compare
   bool WholeProgram = true; ///< Unless --no-whole-program

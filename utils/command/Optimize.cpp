@@ -5,6 +5,7 @@
 #include "Merge.h"
 #include "Shell.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Format.h"
 
 using namespace llvm;
@@ -64,6 +65,13 @@ struct OptimizeOptions {
       add(All, List.get(), {List.get().begin(), List.get().end()});
     add(All, Rounds, {utostr(Rounds)});
     return All;
+  }
+
+  /// A folder is a new training, which replaces the last. A file is saved
+  /// already, so it does that only if --output asks.
+  bool sparesOutput() const {
+    return !Output.getNumOccurrences() && sys::fs::exists(Output) &&
+           !Profile.empty() && !sys::fs::is_directory(Profile);
   }
 
   static void add(Progress::Values &All, const cl::Option &One,
@@ -173,7 +181,8 @@ static Error check(const OptimizeOptions &Options) {
     return createStringError("--count-clients needs --serve");
   if (Options.Rounds != 1 && Options.Rounds != 2)
     return createStringError("--rounds must be 1 or 2");
-  return checkOutput(Options.Output);
+  return Options.sparesOutput() ? Error::success()
+                                : checkOutput(Options.Output);
 }
 
 static Error instrument(const Workspace &Work, const CycleOptions &Options) {
@@ -189,13 +198,13 @@ static Error instrument(const Workspace &Work, const CycleOptions &Options) {
 }
 
 static void printResult(CycleResult &Result, const CycleOptions &Options) {
-  Result.Account.Profile = Options.Output;
   outs() << '\n';
   printText(Result.Account, TextStyle(/*MaxRows=*/10), outs());
   if (Options.Compare)
     printComparison(Result.Plain, Result.Optimized);
   outs() << "\nThe build is optimised. To repeat it without training, keep '"
-         << Options.Output << "'\nand build with xpgo-clang and -fprofile-use"
+         << Result.Account.Profile << "'\nand build with xpgo-clang-"
+         << XPGO_LLVM_MAJOR << " and -fprofile-use"
          << (Result.IsWholeProgram ? " " + WholeProgramOption.str() : "")
          << (Options.LastFlags.empty() ? ""
                                        : "\n" + quoteWords(Options.LastFlags))
@@ -244,6 +253,8 @@ Error runOptimize(CommandLine &Line) {
   Options.Server = {Given.Serve, Given.Ready, Given.ReadySeconds,
                     Given.CountClients};
   Options.GivenProfile = Given.Profile;
+  if (Given.sparesOutput())
+    Options.Output.clear();
   if (!Given.Sampled.empty())
     Options.LastFlags = {"-fprofile-generate=" + Given.Sampled,
                          "-fplugin-arg-xpgo-counters=sampled"};
