@@ -17,6 +17,7 @@
 #include "ProfileModes.h"
 #include "Request.h"
 #include "RuntimeLibrary.h"
+#include "ScratchFolder.h"
 #include "StockRemarks.h"
 #include "WholeProgram.h"
 
@@ -201,13 +202,21 @@ static int runWithOptions(const Installation &Install, const Request &Wanted,
       Wanted.Log || !Asked.For.Flags.empty() || !Asked.For.LinkerFlags.empty();
   if (!ChecksToolchain && !Asked.Links)
     return becomeOrFail(CommandWith({}));
-  Expected<int> Status = Wanted.Log ? Wanted.Log->record(Asked, CommandWith)
-                                    : run(CommandWith({}));
-  if (!Status)
-    return printError(Status.takeError());
-  if (*Status != 0)
-    explainFailure(Asked, ChecksToolchain);
-  return exitStatus(*Status);
+  auto RunClang = [&] {
+    Expected<int> Status = Wanted.Log ? Wanted.Log->record(Asked, CommandWith)
+                                      : run(CommandWith({}));
+    if (!Status)
+      return printError(Status.takeError());
+    if (*Status != 0)
+      explainFailure(Asked, ChecksToolchain);
+    return exitStatus(*Status);
+  };
+  if (!Asked.Links || !Asked.UsesLTO)
+    return RunClang();
+  return withScratchFolder([&](const std::string &Folder) {
+    redirectTemporaryFiles(Folder);
+    return RunClang();
+  });
 }
 
 /// Hands the request to the build of xpgo for its Clang.

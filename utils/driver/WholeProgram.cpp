@@ -16,10 +16,10 @@
 #include "DynamicSymbols.h"
 #include "InlineAssembly.h"
 #include "Messages.h"
+#include "ScratchFolder.h"
 #include "utils/linker/HiddenBitcode.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/Regex.h"
 
 using namespace llvm;
@@ -91,43 +91,28 @@ static Command optionsForLTO(const Installation &Install,
   return More;
 }
 
-namespace {
-
-/// A temporary file for the linker's -Map.
-struct LinkMap {
-  LinkMap() {
-    // If that fails, so does the link that is given no path.
-    std::ignore = sys::fs::createTemporaryFile("xpgo", "map", Path);
-    Remover.setFile(Path);
-  }
-  Command with(Command Options) const {
-    append_range(Options, Command{"-Xlinker", ("-Map=" + Path).str()});
-    return Options;
-  }
-
-  SmallString<128> Path;
-  FileRemover Remover;
-};
-
-} // namespace
+static Command withMap(Command Options, const std::string &Map) {
+  append_range(Options, Command{"-Xlinker", "-Map=" + Map});
+  return Options;
+}
 
 /// \p Plain and \p PlainMap are from the first link.
 static Error linkAgain(const Installation &Install, const Command &Driver,
                        const Invocation &Asked, const DynamicSymbols &Plain,
-                       const LinkMap &PlainMap) {
+                       const std::string &PlainMap) {
   if (std::optional<std::string> Option = optionAgainstLTO(Asked))
     return createStringError("LTO could change what the linker's option '" +
                              *Option + "' does");
-  LinkMap Map;
-  if (Outcome Result = runQuietly(
-          commandWith(Driver, Asked, Map.with(optionsForLTO(Install, Asked))));
+  std::string Map = PlainMap + ".lto";
+  if (Outcome Result = runQuietly(commandWith(
+          Driver, Asked, withMap(optionsForLTO(Install, Asked), Map)));
       !Result.succeeded())
     return createStringError("the link failed with LTO (" +
                              firstComplaint(Result.Output) + ")");
   Expected<DynamicSymbols> Whole = DynamicSymbols::read(Asked.outputFor(""));
   if (Error Problem = Whole ? Whole->checkReplaces(Plain) : Whole.takeError())
     return Problem;
-  return checkConstructorOrder(PlainMap.Path, Map.Path);
+  return checkConstructorOrder(PlainMap, Map);
 }
 
 /// A link writes one map, so the build's own takes another.
@@ -138,15 +123,15 @@ static bool asksForMap(const Invocation &Asked) {
 }
 
 static int link(const Installation &Install, const Command &Driver,
-                const Invocation &Asked) {
+                const Invocation &Asked, const std::string &Scratch) {
   // Its sources become fat objects like any other, which the linker is not
   // told. Plain ones would warn that a second round, counted after LTO, does
   // not fit.
   Command Plainly;
   if (Asked.Compiles)
     Plainly = {"-Xclang", "-flto=thin", "-Xclang", "-ffat-lto-objects"};
-  LinkMap PlainMap;
-  if (int Status = run(commandWith(Driver, Asked, PlainMap.with(Plainly))))
+  std::string PlainMap = Scratch + "/map";
+  if (int Status = run(commandWith(Driver, Asked, withMap(Plainly, PlainMap))))
     return Status;
   std::string Output = Asked.outputFor("");
   Command Chosen = Plainly;
@@ -181,7 +166,9 @@ std::optional<int> buildWithLTO(const Installation &Install,
   if (!suitsLTO(Asked))
     return std::nullopt;
   if (Asked.Links)
-    return link(Install, Driver, Asked);
+    return withScratchFolder([&](const std::string &Scratch) {
+      return link(Install, Driver, Asked, Scratch);
+    });
   if (Asked.WritesObjects && compile(Driver, Asked))
     return 0;
   return std::nullopt;

@@ -2,8 +2,7 @@
 
 #include "Process.h"
 #include "llvm/Support/CommandLine.h"
-#include "llvm/Support/FileUtilities.h"
-#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
 #include <unistd.h>
@@ -12,14 +11,10 @@ using namespace llvm;
 
 namespace xpgo {
 
-static int execute(const Command &Arguments,
-                   ArrayRef<std::optional<StringRef>> Redirects) {
+int run(const Command &Arguments) {
   return sys::ExecuteAndWait(Arguments.front(),
-                             to_vector_of<StringRef>(Arguments), std::nullopt,
-                             Redirects);
+                             to_vector_of<StringRef>(Arguments));
 }
-
-int run(const Command &Arguments) { return execute(Arguments, {}); }
 
 void become(const Command &Arguments) {
   std::vector<char *> Pointers;
@@ -30,15 +25,21 @@ void become(const Command &Arguments) {
 }
 
 Outcome runQuietly(const Command &Arguments) {
-  SmallString<128> Log;
+  SmallString<128> Path;
+  int Log = -1;
   if (std::error_code Problem =
-          sys::fs::createTemporaryFile("xpgo", "log", Log))
+          sys::fs::createTemporaryFile("xpgo", "log", Log, Path))
     return {-1, "cannot make a temporary file: " + Problem.message()};
-  FileRemover Remover(Log);
-  Outcome Result{execute(Arguments, {"", Log.str(), Log.str()}), ""};
-  if (auto Text = MemoryBuffer::getFile(Log))
-    Result.Output = (*Text)->getBuffer().rtrim();
-  return Result;
+  sys::ProcessInfo Child =
+      sys::ExecuteNoWait(Arguments.front(), to_vector_of<StringRef>(Arguments),
+                         std::nullopt, {"", Path.str(), Path.str()});
+  // The child has it open by now, and a signal must not leave it behind.
+  std::ignore = sys::fs::remove(Path);
+  int Status = Child.Pid ? sys::Wait(Child, std::nullopt).ReturnCode : -1;
+  SmallString<0> Text;
+  consumeError(sys::fs::readNativeFileToEOF(Log, Text));
+  close(Log);
+  return {Status, Text.str().rtrim().str()};
 }
 
 std::string absolutePath(StringRef Path) {
