@@ -18,6 +18,7 @@
 #include "Samples/Imports.h"
 #include "Samples/SampleUsePass.h"
 #include "SecondRoundNotice.h"
+#include "Specialization.h"
 #include "StockPipeline.h"
 #include "StockSwitches.h"
 #include "Tune/LibraryMembers.h"
@@ -27,6 +28,7 @@
 #include "Use/SpecializeMemOpsPass.h"
 #include "Use/UsePass.h"
 #include "llvm/Passes/PassBuilder.h"
+#include "llvm/Transforms/IPO/SCCP.h"
 #include "llvm/Transforms/Utils/LoopSimplify.h"
 
 using namespace llvm;
@@ -68,6 +70,25 @@ public:
     if (Switches.ColdOnly && !isAfterLink() &&
         Host.Action == PGOOptions::NoAction)
       instrumentColdFunctions(M, Passes);
+  }
+
+  /// Returns whether it takes the place of LLVM's constant propagation.
+  bool specializeAsTrained(Module &M, ModulePassManager &Passes) {
+    if (Host.Action != PGOOptions::IRUse || !isBeforeLink(Phase) ||
+        std::exchange(Propagated, true) ||
+        !wasSpecializedInTraining(M, optionsFor(M)))
+      return false;
+    Passes.addPass(IPSCCPPass(IPSCCPOptions(/*AllowFuncSpec=*/true)));
+    return true;
+  }
+
+  void markSpecialized(Module &M) const {
+    if (isAfterLink() || Instrumented || Annotated)
+      return;
+    if (Host.Action == PGOOptions::IRInstr ||
+        (Host.Action == PGOOptions::IRUse &&
+         optionsFor(M).samplesNextProfile()))
+      markSpecializedFunctions(M);
   }
 
   void instrument(Module &M, ModulePassManager &Passes) {
@@ -218,6 +239,7 @@ private:
   std::optional<bool> Tunes;
   bool Optimizes = true;
   bool SwitchesChecked = false;
+  bool Propagated = false;
   bool Instrumented = false;
   bool Announced = false;
   bool Annotated = false;
@@ -256,6 +278,13 @@ void schedulePasses(PassBuilder &Builder,
       {"SampleProfileLoaderPass", Choose(&Schedule::useSamples)},
       {"PGOIndirectCallPromotion", Choose(&Schedule::promoteCalls)}};
   Table.Unregistered = {"PGOInstrumentationGenCreateVar"};
+  Table.AtTimes["IPSCCPPass"] = [Run](Module &M, ModulePassManager &Passes) {
+    Run->findPhase(M);
+    return Run->specializeAsTrained(M, Passes);
+  };
+  Table.AfterOnModule["IPSCCPPass"] = [Run](Module &M) {
+    Run->markSpecialized(M);
+  };
   Table.OnFunction["PGOMemOPSizeOpt"] = [Run](FunctionPassManager &Passes) {
     Run->specializeMemOps(Passes);
   };

@@ -2,6 +2,7 @@
 
 #include "SourceFiles.h"
 #include "FunctionFlow.h"
+#include "Profile/FunctionNames.h"
 #include "Profile/SourceList.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/DiagnosticInfo.h"
@@ -23,7 +24,7 @@ std::string sourceFileOf(const Function &F) {
 void listSourceFiles(Module &M) {
   std::map<std::string, std::vector<uint64_t>> Files;
   for (const Function &F : M)
-    if (isProfiled(F))
+    if (isProfiled(F) && !F.getName().starts_with(SpecializationMark))
       Files[sourceFileOf(F)].push_back(
           IndexedInstrProf::ComputeHash(getIRPGOFuncName(F)));
   if (Files.empty())

@@ -51,6 +51,13 @@ struct Interceptor {
       Passes.run(unlock<Module>(IR), *MAM);
       return false;
     }
+    if (auto Row = Table.AtTimes.find(Pass); Row != Table.AtTimes.end()) {
+      ModulePassManager Passes;
+      if (!Row->second(unlock<Module>(IR), Passes))
+        return true;
+      Passes.run(unlock<Module>(IR), *MAM);
+      return false;
+    }
     return !runFrom(Table.OnFunction, Pass, IR);
   }
 
@@ -63,6 +70,7 @@ struct Interceptor {
     };
     Check(Table.OnModule);
     Check(Table.OnFunction);
+    Check(Table.AtTimes);
     Check(Table.Before);
   }
 
@@ -125,6 +133,8 @@ bool replacePasses(PassBuilder &Builder, Replacements Table) {
   Callbacks->registerAfterPassCallback(
       [State](StringRef Pass, const Any &IR, const PreservedAnalyses &) {
         State->runFrom(State->Table.After, Pass, IR);
+        if (auto Step = State->Table.AfterOnModule.lookup(Pass))
+          Step(Interceptor::unlock<Module>(IR));
       });
   return true;
 }

@@ -26,6 +26,11 @@ struct Replacements {
       std::function<void(llvm::Module &, llvm::ModulePassManager &)>>
       OnModule;
   llvm::StringMap<std::function<void(llvm::FunctionPassManager &)>> OnFunction;
+  /// For a module pass that is kept unless the function returns true.
+  llvm::StringMap<
+      std::function<bool(llvm::Module &, llvm::ModulePassManager &)>>
+      AtTimes;
+  llvm::StringMap<std::function<void(llvm::Module &)>> AfterOnModule;
   /// What to run just before and just after a function pass that is kept.
   llvm::StringMap<std::function<void(llvm::FunctionPassManager &)>> Before,
       After;

@@ -13,6 +13,10 @@
 
 namespace xpgo {
 
+/// With a function's symbol after it, the name of an empty function that says
+/// that the training build copied that one. It is none of the program's.
+inline constexpr llvm::StringLiteral SpecializationMark = "__xpgo_specialized.";
+
 /// The path, which may be empty, and the symbol.
 std::pair<llvm::StringRef, llvm::StringRef> splitPath(llvm::StringRef Name);
 

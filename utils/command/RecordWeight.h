@@ -3,6 +3,7 @@
 #ifndef XPGO_UTILS_RECORDWEIGHT_H
 #define XPGO_UTILS_RECORDWEIGHT_H
 
+#include "Profile/FunctionNames.h"
 #include "Profile/FunctionProfile.h"
 #include "runtime/Format.h"
 
@@ -21,12 +22,13 @@ inline uint64_t firstRoundWeight(const llvm::NamedInstrProfRecord &Record,
              : weightOf(Record);
 }
 
-/// False for a name that is only there as the target of a call, or to count
-/// samples.
+/// False for a name that is only there as the target of a call, to count
+/// samples, or to mark a function as copied.
 inline bool hasCounters(llvm::ArrayRef<llvm::NamedInstrProfRecord> Records) {
   return llvm::any_of(Records, [](const llvm::NamedInstrProfRecord &Record) {
     return Record.Hash != format::ForeignRecordHash &&
-           Record.Hash != format::SamplesRecordHash;
+           Record.Hash != format::SamplesRecordHash &&
+           !Record.Name.starts_with(SpecializationMark);
   });
 }
 

@@ -276,7 +276,7 @@ private:
       Ran.insert(Row.Key.first);
     Profile.forEachFunction([&](StringRef Name, ArrayRef<uint64_t> Hashes) {
       uint64_t NameHash = IndexedInstrProf::ComputeHash(Name);
-      if (!Ran.contains(NameHash) &&
+      if (!Ran.contains(NameHash) && !Name.starts_with(SpecializationMark) &&
           Hashes != ArrayRef(format::ForeignRecordHash))
         Count(fileOfName(Name, NameHash), NameHash);
     });
