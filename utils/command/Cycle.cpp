@@ -25,12 +25,6 @@ constexpr StringLiteral TimingStep = "timing 3 runs of the training";
 Command firstRoundFlags(const Workspace &Work, const CycleOptions &Options) {
   Command Flags{"-fprofile-generate=" + Work.rawPattern()};
   append_range(Flags, flagsForExcluding(Options.Without));
-  // This round needs no LTO: its counters are placed before it. But only
-  // without LTO are functions first copied for constant arguments, and the last
-  // build would lose the copies' counts.
-  if (Options.WholeProgram)
-    append_range(Flags, Command{"-Xclang", "-mllvm", "-Xclang",
-                                "-funcspec-max-iters=0"});
   return Flags;
 }
 
