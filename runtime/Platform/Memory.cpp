@@ -48,7 +48,10 @@ static char *mapZeros(void *Address, size_t Size) {
 
 char *allocate(size_t Size) { return mapZeros(nullptr, Size); }
 
-char *allocateDense(size_t Size) {
+char *allocateDense(size_t &Size) {
+  constexpr size_t HugePage = 2 << 20;
+  if (Size >= HugePage / 8)
+    Size = alignTo(Size, HugePage);
   char *Memory = allocate(Size);
   if (Memory)
     systemCall(SYS_madvise, Memory, Size, MADV_HUGEPAGE);

@@ -21,8 +21,8 @@ char *mapPages(void *Address, size_t Size, int Access, int Flags,
 /// Zeroed pages, which cost nothing until they are written. It may be null.
 char *allocate(size_t Size);
 /// The same for pages that will nearly all be written. Huge ones are asked for,
-/// which cost a fraction of the faults.
-char *allocateDense(size_t Size);
+/// which cost a fraction of the faults, so it may raise \p Size.
+char *allocateDense(size_t &Size);
 /// Zeroed pages at an address that a mapped file can take over later.
 char *allocateAligned(size_t Size);
 /// Zeroed pages, shared with the children that this process forks.

@@ -85,7 +85,8 @@ static bool needsReserving(const File &Open, size_t Size) {
 static bool addWhole(PieceFile &Open, Piece &Last, size_t Size,
                      size_t NumZeroBytes, Tag::RoleKind Role,
                      FunctionRef<void(char *)> Write) {
-  char *Bytes = allocateDense(Size);
+  size_t Room = Size;
+  char *Bytes = allocateDense(Room);
   if (!Bytes)
     return Open.fail(PieceFile::Failed);
   Write(Bytes);
@@ -94,7 +95,7 @@ static bool addWhole(PieceFile &Open, Piece &Last, size_t Size,
   Label.Role = Role;
   Label.IsUsed = Tag::Unused;
   bool Done = Open.add({Size, Counters, Label, Bytes, NumZeroBytes}, Last);
-  release(Bytes, Size);
+  release(Bytes, Room);
   return Done;
 }
 
