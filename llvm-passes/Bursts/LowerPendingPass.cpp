@@ -2,6 +2,7 @@
 
 #include "Bursts/LowerPendingPass.h"
 #include "Instrument/BaseAddresses.h"
+#include "Instrument/Emission.h"
 #include "Instrument/MarkerLowering.h"
 #include "Instrument/PendingCounts.h"
 #include "Instrument/Targets.h"
@@ -172,8 +173,11 @@ PreservedAnalyses LowerPendingPass::run(Module &M, ModuleAnalysisManager &MAM) {
   };
   PendingLowering Lowering(M, Runtime, Finder,
                            placeCountdowns(M, Calls, Runtime, NeedsSpeed));
-  for (auto &[F, OfFunction] : Calls)
+  for (auto &[F, OfFunction] : Calls) {
+    if (Summary.isFunctionEntryHot(F))
+      alignToCacheLine(*F);
     Lowering.lowerAll(OfFunction, FAM.getResult<TargetIRAnalysis>(*F));
+  }
   erasePendingDeclarations(M);
   offerNotedTargets(M);
   return PreservedAnalyses::none();

@@ -1,6 +1,8 @@
 //===- Emission.cpp - Small pieces of IR that lowering is made of ---------===//
 
 #include "Instrument/Emission.h"
+#include "Instrument/RuntimeInterface.h"
+#include "LLVMVersion.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/Module.h"
@@ -52,6 +54,13 @@ Value *hideOrigin(IRBuilderBase &Builder, Value *Known) {
   Copy->setDoesNotAccessMemory();
   Copy->setDoesNotThrow();
   return Copy;
+}
+
+void alignToCacheLine(Function &F) {
+  const Module &M = *F.getParent();
+  if (tripleOf(M).getArch() == Triple::x86_64 && !isBareMetal(M) &&
+      !F.hasOptSize())
+    F.setAlignment(std::max(F.getAlign().valueOrOne(), Align(64)));
 }
 
 } // namespace xpgo

@@ -24,6 +24,10 @@ llvm::CallInst *callHelper(llvm::IRBuilderBase &Builder, llvm::Function *Helper,
 /// uses.
 llvm::Value *hideOrigin(llvm::IRBuilderBase &Builder, llvm::Value *Known);
 
+/// A search for the shard, or a countdown, doubles the length of a tiny
+/// function, which would then often take the processor two fetches.
+void alignToCacheLine(llvm::Function &F);
+
 } // namespace xpgo
 
 #endif

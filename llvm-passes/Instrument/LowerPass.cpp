@@ -3,6 +3,7 @@
 #include "Instrument/LowerPass.h"
 #include "Diagnostics.h"
 #include "Instrument/DroppedRights.h"
+#include "Instrument/Emission.h"
 #include "Instrument/MarkerLowering.h"
 #include "Instrument/Markers.h"
 #include "Instrument/Resolvers.h"
@@ -23,15 +24,6 @@ static bool checkFitsProfile(const Module &M, const RecordShape &Shape) {
                      "operations, which a profile cannot hold; split it, or "
                      "mark it no_profile_instrument_function");
   return false;
-}
-
-/// The search for the shard doubles the length of a tiny function, which would
-/// then often take the processor two fetches.
-static void alignToCacheLine(Function &F) {
-  const Module &M = *F.getParent();
-  if (tripleOf(M).getArch() == Triple::x86_64 && !isBareMetal(M) &&
-      !F.hasOptSize())
-    F.setAlignment(std::max(F.getAlign().valueOrOne(), Align(64)));
 }
 
 static void lowerNow(ArrayRef<Function *> Optimized,
