@@ -56,6 +56,11 @@ static GlobalVariable *newCountdown(Module &M) {
                             /*Initializer=*/nullptr, "__xpgo_countdown");
 }
 
+static Value *takeSample(IRBuilderBase &Builder, GlobalVariable *Countdown) {
+  return insertPending(Builder, Pending::TakeSample,
+                       {Countdown, Builder.getInt32(0)});
+}
+
 static MDNode *rarely(LLVMContext &Context) {
   return MDBuilder(Context).createBranchWeights(1, 1 << 24);
 }
@@ -82,7 +87,7 @@ static void copyAsFunction(Function &F) {
   GlobalVariable *Countdown = newCountdown(*F.getParent());
   IRBuilder<> Builder(F.getContext());
   BasicBlock *Body = startAnew(*Copy, Builder);
-  Value *Weight = insertPending(Builder, Pending::TakeSample, Countdown);
+  Value *Weight = takeSample(Builder, Countdown);
   Builder.CreateBr(Body);
   for (Instruction &I : instructions(Copy))
     if (isPendingCount(I))
@@ -180,8 +185,7 @@ private:
     Jump->eraseFromParent();
 
     Builder.SetInsertPoint(Start);
-    Weights.AddAvailableValue(
-        Start, insertPending(Builder, Pending::TakeSample, Countdown));
+    Weights.AddAvailableValue(Start, takeSample(Builder, Countdown));
     Builder.CreateBr(copyOf(Body));
   }
 

@@ -28,6 +28,36 @@ static Options sampledOptions() {
   return Config;
 }
 
+/// Spans that all grew from one arrival would cost a short process much of its
+/// time. So they start longer, the nearer the checkpoint is to being hot.
+static uint32_t firstSpanFor(uint64_t Arrivals, uint64_t HotCount) {
+  constexpr uint64_t NearlyHotSpan = 1000;
+  constexpr uint64_t MinSamples = 16;
+  if (Arrivals >= HotCount)
+    return UINT32_MAX;
+  return Arrivals / std::max(HotCount / NearlyHotSpan, MinSamples);
+}
+
+static void setFirstSpans(const PendingCalls &Calls, uint64_t HotCount,
+                          FunctionAnalysisManager &FAM) {
+  DenseMap<Value *, uint64_t> Arrivals;
+  SmallVector<CallInst *> Samples;
+  for (const auto &[F, OfFunction] : Calls)
+    for (CallInst *Call : OfFunction)
+      if (pendingKindOf(*Call) == Pending::TakeSample)
+        Samples.push_back(Call);
+      else if (pendingKindOf(*Call) == Pending::CountDown)
+        Arrivals[Call->getArgOperand(0)] +=
+            FAM.getResult<BlockFrequencyAnalysis>(*F)
+                .getBlockProfileCount(Call->getParent())
+                .value_or(0);
+  for (CallInst *Call : Samples)
+    Call->setArgOperand(
+        1, ConstantInt::get(
+               Call->getArgOperand(1)->getType(),
+               firstSpanFor(Arrivals[Call->getArgOperand(0)], HotCount)));
+}
+
 /// Points each countdown's stand-in at a place: a thread-local one if that is
 /// quicker and worth it, or else one in a new record. Returns the record's
 /// count of samples.
@@ -139,7 +169,7 @@ private:
     }
     case Pending::TakeSample:
       return Shared.takeSample(Builder, locationOf(Call, 0, format::Caches),
-                               Samples);
+                               Operand(1), Samples);
     }
     llvm_unreachable("every kind is handled");
   }
@@ -171,6 +201,7 @@ PreservedAnalyses LowerPendingPass::run(Module &M, ModuleAnalysisManager &MAM) {
            Summary.isHotBlock(CountDown.getParent(),
                               &FAM.getResult<BlockFrequencyAnalysis>(F));
   };
+  setFirstSpans(Calls, Summary.getOrCompHotCountThreshold(), FAM);
   PendingLowering Lowering(M, Runtime, Finder,
                            placeCountdowns(M, Calls, Runtime, NeedsSpeed));
   for (auto &[F, OfFunction] : Calls) {

@@ -21,7 +21,7 @@ enum class Pending : uint8_t {
   CountSize,  ///< (Site, i64 Size, i64 Weight)
   CountCall,  ///< (Site, Cache, i64 Callee, Record, i32 SiteNumber, i64 Weight)
   CountDown,  ///< (Countdown), which gives whether a sample is due.
-  TakeSample, ///< (Countdown), which restarts it and gives the weight.
+  TakeSample, ///< (Countdown, i32 FirstSpan), which gives the weight.
 };
 
 /// A count's weight is not among \p Operands, and is 1.

@@ -31,7 +31,7 @@ constexpr Prototype CountCalls{
     "__llvm_profile_instrument_target_value",
     CType::Void,
     {CType::UInt64, CType::Pointer, CType::UInt32, CType::UInt64}};
-/// uint64_t (Countdown *Own, uint64_t *NumSamples, unsigned IsBusy)
+/// uint64_t (Countdown *Own, uint64_t *NumSamples, uint32_t FirstSpan)
 constexpr Prototype TakeSample{
     "__xpgo_take_sample",
     CType::UInt64,

@@ -100,14 +100,14 @@ void Subroutines::countCall(IRBuilderBase &Builder, ArrayRef<Value *> Arguments,
 }
 
 Value *Subroutines::takeSample(IRBuilderBase &Builder, Location Countdown,
-                               Location Samples) {
+                               Value *FirstSpan, Location Samples) {
   bool IsInThread = Countdown.Block->isThreadLocal();
   Value *Address =
       IsInThread ? inThread(Builder, Countdown) : Countdown.inSection();
   Function *&Taker = SampleTakers[IsInThread];
   if (!Taker) {
     Definition New(*this, moduleOf(Builder), "__xpgo_start_burst",
-                   Builder.getInt64Ty(), Address);
+                   Builder.getInt64Ty(), {Address, FirstSpan});
     Taker = New.F;
     if (Runtime.canPreserveRegisters())
       Taker->setCallingConv(CallingConv::PreserveMost);
@@ -116,9 +116,9 @@ Value *Subroutines::takeSample(IRBuilderBase &Builder, Location Countdown,
     New.Return->setOperand(
         0, Runtime.call(New.Body, TakeSample,
                         {Own, New.inShard(Samples.inSection(), Samples.Region),
-                         New.Body.getInt32(IsInThread)}));
+                         Taker->getArg(1)}));
   }
-  return callHelper(Builder, Taker, Address);
+  return callHelper(Builder, Taker, {Address, FirstSpan});
 }
 
 } // namespace xpgo

@@ -36,7 +36,7 @@ public:
                  Location Site, llvm::Value *Step);
   /// Returns its weight. \p Samples must be the same at every call.
   llvm::Value *takeSample(llvm::IRBuilderBase &Builder, Location Countdown,
-                          Location Samples);
+                          llvm::Value *FirstSpan, Location Samples);
 
 private:
   /// Starts a function that takes \p Arguments, and has found the shard.

@@ -4,8 +4,9 @@
 // a random place, is a sample and weighs as much as the span. So the counts are
 // right on average whenever a thread ends, and cannot keep step with it.
 //
-// Spans start at one arrival and grow up to the period. So code that runs
-// seldom is counted exactly, and a loop that is entered once has its entry.
+// Spans grow up to the period. They start at one arrival, unless the profile
+// expects many. So code that runs seldom is counted exactly, and a loop that is
+// entered once has its entry.
 //
 //===----------------------------------------------------------------------===//
 
@@ -20,6 +21,8 @@ namespace xpgo::runtime {
 /// The longest span, or 0 for no samples.
 static uint32_t Period = 20'000;
 static uint64_t Seed;
+/// A span is no longer than the arrivals so far, divided by this.
+static constexpr uint32_t MinSpansSoFar = 8;
 
 static void reseed() { Seed = processId(); }
 
@@ -43,10 +46,9 @@ bool startSampling(Warnings &Said) {
 /// Spans soon grow by equal steps, so samples go as the square root of the
 /// arrivals: busier code is known better, and the rest costs little.
 static uint32_t nextSpan(const format::Countdown &Own) {
-  constexpr uint32_t NumExact = 16, MaxStep = 32;
-  if (Own.Arrivals < NumExact)
-    return 1;
-  return min(min(Own.Arrivals / 8, Own.Span + MaxStep), Period);
+  constexpr uint32_t MaxStep = 32;
+  uint32_t Longest = max(Own.Arrivals / MinSpansSoFar, 1U);
+  return min(min(Longest, Own.Span + MaxStep), Period);
 }
 
 /// Returns the place of its sample.
@@ -67,19 +69,17 @@ static uint32_t openSpan(format::Countdown &Own, uint64_t &NumSamples) {
 
 using namespace xpgo::runtime;
 
-/// Returns the weight. A countdown that \p IsBusy is thread-local, and would
-/// cost a server too much if its spans grew anew in each thread.
+/// Restarts \p Own, and returns the weight.
 extern "C" uint64_t __xpgo_take_sample(xpgo::format::Countdown *Own,
-                                       uint64_t *NumSamples, unsigned IsBusy) {
+                                       uint64_t *NumSamples,
+                                       uint32_t FirstSpan) {
   if (!Period) {
     Own->Left = INT32_MAX;
     return 0;
   }
   if (!Own->Span) {
-    if (IsBusy) {
-      Own->Span = Period;
-      Own->Arrivals = UINT32_MAX;
-    }
+    Own->Span = min(FirstSpan, Period);
+    Own->Arrivals = min(Own->Span, UINT32_MAX / MinSpansSoFar) * MinSpansSoFar;
     if (uint32_t Place = openSpan(*Own, *NumSamples)) {
       Own->Left = static_cast<int32_t>(Place - 1);
       return 0;
