@@ -15,8 +15,6 @@
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/BlockFrequencyInfo.h"
 #include "llvm/Analysis/BranchProbabilityInfo.h"
-#include "llvm/Analysis/ConstantFolding.h"
-#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
 
@@ -27,9 +25,10 @@ namespace xpgo {
 /// The constant array that \p Dispatch takes its target from, or null.
 static GlobalVariable *tableOf(IndirectBrInst &Dispatch) {
   auto *Load = dyn_cast<LoadInst>(Dispatch.getAddress());
-  auto *Table = Load ? dyn_cast<GlobalVariable>(
-                           getUnderlyingObject(Load->getPointerOperand()))
-                     : nullptr;
+  auto *Entry =
+      Load ? dyn_cast<GEPOperator>(Load->getPointerOperand()) : nullptr;
+  auto *Table =
+      Entry ? dyn_cast<GlobalVariable>(Entry->getPointerOperand()) : nullptr;
   return Table && Table->isConstant() && Table->hasDefinitiveInitializer() &&
                  Table->getValueType()->isArrayTy() &&
                  Table->getValueType()->getArrayElementType() == Load->getType()
@@ -96,7 +95,8 @@ SmallVector<Edge> findInterpretedJumps(IndirectBrInst &Dispatch,
           Fewest.empty() || Jumps.size() < Fewest.size())
         Fewest = std::move(Jumps);
   auto CanSplit = [](Edge Jump) {
-    return !isa<IndirectBrInst, CallBrInst>(Jump.first->getTerminator());
+    return !isa<IndirectBrInst, CallBrInst>(Jump.first->getTerminator()) &&
+           !Jump.second->isEHPad();
   };
   if (Fewest.size() < Dispatch.getNumSuccessors() && all_of(Fewest, CanSplit) &&
       areCommon(Fewest, Block, FAM))

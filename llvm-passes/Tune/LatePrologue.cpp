@@ -80,6 +80,7 @@ void ForwardingCheck::putBack(MachineFunction &MF) {
   MachineBasicBlock &Rest = MF.front();
   MachineBasicBlock &Entry = *MF.CreateMachineBasicBlock(Rest.getBasicBlock());
   MF.push_front(&Entry);
+  MF.RenumberBlocks();
   for (MachineInstr *I : std::exchange(Test, {}))
     Entry.push_back(I);
   if (FallsInto)
