@@ -24,14 +24,15 @@ struct LoadedBinary {
 /// Defines an ELF note that leads to \p Variable, a pointer with C linkage. By
 /// that, binaries find each other with no exported symbol.
 #define XPGO_POINTER_NOTE(Section, Owner, Type, Variable)                      \
+  XPGO_EXPANDED_NOTE(Section, Owner, Type, Variable)
+#define XPGO_EXPANDED_NOTE(Section, Owner, Type, Variable)                     \
   asm(".pushsection " Section ", \"a\", %note\n"                               \
       ".balign 4\n"                                                            \
-      ".long 2f - 1f, 4, " XPGO_TEXT(Type) "\n"                                \
-                                           "1: .asciz \"" Owner "\"\n"         \
-                                           "2: .balign 4\n"                    \
-                                           ".long " #Variable " - .\n"         \
-                                           ".popsection")
-#define XPGO_TEXT(Number) #Number
+      ".long 2f - 1f, 4, " #Type "\n"                                          \
+      "1: .asciz \"" Owner "\"\n"                                              \
+      "2: .balign 4\n"                                                         \
+      ".long " #Variable " - .\n"                                              \
+      ".popsection")
 
 /// Gives \p Visit each loaded binary's such pointer, unless that is null.
 void forEachNotedPointer(const char *Owner, uint32_t Type,
