@@ -15,7 +15,7 @@ STOCK_SAMPLED = Toolchain("stock-sampled", "Stock Clang, sampled", STOCK.compile
                           ("-mllvm", "-sampled-instrumentation"))
 THIN_LTO = ("-flto=thin", "-fuse-ld=lld", "-O2")
 GENERATIONS = 3
-SECONDS_SAMPLED = 2
+SECONDS_SAMPLED = 5
 
 
 class SamplingBenchmark:
