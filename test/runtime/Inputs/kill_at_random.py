@@ -1,6 +1,6 @@
 """Kills runs of ./victim that share a profile, at random instants, and checks what they leave.
 
-usage: kill_at_random.py [emulated]   (./victim is then a script that runs a big-endian build)
+usage: kill_at_random.py [EMULATOR...]   (which runs a big-endian ./victim)
 """
 import os
 import random
@@ -17,7 +17,8 @@ from workloads.process import Failure, exit_with
 
 KILLS = 1000
 AT_ONCE = 4
-PAUSE, TALLIES = (0.04, ">2Q") if sys.argv[1:] == ["emulated"] else (0.002, "2Q")
+EMULATOR = sys.argv[1:]
+PAUSE, TALLIES = (0.04, ">2Q") if EMULATOR else (0.002, "2Q")
 ROUNDS_PER_FILE = 5  # A new file's shards are still to be set up.
 PER_ROUND = {"rare": 5, "common": 15, "dispatch:seldom": 2, "dispatch:often": 18}
 PROFILES, PROGRESS = Path("profiles"), Path("progress")
@@ -37,7 +38,7 @@ def kill_some(chance: random.Random, read_meanwhile: bool) -> None:
     alive = []
     try:
         for _ in range(AT_ONCE):
-            alive.append(subprocess.Popen("./victim", start_new_session=True,
+            alive.append(subprocess.Popen([*EMULATOR, "./victim"], start_new_session=True,
                                           stdout=subprocess.PIPE, stderr=subprocess.STDOUT))
             time.sleep(chance.uniform(0, PAUSE))
             if not read_meanwhile and chance.random() < 0.6:
