@@ -21,6 +21,7 @@ using namespace llvm;
 namespace xpgo {
 
 using PendingCalls = MapVector<Function *, SmallVector<CallInst *>>;
+using ArrivalTable = DenseMap<Value *, uint64_t>;
 
 static Options sampledOptions() {
   Options Config;
@@ -38,24 +39,30 @@ static uint32_t firstSpanFor(uint64_t Arrivals, uint64_t HotCount) {
   return Arrivals / std::max(HotCount / NearlyHotSpan, MinSamples);
 }
 
-static void setFirstSpans(const PendingCalls &Calls, uint64_t HotCount,
-                          FunctionAnalysisManager &FAM) {
-  DenseMap<Value *, uint64_t> Arrivals;
-  SmallVector<CallInst *> Samples;
+/// How often the profile expects each countdown to be reached.
+static ArrivalTable countArrivals(const PendingCalls &Calls,
+                                  FunctionAnalysisManager &FAM) {
+  ArrivalTable Arrivals;
   for (const auto &[F, OfFunction] : Calls)
     for (CallInst *Call : OfFunction)
-      if (pendingKindOf(*Call) == Pending::TakeSample)
-        Samples.push_back(Call);
-      else if (pendingKindOf(*Call) == Pending::CountDown)
+      if (pendingKindOf(*Call) == Pending::CountDown)
         Arrivals[Call->getArgOperand(0)] +=
             FAM.getResult<BlockFrequencyAnalysis>(*F)
                 .getBlockProfileCount(Call->getParent())
                 .value_or(0);
-  for (CallInst *Call : Samples)
-    Call->setArgOperand(
-        1, ConstantInt::get(
-               Call->getArgOperand(1)->getType(),
-               firstSpanFor(Arrivals[Call->getArgOperand(0)], HotCount)));
+  return Arrivals;
+}
+
+static void setFirstSpans(const PendingCalls &Calls,
+                          const ArrivalTable &Arrivals, uint64_t HotCount) {
+  for (ArrayRef<CallInst *> OfFunction : make_second_range(Calls))
+    for (CallInst *Call : OfFunction)
+      if (pendingKindOf(*Call) == Pending::TakeSample) {
+        uint32_t Span =
+            firstSpanFor(Arrivals.lookup(Call->getArgOperand(0)), HotCount);
+        Call->setArgOperand(
+            1, ConstantInt::get(Call->getArgOperand(1)->getType(), Span));
+      }
 }
 
 /// Points each countdown's stand-in at a place: a thread-local one if that is
@@ -195,13 +202,13 @@ PreservedAnalyses LowerPendingPass::run(Module &M, ModuleAnalysisManager &MAM) {
   RuntimeInterface Runtime(M);
   ShardFinder Finder(M, Runtime, sampledOptions(),
                      to_vector(make_first_range(Calls)));
+  ArrivalTable Arrivals = countArrivals(Calls, FAM);
+  uint64_t HotCount = Summary.getOrCompHotCountThreshold();
   auto NeedsSpeed = [&](CallInst &CountDown) {
-    Function &F = *CountDown.getFunction();
-    return Finder.hasThreadLocals(F) &&
-           Summary.isHotBlock(CountDown.getParent(),
-                              &FAM.getResult<BlockFrequencyAnalysis>(F));
+    return Finder.hasThreadLocals(*CountDown.getFunction()) &&
+           Arrivals.lookup(CountDown.getArgOperand(0)) >= HotCount;
   };
-  setFirstSpans(Calls, Summary.getOrCompHotCountThreshold(), FAM);
+  setFirstSpans(Calls, Arrivals, HotCount);
   PendingLowering Lowering(M, Runtime, Finder,
                            placeCountdowns(M, Calls, Runtime, NeedsSpeed));
   for (auto &[F, OfFunction] : Calls) {
