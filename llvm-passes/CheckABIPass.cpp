@@ -24,19 +24,13 @@ using C = CType;
 static constexpr Prototype Known[] = {
     CountCall,
     {"__llvm_profile_instrument_memop", C::Void, CountCall.Parameters},
-    {"__sanitizer_cov_trace_cmp1", C::Void, {C::UInt8, C::UInt8, C::Void}},
-    {"__sanitizer_cov_trace_cmp2", C::Void, {C::UInt16, C::UInt16, C::Void}},
-    {"__sanitizer_cov_trace_cmp4", C::Void, {C::UInt32, C::UInt32, C::Void}},
-    {"__sanitizer_cov_trace_const_cmp1",
-     C::Void,
-     {C::UInt8, C::UInt8, C::Void}},
-    {"__sanitizer_cov_trace_const_cmp2",
-     C::Void,
-     {C::UInt16, C::UInt16, C::Void}},
-    {"__sanitizer_cov_trace_const_cmp4",
-     C::Void,
-     {C::UInt32, C::UInt32, C::Void}},
-    {"__sanitizer_cov_trace_div4", C::Void, {C::UInt32, C::Void, C::Void}},
+    {"__sanitizer_cov_trace_cmp1", C::Void, {C::UInt8, C::UInt8}},
+    {"__sanitizer_cov_trace_cmp2", C::Void, {C::UInt16, C::UInt16}},
+    {"__sanitizer_cov_trace_cmp4", C::Void, {C::UInt32, C::UInt32}},
+    {"__sanitizer_cov_trace_const_cmp1", C::Void, {C::UInt8, C::UInt8}},
+    {"__sanitizer_cov_trace_const_cmp2", C::Void, {C::UInt16, C::UInt16}},
+    {"__sanitizer_cov_trace_const_cmp4", C::Void, {C::UInt32, C::UInt32}},
+    {"__sanitizer_cov_trace_div4", C::Void, {C::UInt32}},
 };
 
 /// What is wrong with a value that \p Has says how to extend, or nothing.
@@ -63,10 +57,10 @@ faultsOf(const CallBase &Call, const Prototype &Callee, const TargetABI &ABI) {
   };
   Check("the result", Callee.Result, ABI.resultExtension(Callee.Result),
         [&](auto Kind) { return Call.hasRetAttr(Kind); });
-  for (unsigned Index :
-       seq(std::min<size_t>(Call.arg_size(), Callee.Parameters.size())))
-    Check("argument " + Twine(Index + 1), Callee.Parameters[Index],
-          ABI.argumentExtension(Callee.Parameters[Index]),
+  ArrayRef<CType> Types = Callee.Parameters;
+  for (unsigned Index : seq(std::min<size_t>(Call.arg_size(), Types.size())))
+    Check("argument " + Twine(Index + 1), Types[Index],
+          ABI.argumentExtension(Types[Index]),
           [&](auto Kind) { return Call.paramHasAttr(Index, Kind); });
   return Faults;
 }

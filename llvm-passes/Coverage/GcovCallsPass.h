@@ -16,10 +16,8 @@ constexpr Prototype GcovFunctions[] = {
     {"llvm_gcda_emit_function",
      CType::Void,
      {CType::UInt32, CType::UInt32, CType::UInt32}},
-    {"llvm_gcda_emit_arcs",
-     CType::Void,
-     {CType::UInt32, CType::Pointer, CType::Void}},
-    {"__gcov_fork", CType::Int32, {CType::Void, CType::Void, CType::Void}},
+    {"llvm_gcda_emit_arcs", CType::Void, {CType::UInt32, CType::Pointer}},
+    {"__gcov_fork", CType::Int32, {}},
 };
 
 /// Makes their declarations and calls anew. LLVM's gcov pass leaves extension

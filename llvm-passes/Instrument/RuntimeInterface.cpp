@@ -85,8 +85,7 @@ static Type *lower(CType C, LLVMContext &Context) {
 FunctionType *RuntimeInterface::typeOf(const Prototype &Callee) const {
   SmallVector<Type *> Parameters;
   for (CType Parameter : Callee.Parameters)
-    if (Parameter != CType::Void)
-      Parameters.push_back(lower(Parameter, M.getContext()));
+    Parameters.push_back(lower(Parameter, M.getContext()));
   return FunctionType::get(lower(Callee.Result, M.getContext()), Parameters,
                            /*isVarArg=*/false);
 }

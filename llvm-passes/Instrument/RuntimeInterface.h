@@ -9,43 +9,35 @@
 
 namespace xpgo {
 
-/// A C function. Unused parameters are Void.
+/// A C function.
 struct Prototype {
   llvm::StringLiteral Name;
   CType Result;
-  std::array<CType, 4> Parameters;
+  std::initializer_list<CType> Parameters;
 };
 
 /// const Distances *(Distances *ThreadLocalCopy, void *ThreadPointer)
 constexpr Prototype AttachThread{
-    "__xpgo_attach_thread",
-    CType::Pointer,
-    {CType::Pointer, CType::Pointer, CType::Void, CType::Void}};
+    "__xpgo_attach_thread", CType::Pointer, {CType::Pointer, CType::Pointer}};
 /// void (uint64_t Target, FunctionRecord *Caller, unsigned Site)
-constexpr Prototype CountCall{
-    "__llvm_profile_instrument_target",
-    CType::Void,
-    {CType::UInt64, CType::Pointer, CType::UInt32, CType::Void}};
+constexpr Prototype CountCall{"__llvm_profile_instrument_target",
+                              CType::Void,
+                              {CType::UInt64, CType::Pointer, CType::UInt32}};
 /// The same, with uint64_t Times.
 constexpr Prototype CountCalls{
     "__llvm_profile_instrument_target_value",
     CType::Void,
     {CType::UInt64, CType::Pointer, CType::UInt32, CType::UInt64}};
 /// uint64_t (Countdown *Own, uint64_t *NumSamples, uint32_t FirstSpan)
-constexpr Prototype TakeSample{
-    "__xpgo_take_sample",
-    CType::UInt64,
-    {CType::Pointer, CType::Pointer, CType::UInt32, CType::Void}};
+constexpr Prototype TakeSample{"__xpgo_take_sample",
+                               CType::UInt64,
+                               {CType::Pointer, CType::Pointer, CType::UInt32}};
 /// void ()
 constexpr Prototype ProvideThreadPointer{
-    "__xpgo_provide_thread_pointer",
-    CType::Void,
-    {CType::Void, CType::Void, CType::Void, CType::Void}};
+    "__xpgo_provide_thread_pointer", CType::Void, {}};
 /// void ()
 constexpr Prototype KeepProfilesOpen{
-    "__xpgo_keep_profiles_open",
-    CType::Void,
-    {CType::Void, CType::Void, CType::Void, CType::Void}};
+    "__xpgo_keep_profiles_open", CType::Void, {}};
 
 /// Whether \p M is for an ELF target with no operating system.
 bool isBareMetal(const llvm::Module &M);

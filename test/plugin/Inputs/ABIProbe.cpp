@@ -12,8 +12,7 @@ namespace {
 
 struct ProbePass : PassInfoMixin<ProbePass> {
   static PreservedAnalyses run(Module &M, ModuleAnalysisManager &) {
-    constexpr Prototype Widen{
-        "widen", CType::UInt64, {CType::UInt32, CType::Void, CType::Void, CType::Void}};
+    static constexpr Prototype Widen{"widen", CType::UInt64, {CType::UInt32}};
     for (User *Caller : make_early_inc_range(M.getFunction("call_widen")->users())) {
       auto *Call = cast<CallInst>(Caller);
       IRBuilder<> Builder(Call);
