@@ -21,7 +21,7 @@ public:
                 const llvm::TargetTransformInfo &Target,
                 llvm::Instruction *Start);
 
-  /// Its base is a placeholder until compute().
+  /// Its base is a placeholder until one of the two below.
   llvm::Value *addressOf(llvm::IRBuilderBase &Builder, Location Place);
   /// Emits the search, and each base where it costs the least time. Call one of
   /// these two once, last.
