@@ -4,8 +4,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from .builds import Build, make, remove
+from .library import LibraryBuild
 from .measurement import code_size, raw_profiles, time_interleaved, time_ratio
-from .programs import Program
+from .programs import PORTABLE, Program
 from .report import Summary
 from .targets import HOST, Target
 from .toolchains import STOCK, XPGO, Toolchain
@@ -25,12 +26,13 @@ class SamplingBenchmark:
         self.workload = program.workloads[0]
         self.folder = work / program.name / ("" if target == HOST else target.name)
 
-    def build(self, name: str, profile: Path | None, *flags: str, samples: bool = False) -> Build:
+    def build(self, name: str, profile: Path | None, *flags: str, samples: bool = False,
+              kind: type[Build] = Build) -> Build:
         folder = self.folder / f"{XPGO.label}-{name}"
         all_flags = (*flags, *(XPGO.use_flags(profile) if profile else ()),
                      *((SAMPLED, *XPGO.generate_flags(raw_profiles(folder))) if samples else ()))
-        return Build(self.program, self.target, folder, XPGO.compiler, all_flags, all_flags,
-                     profile, cached=True)
+        return kind(self.program, self.target, folder, XPGO.compiler, all_flags, all_flags,
+                    profile, cached=True)
 
     def train(self, build: Build) -> Path:
         make([build])
@@ -80,7 +82,7 @@ class SamplingBenchmark:
         for number in range(2, GENERATIONS + 1):
             profiles.append(
                 self.sample(self.build(f"generation-{number}", profiles[-1], samples=True)))
-        return {
+        pairs = {
             "Sampling with ThinLTO, over the same build without counters": (
                 self.build("sampling-lto", exact, *THIN_LTO, samples=True),
                 self.build("usual-lto", exact, *THIN_LTO)),
@@ -90,3 +92,8 @@ class SamplingBenchmark:
             "Built from samples, over built from exact counts": (
                 self.build("from-first", profiles[0]), usual),
             "The same after three generations": (self.build("from-last", profiles[-1]), usual)}
+        if self.program.name in PORTABLE:
+            pairs["Sampling in a shared library, over the same without counters"] = (
+                self.build("sampling-library", exact, "-fPIC", samples=True, kind=LibraryBuild),
+                self.build("usual-library", exact, "-fPIC", kind=LibraryBuild))
+        return pairs
