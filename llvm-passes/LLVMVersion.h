@@ -259,6 +259,10 @@ struct CodeGeneratorHook {
 };
 #endif
 
+/// Whether a register may be set once, before a loop, although a landing pad in
+/// the loop overwrites it.
+constexpr bool HoistsPastLandingPads = XPGO_LLVM_MAJOR < 21;
+
 inline llvm::AnalysisID earlyTailDuplicationID() {
 #if XPGO_LLVM_MAJOR >= 20
   return &llvm::EarlyTailDuplicateLegacyID;

@@ -146,4 +146,10 @@ void reportUnhonouredSwitches(const Module &M) {
                          " has no effect on xpgo's passes; leave it out");
 }
 
+void turnOnSwitch(const char *Name) {
+  cl::Option *Switch = cl::getRegisteredOptions().lookup(Name);
+  if (Switch && !Switch->getNumOccurrences())
+    Switch->addOccurrence(0, Switch->ArgStr, "true");
+}
+
 } // namespace xpgo

@@ -45,6 +45,9 @@ struct StockSwitches {
 /// kind of profile, and as a warning if it only tunes a pass that does not run.
 void reportUnhonouredSwitches(const llvm::Module &M);
 
+/// Acts as `-mllvm -Name` would, unless the user has given that switch.
+void turnOnSwitch(const char *Name);
+
 } // namespace xpgo
 
 #endif

@@ -6,6 +6,8 @@
 #include "Instrument/MarkerLowering.h"
 #include "Instrument/PendingCounts.h"
 #include "Instrument/Targets.h"
+#include "LLVMVersion.h"
+#include "StockSwitches.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/BlockFrequencyInfo.h"
@@ -216,6 +218,11 @@ PreservedAnalyses LowerPendingPass::run(Module &M, ModuleAnalysisManager &MAM) {
       alignToCacheLine(*F);
     Lowering.lowerAll(OfFunction, FAM.getResult<TargetIRAnalysis>(*F));
   }
+  // The helper that counts a call takes a fifth argument, and s390x passes that
+  // in the register where a landing pad gets its exception.
+  if (HoistsPastLandingPads && tripleOf(M).isSystemZ() &&
+      any_of(M, std::mem_fn(&Function::hasPersonalityFn)))
+    turnOnSwitch("disable-postra-machine-licm");
   erasePendingDeclarations(M);
   offerNotedTargets(M);
   return PreservedAnalyses::none();

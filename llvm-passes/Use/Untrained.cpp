@@ -1,8 +1,8 @@
 //===- Untrained.cpp - Keep code that training did not see from turning cold =//
 
 #include "Use/Untrained.h"
+#include "StockSwitches.h"
 #include "llvm/IR/InstrTypes.h"
-#include "llvm/Support/CommandLine.h"
 
 using namespace llvm;
 
@@ -102,10 +102,7 @@ void distrustColdness(const FlowGraph &Graph, Match &Found,
 
 void sparePresumedCold() {
   // The switch has no counterpart in the IR.
-  cl::Option *Switch =
-      cl::getRegisteredOptions().lookup("pgso-cold-code-only-for-instr-pgo");
-  if (Switch && !Switch->getNumOccurrences())
-    Switch->addOccurrence(0, Switch->ArgStr, "true");
+  turnOnSwitch("pgso-cold-code-only-for-instr-pgo");
 }
 
 } // namespace xpgo
