@@ -61,7 +61,9 @@ def merged(build: Build) -> Path:
 
 
 def merge(build: Build, merger: str) -> float:
-    return run([merger, "merge", raw_profiles(build.folder), "-o", merged(build)]).cpu_seconds
+    # xpgo looks for the binary below the working folder, so that folder is part of the time.
+    return run([merger, "merge", raw_profiles(build.folder), "-o", merged(build)],
+               build.folder).cpu_seconds
 
 
 def measure_forks(builds: Sequence[Build], rounds: int, table: Table) -> None:
