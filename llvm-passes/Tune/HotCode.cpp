@@ -27,6 +27,11 @@ HotCode::HotCode(Module &M, ModuleAnalysisManager &MAM)
           &MAM.getResult<ProfileSummaryAnalysis>(M),
           MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager()) {}
 
+HotCode::HotCode(Function &F, FunctionAnalysisManager &FAM)
+    : HotCode(FAM.getResult<ModuleAnalysisManagerFunctionProxy>(F)
+                  .getCachedResult<ProfileSummaryAnalysis>(*F.getParent()),
+              FAM) {}
+
 SmallVector<HotInstruction> HotCode::instructionsOf(Function &F) const {
   SmallVector<HotInstruction> Hot;
   if (!Threshold || !mayBeTuned(F) || hotCountOf(F) ||

@@ -22,6 +22,7 @@ public:
   HotCode(const llvm::ProfileSummaryInfo *Summary,
           llvm::FunctionAnalysisManager &FAM);
   HotCode(llvm::Module &M, llvm::ModuleAnalysisManager &MAM);
+  HotCode(llvm::Function &F, llvm::FunctionAnalysisManager &FAM);
 
   /// A block that ran this often is hot. Zero if the module has no counts.
   uint64_t threshold() const { return Threshold; }

@@ -76,9 +76,7 @@ static bool mayGetCheaper(HotInstruction Hot) {
 PreservedAnalyses CopyForProcessorPass::run(Function &F,
                                             FunctionAnalysisManager &FAM) {
   const NewerProcessor *Newer = NewerProcessor::of(*F.getParent());
-  HotCode Code(FAM.getResult<ModuleAnalysisManagerFunctionProxy>(F)
-                   .getCachedResult<ProfileSummaryAnalysis>(*F.getParent()),
-               FAM);
+  HotCode Code(F, FAM);
   SmallVector<HotInstruction> Hot = Code.instructionsOf(F);
   // Freestanding code may run no constructors, and may not own the registers.
   if (!Newer || Hot.empty() || !F.hasName() || !Newer->suits(F) ||

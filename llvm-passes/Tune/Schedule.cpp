@@ -3,6 +3,7 @@
 #include "Tune/Schedule.h"
 #include "FinalPart.h"
 #include "LLVMVersion.h"
+#include "Tune/BestElementPass.h"
 #include "Tune/CacheAllocationsPass.h"
 #include "Tune/MachineSteps.h"
 #include "Tune/ProcessorVersions.h"
@@ -17,8 +18,10 @@ void scheduleTuning(PassBuilder &Builder,
   scheduleInFinalPart(
       Builder,
       [=](Function &F, FunctionPassManager &Passes, OptimizationLevel Level) {
-        if (speedupOf(Level) >= 2 && IsWanted(*F.getParent()))
-          Passes.addPass(CopyForProcessorPass());
+        if (speedupOf(Level) < 2 || !IsWanted(*F.getParent()))
+          return;
+        Passes.addPass(BestElementPass());
+        Passes.addPass(CopyForProcessorPass());
       },
       [=](Module &M, ModulePassManager &Passes, OptimizationLevel Level) {
         if (speedupOf(Level) < 2 || !IsWanted(M))
