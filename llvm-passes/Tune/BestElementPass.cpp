@@ -68,15 +68,16 @@ public:
   void carry(LoadInst &Old, LoadInst &New) const {
     IRBuilder<> Builder(&Best);
     PHINode *Element = Builder.CreatePHI(Old.getType(), 2);
-    Element->addIncoming(onEntry(&Old), L.getLoopPreheader());
     Builder.SetInsertPoint(New.comesBefore(&Choice) ? Choice.getNextNode()
                                                     : New.getNextNode());
     Value *IfTrue = &New, *IfFalse = Element;
     if (KeepsIfTrue)
       std::swap(IfTrue, IfFalse);
-    Element->addIncoming(Builder.CreateSelect(Choice.getCondition(), IfTrue,
-                                              IfFalse, "", /*MDFrom=*/&Choice),
-                         L.getHeader());
+    Value *Next = Builder.CreateSelect(Choice.getCondition(), IfTrue, IfFalse,
+                                       "", /*MDFrom=*/&Choice);
+    // A switch may lead back by several edges.
+    for (BasicBlock *Source : Best.blocks())
+      Element->addIncoming(L.contains(Source) ? Next : onEntry(&Old), Source);
     combineMetadataForCSE(&New, &Old, /*DoesKMove=*/false);
     Old.replaceAllUsesWith(Element);
     RecursivelyDeleteTriviallyDeadInstructions(&Old);

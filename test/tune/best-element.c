@@ -1,13 +1,14 @@
 // A search for the best element keeps it in a register, in a training build and where it is hot.
 // Each search is checked against the same one on a volatile array.
 //
+// DEFINE: %{flags} = -Rpass=xpgo-tune -Xclang -llvm-verify-each
 // DEFINE: %{check} = FileCheck %s --implicit-check-not='remark: kept'
 // RUN: %{scratch}
-// RUN: xpgo-clang -O2 -fprofile-generate=raw %s -o train -Rpass=xpgo-tune 2>&1 | %{check}
+// RUN: xpgo-clang -O2 -fprofile-generate=raw %s -o train %{flags} 2>&1 | %{check}
 // RUN: ./train > true-counts
-// RUN: %{tuned} %s -o tuned -Rpass=xpgo-tune 2>&1 | %{check}
+// RUN: %{tuned} %s -o tuned %{flags} 2>&1 | %{check}
 // RUN: ./tuned
-// RUN: xpgo-clang %{s390x} -O2 -fprofile-use=raw %s -o cross -Rpass=xpgo-tune 2>&1 | %{check}
+// RUN: xpgo-clang %{s390x} -O2 -fprofile-use=raw %s -o cross %{flags} 2>&1 | %{check}
 // RUN: %{run-s390x} ./cross
 //
 // RUN: llvm-profdata show --function=largest --counts raw/* | cat true-counts - \
@@ -43,6 +44,26 @@ APART size_t lowestScore(const struct Move *Moves, size_t End) {
   for (size_t Index = 1; Index < End; ++Index)
     // CHECK-DAG: best-element.c:[[@LINE+1]]:{{.*}} kept the best element
     Best = Moves[Best].Score < Moves[Index].Score ? Best : Index;
+  return Best;
+}
+
+static int isKnown(int Kind) {
+  static const int Known[] = {1, 100, 5000};
+  int IsAny = 0;
+  for (int Each = 0; Each < 3; ++Each)
+    IsAny |= Known[Each] == Kind;
+  return IsAny;
+}
+
+// Its loop ends in a switch, which leads back by three edges.
+APART long largestWhileKnown(const int *Values, const int *Kinds) {
+  long Best = 0, Index = 0;
+  do {
+    ++Index;
+    // CHECK-DAG: best-element.c:[[@LINE+1]]:{{.*}} kept the best element
+    if (Values[Index] > Values[Best])
+      Best = Index;
+  } while (isKnown(Kinds[Index]));
   return Best;
 }
 
@@ -90,6 +111,10 @@ int main(void) {
     }
     assert(largest(Values + Size, First - Size, End - Size) == Largest - Size);
     assert(lowestScore(Moves, End) == (size_t)Lowest);
+    int Kinds[Size] = {0};
+    for (int Index = 1; Index + 1 < End; ++Index)
+      Kinds[Index] = Index % 2 ? 100 : 5000;
+    assert(End - First < 2 || First + largestWhileKnown(Values + First, Kinds + First) == Largest);
     assert(afterLargest(Values, End) == After);
     assert(largestWhileClearing(Values, Values, End) == LastPositive);
   }
