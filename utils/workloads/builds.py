@@ -1,5 +1,6 @@
 """Compiles, links and runs one program with one set of flags."""
 import dataclasses
+import random
 import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -46,6 +47,13 @@ class Build:
 
     def link(self, *objects: Path) -> Finished:
         return run(self.link_command(*objects))
+
+    def relink(self, order: int) -> None:
+        """Order 0 is that of the sources. Each other is random, and the same for every build."""
+        objects = [self.object(source) for source in self.program.sources()]
+        if order:
+            random.Random(order).shuffle(objects)
+        self.link(*objects)
 
     def run_command(self, arguments: Sequence[Argument]) -> Command:
         words = [word if isinstance(word, str) else str(word()) for word in arguments]

@@ -4,12 +4,13 @@ import re
 import statistics
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 from .builds import Build, remove
 from .inputs import Argument
 from .layout import LLVM_TOOLS
-from .process import Command, Failure, Finished, run
+from .process import Command, Failure, Finished, in_parallel, run
 
 SIZE = str(LLVM_TOOLS / "llvm-size")
 
@@ -45,6 +46,17 @@ def time_interleaved(builds: Sequence[Build], arguments: Sequence[Argument], rou
         for build, finished in zip(order, runs):
             build.check_output(finished, expected)
             seconds[build].append(finished.cpu_seconds)
+    return seconds
+
+
+def time_over_link_orders(builds: Sequence[Build], arguments: Sequence[Argument], rounds: int,
+                          threads: int) -> dict[Build, list[float]]:
+    """Each round has an order of its own, since that alone can move a time by several percent."""
+    seconds: dict[Build, list[float]] = {build: [] for build in builds}
+    for order in reversed(range(rounds)):  # So the builds end as they were.
+        in_parallel(partial(Build.relink, order=order), builds)
+        for build, one in time_interleaved(builds, arguments, 1, threads).items():
+            seconds[build] += one
     return seconds
 
 
