@@ -19,11 +19,6 @@ static bool isWholeAtHome(const Shard &Each) {
   return isAtHome(Each) && !Each.isCovered();
 }
 
-/// After a dump, a file that no thread counts in may have been truncated.
-bool Recorder::canRead(const Shard &Each) const {
-  return hasCounts(Each) && !(IsStopped && Each.Use == Shard::Spare);
-}
-
 //===----------------------------------------------------------------------===//
 // Starting, threads and forks
 //===----------------------------------------------------------------------===//
@@ -92,7 +87,7 @@ void Recorder::dropNewCounts() {
   Loose.moveTo({});
   isolateRunning();
   for (Shard &Each : Shards) {
-    if (!canRead(Each))
+    if (!hasCounts(Each))
       continue;
     if (Each.isIsolated() || (Each.IsRunning && !Each.isInFile()))
       Each.collectNew({});
@@ -109,18 +104,10 @@ void Recorder::stop() {
   for (Shard &Each : Shards) {
     if (!hasCounts(Each) || !Each.isInFile())
       continue;
-    if (Each.IsRunning) {
-      if (Each.isIsolated())
-        Each.mute(true);
-    } else if (Each.Use == Shard::Idle) {
-      Each.vacate();
-    } else if (Each.Use != Shard::Spare) {
-      // Its place is kept, in case the file is out of reach by the next reset.
-      Shard *Keeper =
-          Each.IsAway ? nullptr : Shards.findOrMakeVacant(/*MayMove=*/true);
-      if (!Keeper || !Each.handOver(*Keeper))
-        Each.moveTo({});
-    }
+    if (!Each.IsRunning)
+      Each.leaveFile();
+    else if (Each.isIsolated())
+      Each.mute(true);
   }
   File.searchAfresh();
 }
@@ -128,12 +115,9 @@ void Recorder::stop() {
 void Recorder::reset() {
   Written.clear();
   dropNewCounts();
-  for (Shard &Each : Shards) {
-    if (IsStopped && Each.Use == Shard::Spare && File.canOpen())
-      Each.vacate();
+  for (Shard &Each : Shards)
     if (IsStopped && hasCounts(Each) && Each.isIsolated())
       Each.mute(false);
-  }
   IsStopped = false;
   followName(/*OnlyIfDeleted=*/false);
   enterFile();
@@ -160,7 +144,7 @@ bool Recorder::gatherLoose() {
 bool Recorder::gather() {
   bool Done = gatherLoose();
   for (Shard &Each : Shards) {
-    if (!canRead(Each) || isAtHome(Each))
+    if (!hasCounts(Each) || isAtHome(Each))
       continue;
     bool IsRewoundLater = Each.IsAway && !Each.IsRunning && !Each.isIsolated();
     Done &= addToUnsaved([&](Counts Sum) {
@@ -177,12 +161,10 @@ void Recorder::withdrawFromFormerFile() {
       continue;
     if (Each.isIsolated())
       Each.drain({});
-    else if (!Each.IsRunning && canRead(Each))
-      Each.rewind();
-    if (Each.Use == Shard::Idle || Each.Use == Shard::Spare)
-      Each.vacate();
     else if (!Each.IsRunning)
-      Each.moveTo({});
+      Each.rewind();
+    if (!Each.IsRunning)
+      Each.leaveFile();
   }
 }
 
@@ -213,7 +195,7 @@ void Recorder::enterFile() {
     if (!hasCounts(Each) || Each.isInFile() || Each.IsRunning)
       continue;
     if (Each.Use == Shard::Idle)
-      Each.vacate();
+      Each.leaveFile();
     else if (Shard *Spare = Supply.inFile(/*MayMove=*/true))
       Each.takeOver(*Spare);
   }
@@ -342,7 +324,7 @@ bool Recorder::addTo(Counts Sum) {
   Unsaved.addTo(Sum);
   Written.addTo(Sum);
   for (Shard &Each : Shards)
-    if (canRead(Each))
+    if (hasCounts(Each))
       Each.copyNew(Sum);
   return Done;
 }

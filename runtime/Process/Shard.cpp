@@ -59,10 +59,10 @@ bool Shard::moveTo(MappedShard Claimed) {
   return Bytes != nullptr;
 }
 
-/// \p Mapping is of the donor's place, and is moved here.
-void Shard::takePlaceOf(Shard &Donor, char *Mapping) {
+void Shard::takeOver(Shard &Donor) {
+  Donor.Use = Vacant;
   MappedShard Given = Donor.Place;
-  Given.Bytes = Mapping;
+  Donor.Bytes = nullptr;
   Donor.Place = {};
   moveTo(Given);
   if (isInFile()) {
@@ -72,28 +72,13 @@ void Shard::takePlaceOf(Shard &Donor, char *Mapping) {
   Donor.Marked.clear(/*IsToBeKnown=*/true);
 }
 
-void Shard::takeOver(Shard &Donor) {
-  Donor.Use = Vacant;
-  takePlaceOf(Donor,
-              __atomic_exchange_n(&Donor.Bytes, nullptr, __ATOMIC_RELAXED));
-}
-
-bool Shard::handOver(Shard &Keeper) {
-  char *Second = duplicateMapping(Bytes, Shape.size());
-  if (!Second)
-    return false;
-  Keeper.takePlaceOf(*this, Second);
-  Keeper.Use = Spare;
-  moveTo({});
-  return true;
-}
-
-void Shard::vacate() {
+void Shard::leaveFile() {
   if (Use == Spare)
     destroy();
   else
     moveTo({});
-  Use = Vacant;
+  if (Use == Spare || Use == Idle)
+    Use = Vacant;
 }
 
 bool Shard::run(Counts Now, Counts Before, Counts Sum,
