@@ -41,7 +41,7 @@ void control(FunctionRef<void(Binary &)> Request) {
     return;
   Own->Owners.survey(/*IsCallerRunning=*/Held.signals().mayBeInHandler());
   for (Shard &Each : Own->Shards)
-    if (Each.Use != Shard::Vacant)
+    if (Each.use() != Shard::Vacant)
       Each.ensureMark();
   Request(*Own);
 }
@@ -59,7 +59,7 @@ static void openProfile(Binary &Own) {
     Own.Profile.recordInFile();
   Shard *First = Own.Profile.start();
   if (First && Own.Shape.hasSharedCounters()) {
-    First->Use = Shard::Shared;
+    First->share();
     Own.SharedShard = First;
     __xpgo_shared_distances = First->distances();
   }

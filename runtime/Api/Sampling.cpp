@@ -27,19 +27,12 @@ static constexpr uint32_t MinSpansSoFar = 8;
 static void reseed() { Seed = processId(); }
 
 bool startSampling(Warnings &Said) {
-  constexpr unsigned MaxDigits = 9;
-  const char *Given = environment("XPGO_SAMPLE_PERIOD");
   reseed();
   runInChildren(reseed);
-  if (!Given)
-    return true;
-  const char *End = Given;
-  uint64_t Number = readNumber(End);
-  if (*End || End - Given > MaxDigits)
+  if (const char *Given = environment("XPGO_SAMPLE_PERIOD");
+      Given && !readSetting(Given, Period))
     Said.say(Warnings::Period, "ignoring XPGO_SAMPLE_PERIOD=", Given,
              "; give a number below a billion, or 0 to turn sampling off");
-  else
-    Period = Number;
   return Period != 0;
 }
 

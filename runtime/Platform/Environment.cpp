@@ -21,6 +21,16 @@ const char *environment(const char *Name) {
   return nullptr;
 }
 
+bool readSetting(const char *Setting, uint32_t &Number) {
+  constexpr int MaxDigits = 9;
+  const char *End = Setting;
+  uint64_t Found = readNumber(End);
+  if (*End || End - Setting > MaxDigits)
+    return false;
+  Number = Found;
+  return true;
+}
+
 void setEnvironment(const char *Name, const char *Value) {
   size_t Count = 0, NameSize = lengthOf(Name), ValueSize = lengthOf(Value);
   while (environ && environ[Count])

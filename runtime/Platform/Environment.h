@@ -12,6 +12,9 @@ bool isPrivileged();
 
 /// Null if it is unset, empty, or not to be trusted.
 const char *environment(const char *Name);
+/// Returns false, and leaves \p Number alone, unless the whole of \p Setting is
+/// a number below a billion.
+bool readSetting(const char *Setting, uint32_t &Number);
 /// Like setenv, without malloc. It needs a SignalGuard.
 void setEnvironment(const char *Name, const char *Value);
 

@@ -6,19 +6,6 @@
 
 namespace xpgo::runtime {
 
-static bool hasCounts(const Shard &Each) {
-  return Each.Use != Shard::Vacant && Each.Use != Shard::Inherited;
-}
-
-/// In the file that the name leads to.
-static bool isAtHome(const Shard &Each) {
-  return hasCounts(Each) && Each.isInFile() && !Each.IsAway;
-}
-
-static bool isWholeAtHome(const Shard &Each) {
-  return isAtHome(Each) && !Each.isCovered();
-}
-
 //===----------------------------------------------------------------------===//
 // Starting, threads and forks
 //===----------------------------------------------------------------------===//
@@ -27,8 +14,8 @@ Shard *Recorder::start() {
   Shard *First = takeShard();
   if (!First)
     return nullptr;
-  First->Use = Shard::Idle;
-  if (isWholeAtHome(*First) && File.recycle(First->live()))
+  First->keepIdle();
+  if (First->isWholeAtHome() && File.recycle(First->live()))
     Supply.mark(*First);
   gather();
   deposit();
@@ -56,7 +43,7 @@ void Recorder::leaveToParent() {
   Written.clear();
   Loose.dropRecent();
   if (Shard *Shared = Shards.find(
-          [](const Shard &Each) { return Each.Use == Shard::Shared; }))
+          [](const Shard &Each) { return Each.use() == Shard::Shared; }))
     renewInChild(*Shared);
 }
 
@@ -70,7 +57,7 @@ void Recorder::renewInChild(Shard &Own) {
 
 void Recorder::isolateRunning() {
   auto Needs = [](const Shard &Each) {
-    return isAtHome(Each) && Each.IsRunning && !Each.isIsolated();
+    return Each.isAtHome() && Each.isRunning() && !Each.isIsolated();
   };
   // Under %c, llvm-profdata must see every shard at all times.
   if (File.isContinuous() || !Shards.find(Needs) || !File.canOpen())
@@ -87,9 +74,9 @@ void Recorder::dropNewCounts() {
   Loose.moveTo({});
   isolateRunning();
   for (Shard &Each : Shards) {
-    if (!hasCounts(Each))
+    if (!Each.hasCounts())
       continue;
-    if (Each.isIsolated() || (Each.IsRunning && !Each.isInFile()))
+    if (Each.isIsolated() || (Each.isRunning() && !Each.isInFile()))
       Each.collectNew({});
     else // If it is running, the one count that it is updating may survive.
       Each.rewind();
@@ -102,9 +89,9 @@ void Recorder::stop() {
   dropNewCounts();
   IsStopped = true;
   for (Shard &Each : Shards) {
-    if (!hasCounts(Each) || !Each.isInFile())
+    if (!Each.hasCounts() || !Each.isInFile())
       continue;
-    if (!Each.IsRunning)
+    if (!Each.isRunning())
       Each.leaveFile();
     else if (Each.isIsolated())
       Each.mute(true);
@@ -116,7 +103,7 @@ void Recorder::reset() {
   Written.clear();
   dropNewCounts();
   for (Shard &Each : Shards)
-    if (IsStopped && hasCounts(Each) && Each.isIsolated())
+    if (IsStopped && Each.hasCounts() && Each.isIsolated())
       Each.mute(false);
   IsStopped = false;
   followName(/*OnlyIfDeleted=*/false);
@@ -144,9 +131,10 @@ bool Recorder::gatherLoose() {
 bool Recorder::gather() {
   bool Done = gatherLoose();
   for (Shard &Each : Shards) {
-    if (!hasCounts(Each) || isAtHome(Each))
+    if (!Each.hasCounts() || Each.isAtHome())
       continue;
-    bool IsRewoundLater = Each.IsAway && !Each.IsRunning && !Each.isIsolated();
+    bool IsRewoundLater =
+        Each.isAway() && !Each.isRunning() && !Each.isIsolated();
     Done &= addToUnsaved([&](Counts Sum) {
       return IsRewoundLater ? Each.copyNew(Sum) : Each.collectNew(Sum);
     });
@@ -157,13 +145,13 @@ bool Recorder::gather() {
 /// What gather() has taken. Only a running thread's shard stays in that file.
 void Recorder::withdrawFromFormerFile() {
   for (Shard &Each : Shards) {
-    if (!hasCounts(Each) || !Each.IsAway)
+    if (!Each.hasCounts() || !Each.isAway())
       continue;
     if (Each.isIsolated())
       Each.drain({});
-    else if (!Each.IsRunning)
+    else if (!Each.isRunning())
       Each.rewind();
-    if (!Each.IsRunning)
+    if (!Each.isRunning())
       Each.leaveFile();
   }
 }
@@ -173,7 +161,7 @@ bool Recorder::deposit() {
   if (Unsaved.isEmpty() || !isRecording())
     return true;
   Shard *Still = Shards.find(
-      [](const Shard &Each) { return isAtHome(Each) && !Each.IsRunning; });
+      [](const Shard &Each) { return Each.isAtHome() && !Each.isRunning(); });
   Still = Still ? Still : Supply.inFile(/*MayMove=*/true);
   if (!Still)
     return false;
@@ -192,15 +180,15 @@ void Recorder::enterFile() {
   if (!isRecording() || !IsDeposited)
     return;
   for (Shard &Each : Shards) {
-    if (!hasCounts(Each) || Each.isInFile() || Each.IsRunning)
+    if (!Each.hasCounts() || Each.isInFile() || Each.isRunning())
       continue;
-    if (Each.Use == Shard::Idle)
+    if (Each.use() == Shard::Idle)
       Each.leaveFile();
     else if (Shard *Spare = Supply.inFile(/*MayMove=*/true))
       Each.takeOver(*Spare);
   }
   // It is through a shard that the process holds the file, and sees it move.
-  if (!Shards.find(isAtHome))
+  if (!Shards.find(&Shard::isAtHome))
     Supply.inFile(/*MayMove=*/true);
 }
 
@@ -209,7 +197,7 @@ void Recorder::rename(const char *Pattern, const PathText &Folder,
   if (File.propose(Pattern, Folder)) {
     isolateRunning();
     for (Shard &Each : Shards)
-      Each.IsAway = Each.isInFile();
+      Each.noteAway();
     Unsaved.absorb(Written);
   }
   File.accept(/*IsDescriptor=*/Kind == Descriptor);
@@ -228,7 +216,7 @@ void Recorder::followName(bool OnlyIfDeleted) {
   // A new thread may have made the new file already.
   FileStatus Named = File.status();
   auto IsLeft = [&](const Shard &Each) {
-    return isAtHome(Each) && Each.place().In != Named.Identity;
+    return Each.isAtHome() && Each.place().In != Named.Identity;
   };
   Shard *Sample = Shards.find(IsLeft);
   if (!Sample || !File.hasLost(Sample->place().In, Named) ||
@@ -238,7 +226,8 @@ void Recorder::followName(bool OnlyIfDeleted) {
     Each.ensureMark();
   File.visitMoved(Sample->place(), [&] { isolateRunning(); });
   for (Shard &Each : Shards)
-    Each.IsAway |= IsLeft(Each);
+    if (IsLeft(Each))
+      Each.noteAway();
   Unsaved.absorb(Written);
   enterFile();
 }
@@ -251,9 +240,9 @@ void Recorder::followName(bool OnlyIfDeleted) {
 void Recorder::addUp(Counts Sum) {
   Unsaved.addTo(Sum);
   for (Shard &Each : Shards) {
-    if (!isAtHome(Each) || !Each.isCovered())
+    if (!Each.isAtHome() || !Each.isCovered())
       continue;
-    if (!Each.IsRunning || Each.cover())
+    if (!Each.isRunning() || Each.cover())
       Each.drain(Sum);
   }
   File.recycle(Sum);
@@ -263,7 +252,7 @@ bool Recorder::save(bool IsLast) {
   bool Done = gather();
   bool HasCovered = false;
   for (Shard &Each : Shards) {
-    if (!isAtHome(Each))
+    if (!Each.isAtHome())
       continue;
     HasCovered |= Each.isCovered();
     if (!IsLast)
@@ -272,16 +261,17 @@ bool Recorder::save(bool IsLast) {
       Each.collectNew({});
   }
 
-  Shard *Own = Shards.find(
-      [](const Shard &Each) { return isWholeAtHome(Each) && !Each.IsRunning; });
+  Shard *Own = Shards.find([](const Shard &Each) {
+    return Each.isWholeAtHome() && !Each.isRunning();
+  });
   bool IsAdded =
-      !Own && !HasCovered && Unsaved.isEmpty() && Shards.find(isAtHome);
+      !Own && !HasCovered && Unsaved.isEmpty() && Shards.find(&Shard::isAtHome);
   if (!Own && !IsAdded)
     IsAdded = File.addToSum([&](Counts Sum) { addUp(Sum); });
   // The program may have lost the right to open files. Racing with a thread is
   // then better than losing the counts.
   if (!Own && !IsAdded)
-    Own = Shards.find(isWholeAtHome);
+    Own = Shards.find(&Shard::isWholeAtHome);
   if (Own) {
     addUp(Own->live());
     Own->clearCaches();
@@ -310,7 +300,7 @@ void Recorder::finish() {
     // Without a mark a child cannot tell which counts are its own, and without
     // its rights it could make no file for them.
     auto IsUnmarked = [](const Shard &Each) {
-      return hasCounts(Each) && !Each.isMarked();
+      return Each.hasCounts() && !Each.isMarked();
     };
     if (File.name().process() && !Shards.find(IsUnmarked) &&
         File.canOpenByName())
@@ -324,7 +314,7 @@ bool Recorder::addTo(Counts Sum) {
   Unsaved.addTo(Sum);
   Written.addTo(Sum);
   for (Shard &Each : Shards)
-    if (hasCounts(Each))
+    if (Each.hasCounts())
       Each.copyNew(Sum);
   return Done;
 }

@@ -22,6 +22,11 @@ void *Shard::foreignCache() const {
 
 void Shard::clearCaches() const { replaceWithZeros(Caches, cachesSize(Shape)); }
 
+void Shard::leaveToParent() {
+  if (Use != Shared)
+    Use = Use == Owned ? Inherited : Vacant;
+}
+
 /// Its bytes must have been replaced, or given away.
 void Shard::forgetPlace() {
   Place.Bytes = nullptr;

@@ -19,6 +19,15 @@
 
 namespace xpgo::runtime {
 
+class Shard;
+
+/// What Threads keeps in each shard.
+struct ThreadLink {
+  uintptr_t Owner = 0; ///< The descriptor of the shard's thread.
+  format::ThreadSlot *Slot = nullptr;
+  Shard *NextOfSameHash = nullptr;
+};
+
 class Shard {
 public:
   enum UseKind : uint8_t {
@@ -31,12 +40,15 @@ public:
   };
 
   /// \p Caches is cachesSize() of zeroed pages.
-  Shard(const Layout &Shape, ProfileFile &File, char *Caches)
-      : Shape(Shape), File(File), Caches(Caches), Marked(Shape) {}
+  Shard(const Layout &Shape, ProfileFile &File, char *Caches, Shard *Next)
+      : Next(Next), Shape(Shape), File(File), Caches(Caches), Marked(Shape) {}
   static size_t cachesSize(const Layout &Shape);
   static void *operator new(size_t, Shard *Place) { return Place; }
   /// Unmaps it. No code may be able to count in it any more.
   void destroy();
+
+  Shard *next() const { return Next; }
+  ThreadLink &link() { return Link; }
 
   Counts live() const { return {Shape, Bytes}; }
   const format::Distances &distances() const { return Distances; }
@@ -44,6 +56,26 @@ public:
   void *foreignCache() const;
   /// After its sites have changed, or what their targets' addresses mean.
   void clearCaches() const;
+
+  UseKind use() const { return Use; }
+  bool hasCounts() const { return Use != Vacant && Use != Inherited; }
+  void keepSpare() { Use = Spare; }
+  void keepIdle() { Use = Idle; }
+  void assign() { Use = Owned; }
+  void share() { Use = Shared; }
+  /// In the child of a fork: an Owned shard is Inherited, until disown().
+  void leaveToParent();
+  void disown() { Use = Vacant; }
+
+  /// Whether a thread could be in the middle of an update, when last asked.
+  bool isRunning() const { return IsRunning; }
+  void noteRunning(bool Is) { IsRunning = Is; }
+  /// Whether it is in a file that the profile's name no longer leads to.
+  bool isAway() const { return IsAway; }
+  void noteAway() { IsAway = isInFile(); }
+  /// Whether it has counts in the file that the name does lead to.
+  bool isAtHome() const { return hasCounts() && isInFile() && !IsAway; }
+  bool isWholeAtHome() const { return isAtHome() && !isCovered(); }
 
   bool hasAddress() const { return Bytes != nullptr; }
   unsigned numMappings() const {
@@ -86,23 +118,16 @@ public:
   bool hasMarkedBits();
   void moveMarkedBits(Counts Sum);
 
-  UseKind Use = Vacant;
-  /// It is in a file that the profile's name no longer leads to.
-  bool IsAway = false;
-  /// Whether a thread could be in the middle of an update, when last asked.
-  bool IsRunning = false;
-  Shard *Next = nullptr;
-
-  // These belong to Threads.
-  uintptr_t Owner = 0; ///< The descriptor of its thread.
-  format::ThreadSlot *Slot = nullptr;
-  Shard *NextOfSameHash = nullptr;
-
 private:
   Counts baseline() const { return {Shape, Place.Baseline}; }
   bool run(Counts Now, Counts Before, Counts Sum, Transfer::Settling) const;
   void forgetPlace();
 
+  UseKind Use = Vacant;
+  bool IsAway = false;
+  bool IsRunning = false;
+  Shard *Next;
+  ThreadLink Link;
   const Layout &Shape;
   ProfileFile &File;
   char *Caches;

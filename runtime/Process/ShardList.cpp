@@ -29,7 +29,7 @@ ShardList::~ShardList() {
 
 Shard *ShardList::findOrMakeVacant(bool MayMove) {
   if (Shard *Found = find([&](Shard &Each) {
-        return Each.Use == Shard::Vacant && !(MayMove && Each.hasAddress());
+        return Each.use() == Shard::Vacant && !(MayMove && Each.hasAddress());
       }))
     return Found;
   if (!Newest || Newest->NumUsed == Newest->Capacity) {
@@ -44,8 +44,7 @@ Shard *ShardList::findOrMakeVacant(bool MayMove) {
   char *Caches = reinterpret_cast<char *>(Newest) +
                  blockSize(Newest->Capacity) -
                  (Index + 1) * Shard::cachesSize(Shape);
-  auto *Made = new (Newest->shards() + Index) Shard(Shape, File, Caches);
-  Made->Next = First;
+  auto *Made = new (Newest->shards() + Index) Shard(Shape, File, Caches, First);
   __atomic_store_n(&First, Made, __ATOMIC_RELEASE);
   return Made;
 }

@@ -19,7 +19,7 @@ public:
   struct Iterator {
     Shard *Current;
     Shard &operator*() const { return *Current; }
-    void operator++() { Current = Current->Next; }
+    void operator++() { Current = Current->next(); }
     bool operator==(const Iterator &) const = default;
   };
   Iterator begin() const { return {First}; }
@@ -29,8 +29,11 @@ public:
   template <typename Predicate> Shard *find(Predicate Test) const {
     Shard *Each = First;
     while (Each && !Test(*Each))
-      Each = Each->Next;
+      Each = Each->next();
     return Each;
+  }
+  Shard *find(bool (Shard::*Test)() const) const {
+    return find([&](const Shard &Each) { return (Each.*Test)(); });
   }
   /// Null if there is no memory. One that \p MayMove has no address yet, since
   /// a fibre that has outlived its thread may hold any that was in use.

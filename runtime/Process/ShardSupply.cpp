@@ -46,7 +46,7 @@ bool ShardSupply::mark(Shard &InFile, Counts NewCounts) {
 
 Shard *ShardSupply::inFile(bool MayMove) {
   if (Shard *Found = Shards.find([](Shard &Each) {
-        return Each.Use == Shard::Spare && Each.isInFile() && !Each.IsAway;
+        return Each.use() == Shard::Spare && Each.isAtHome();
       }))
     return Found;
   Shard *New = Shards.findOrMakeVacant(MayMove);
@@ -54,7 +54,8 @@ Shard *ShardSupply::inFile(bool MayMove) {
   if (!Claimed.Bytes)
     return nullptr;
   New->moveTo(Claimed);
-  New->Use = MayMove ? Shard::Spare : Shard::Vacant;
+  if (MayMove)
+    New->keepSpare();
   if (New->place().HasEarlierCounts)
     mark(*New);
   return New;
@@ -76,8 +77,8 @@ void ShardSupply::renewInChild(Shard &Own, bool WantsFile) {
   bool Marks = Shape.size() <= Small || IsControlled;
   MappedShard Claimed = WantsFile ? claim(/*Checks=*/Marks) : MappedShard();
   // After setuid or chroot, the parent's shard is the only way into the file.
-  bool Shares = WantsFile && !Claimed.Bytes && Own.isInFile() && !Own.IsAway &&
-                !Own.isCovered() && !File.canOpen();
+  bool Shares =
+      WantsFile && !Claimed.Bytes && Own.isWholeAtHome() && !File.canOpen();
   if (!Shares)
     Own.moveTo(Claimed);
   if ((Shares || Own.place().HasEarlierCounts) && (Marks || Own.isCovered()))

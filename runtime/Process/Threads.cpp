@@ -13,28 +13,29 @@ Shard *&Threads::chainOf(uintptr_t Owner) const {
 Shard *Threads::findOwn() const {
   uintptr_t Caller = threadDescriptor();
   Shard *Each = __atomic_load_n(&chainOf(Caller), __ATOMIC_ACQUIRE);
-  while (Each && __atomic_load_n(&Each->Owner, __ATOMIC_ACQUIRE) != Caller)
-    Each = __atomic_load_n(&Each->NextOfSameHash, __ATOMIC_ACQUIRE);
+  while (Each &&
+         __atomic_load_n(&Each->link().Owner, __ATOMIC_ACQUIRE) != Caller)
+    Each = __atomic_load_n(&Each->link().NextOfSameHash, __ATOMIC_ACQUIRE);
   return Each;
 }
 
 void Threads::chain(Shard &Joining) {
-  Shard *&First = chainOf(Joining.Owner);
-  __atomic_store_n(&Joining.NextOfSameHash, First, __ATOMIC_RELEASE);
+  Shard *&First = chainOf(Joining.link().Owner);
+  __atomic_store_n(&Joining.link().NextOfSameHash, First, __ATOMIC_RELEASE);
   __atomic_store_n(&First, &Joining, __ATOMIC_RELEASE);
 }
 
-void Threads::unchain(const Shard &Leaving) {
-  Shard **Link = &chainOf(Leaving.Owner);
+void Threads::unchain(Shard &Leaving) {
+  Shard **Link = &chainOf(Leaving.link().Owner);
   while (*Link != &Leaving)
-    Link = &(*Link)->NextOfSameHash;
-  __atomic_store_n(Link, Leaving.NextOfSameHash, __ATOMIC_SEQ_CST);
+    Link = &(*Link)->link().NextOfSameHash;
+  __atomic_store_n(Link, Leaving.link().NextOfSameHash, __ATOMIC_SEQ_CST);
 }
 
 void Threads::assignToCaller(Shard &Taken) {
   Watch.learn();
-  Taken.Use = Shard::Owned;
-  __atomic_store_n(&Taken.Owner, threadDescriptor(), __ATOMIC_RELEASE);
+  Taken.assign();
+  __atomic_store_n(&Taken.link().Owner, threadDescriptor(), __ATOMIC_RELEASE);
   chain(Taken);
 }
 
@@ -49,8 +50,8 @@ ThreadSlot *Threads::freeSlotFor(const void *ThreadPointer) const {
   return nullptr;
 }
 
-bool Threads::canTakeSlot(const Shard &Own, const void *ThreadPointer) const {
-  return ThreadPointer && !Own.Slot && freeSlotFor(ThreadPointer);
+bool Threads::canTakeSlot(Shard &Own, const void *ThreadPointer) const {
+  return ThreadPointer && !Own.link().Slot && freeSlotFor(ThreadPointer);
 }
 
 static uintptr_t exchangeHolder(ThreadSlot *Slot, uintptr_t New) {
@@ -61,32 +62,32 @@ static uintptr_t exchangeHolder(ThreadSlot *Slot, uintptr_t New) {
 void Threads::takeSlot(Shard &Own, const void *ThreadPointer) const {
   if (!canTakeSlot(Own, ThreadPointer))
     return;
-  Own.Slot = freeSlotFor(ThreadPointer);
-  Own.Slot->Shard = Own.distances();
-  exchangeHolder(Own.Slot, reinterpret_cast<uintptr_t>(ThreadPointer));
+  Own.link().Slot = freeSlotFor(ThreadPointer);
+  Own.link().Slot->Shard = Own.distances();
+  exchangeHolder(Own.link().Slot, reinterpret_cast<uintptr_t>(ThreadPointer));
 }
 
 bool Threads::releaseIfEnded(Shard &Held) {
-  if (Held.Use != Shard::Owned || !Watch.hasEnded(Held.Owner))
+  if (Held.use() != Shard::Owned || !Watch.hasEnded(Held.link().Owner))
     return false;
   // A new thread may get the descriptor at any time, and find the shard with no
   // lock. So it is hidden first, and then the question is asked again.
-  uintptr_t Holder = exchangeHolder(Held.Slot, 0);
+  uintptr_t Holder = exchangeHolder(Held.link().Slot, 0);
   unchain(Held);
-  if (!Watch.hasEnded(Held.Owner)) {
-    exchangeHolder(Held.Slot, Holder);
+  if (!Watch.hasEnded(Held.link().Owner)) {
+    exchangeHolder(Held.link().Slot, Holder);
     chain(Held);
     return false;
   }
-  __atomic_store_n(&Held.Owner, 0, __ATOMIC_RELEASE);
-  Held.Slot = nullptr;
-  Held.Use = Shard::Idle;
+  __atomic_store_n(&Held.link().Owner, 0, __ATOMIC_RELEASE);
+  Held.link().Slot = nullptr;
+  Held.keepIdle();
   return true;
 }
 
 Shard *Threads::findIdle() {
   Shard *Found =
-      Shards.find([](Shard &Each) { return Each.Use == Shard::Idle; });
+      Shards.find([](Shard &Each) { return Each.use() == Shard::Idle; });
   constexpr unsigned MaxQuestions = 64;
   Shard *First = Shards.begin().Current, *Start = NextToAsk ? NextToAsk : First;
   Shard *Each = Start;
@@ -94,7 +95,7 @@ Shard *Threads::findIdle() {
     // The next search starts here again: brief threads tend to share a shard.
     NextToAsk = Each;
     Found = releaseIfEnded(*Each) ? Each : nullptr;
-    Each = Each->Next ? Each->Next : First;
+    Each = Each->next() ? Each->next() : First;
     Each = Each == Start ? nullptr : Each;
   }
   return Found;
@@ -103,12 +104,12 @@ Shard *Threads::findIdle() {
 void Threads::survey(bool IsCallerRunning) {
   for (Shard &Each : Shards) {
     releaseIfEnded(Each);
-    if (Each.Use == Shard::Owned)
-      Each.IsRunning = IsCallerRunning || Each.Owner != threadDescriptor();
-    else if (Each.Use == Shard::Shared)
-      Each.IsRunning = IsCallerRunning || !isOnlyThread();
+    if (Each.use() == Shard::Owned)
+      Each.noteRunning(IsCallerRunning ||
+                       Each.link().Owner != threadDescriptor());
     else
-      Each.IsRunning = false;
+      Each.noteRunning(Each.use() == Shard::Shared &&
+                       (IsCallerRunning || !isOnlyThread()));
   }
 }
 
@@ -117,22 +118,21 @@ void Threads::leaveToParent() {
     if (First)
       First = nullptr;
   for (Shard &Each : Shards) {
-    exchangeHolder(Each.Slot, 0);
-    Each.Slot = nullptr;
-    if (Each.Use != Shard::Shared)
-      Each.Use = Each.Use == Shard::Owned ? Shard::Inherited : Shard::Vacant;
+    exchangeHolder(Each.link().Slot, 0);
+    Each.link().Slot = nullptr;
+    Each.leaveToParent();
   }
 }
 
 Shard *Threads::keepOnlyCaller() {
   Shard *Own = nullptr;
   for (Shard &Each : Shards) {
-    if (Each.Use != Shard::Inherited)
+    if (Each.use() != Shard::Inherited)
       continue;
-    Each.Use = Shard::Vacant;
-    if (Each.Owner == threadDescriptor())
+    Each.disown();
+    if (Each.link().Owner == threadDescriptor())
       Own = &Each;
-    Each.Owner = 0;
+    Each.link().Owner = 0;
   }
   if (Own)
     assignToCaller(*Own);

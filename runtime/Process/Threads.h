@@ -26,14 +26,14 @@ public:
   /// thread is moving in its chain.
   Shard *findOwn() const;
   /// Whether takeSlot() would save the thread from asking again.
-  bool canTakeSlot(const Shard &Own, const void *ThreadPointer) const;
+  bool canTakeSlot(Shard &Own, const void *ThreadPointer) const;
 
   void assignToCaller(Shard &Taken);
   void takeSlot(Shard &Own, const void *ThreadPointer) const;
   /// A shard whose thread has ended. It looks at only so many, since each takes
   /// a system call.
   Shard *findIdle();
-  /// Finds all that have ended, and sets each shard's IsRunning.
+  /// Finds all that have ended, and tells each shard whether it is running.
   void survey(bool IsCallerRunning);
 
   /// In the child of a fork, before it is known which thread came along.
@@ -45,7 +45,7 @@ private:
   static constexpr uint32_t HashBits = 8;
   Shard *&chainOf(uintptr_t Owner) const;
   void chain(Shard &Joining);
-  void unchain(const Shard &Leaving);
+  void unchain(Shard &Leaving);
   format::ThreadSlot *freeSlotFor(const void *ThreadPointer) const;
   bool releaseIfEnded(Shard &Held);
 

@@ -41,19 +41,14 @@ void ProfileFile::setContinuous(bool IsTo) {
 
 void ProfileFile::chooseBudget() {
   // No later run uses the shards of a name with %p.
-  uint64_t MiB = Name->process() ? 128 : 2048;
-  Pool.SparesDisk = true;
-  if (const char *Given = environment("XPGO_DISK_BUDGET_MB")) {
-    const char *End = Given;
-    uint64_t Number = readNumber(End);
-    Pool.SparesDisk = *End || End - Given > 9;
-    MiB = Pool.SparesDisk ? MiB : Number;
-    if (Pool.SparesDisk)
-      Said.say(Warnings::Budget, "ignoring XPGO_DISK_BUDGET_MB=", Given,
-               "; give a number of MiB");
-  }
-  Pool.Budget = IsContinuous ? UINT64_MAX : MiB << 20;
-  Pool.SparesDisk &= !IsContinuous;
+  uint32_t MiB = Name->process() ? 128 : 2048;
+  const char *Given = environment("XPGO_DISK_BUDGET_MB");
+  bool IsSet = Given && readSetting(Given, MiB);
+  if (Given && !IsSet)
+    Said.say(Warnings::Budget, "ignoring XPGO_DISK_BUDGET_MB=", Given,
+             "; give a number of MiB");
+  Pool.Budget = IsContinuous ? UINT64_MAX : uint64_t{MiB} << 20;
+  Pool.SparesDisk = !IsSet && !IsContinuous;
 }
 
 void ProfileFile::complain(int Error) {

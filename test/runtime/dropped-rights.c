@@ -6,6 +6,9 @@
 // DEFINE: %{play} = rm -rf profiles && ./a.out $how 2>&1 | count 0
 // RUN: for how in master worker jail; do %{play} && %{stored} profiles %{facts} || exit 1; done
 
+// Between a dump and a reset, the master has no shard.
+// RUN: how=dumped && %{play} && %{stored} profiles %{facts} afterReset=1
+
 // Past the budget, and in a file of the master's.
 // RUN: how=worker && export XPGO_DISK_BUDGET_MB=0 && %{play} && %{merged} profiles %{facts}
 // RUN: unset XPGO_DISK_BUDGET_MB && export LLVM_PROFILE_FILE=profiles/%%p-%%m.profraw
@@ -21,6 +24,7 @@
 #ifdef LIBRARY
 LEAF(serve)
 #else
+#include "Inputs/interface.h"
 #include "work.h"
 #include <fcntl.h>
 #include <pthread.h>
@@ -34,6 +38,7 @@ LEAF(serve)
 
 enum { NumWorkers = 3, NumThreads = 4, Calls = 100000 };
 
+LEAF(afterReset)
 void serve(void);
 static pthread_barrier_t *Together;
 
@@ -68,11 +73,17 @@ static void makeBarrier(int Count) {
 
 int main(int Argc, char **Argv) {
   int InWorker = !strcmp(Argv[1], "worker"), InTurns = !strcmp(Argv[1], "turns");
+  int Dumps = !strcmp(Argv[1], "dumped");
   int Own = strcmp(Argv[1], "reuse") ? -1 : open("own", O_CREAT | O_RDWR, 0666);
   makeBarrier(InTurns ? NumThreads : NumWorkers * NumThreads);
   if (!InWorker) {
     dropRights(!strcmp(Argv[1], "jail"));
     allowProfiles(0);
+  }
+  if (Dumps) {
+    assert(__llvm_profile_dump() == 0);
+    __llvm_profile_reset_counters();
+    afterReset();
   }
   for (int Number = Own + 1; Own >= 0 && Number < 1000; ++Number)
     dup2(Own, Number);
@@ -94,5 +105,7 @@ int main(int Argc, char **Argv) {
   while (wait(0) > 0) {
   }
   allowProfiles(1);
+  if (Dumps)
+    _exit(0);
 }
 #endif
