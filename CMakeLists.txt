@@ -6,7 +6,7 @@ if(NOT CMAKE_CXX_COMPILER AND NOT DEFINED ENV{CXX})
   set(CMAKE_C_COMPILER "${XPGO_CLANG}")
   set(CMAKE_CXX_COMPILER "${XPGO_CLANGXX}")
 endif()
-project(xpgo VERSION 0.3.1 LANGUAGES C CXX)
+project(xpgo VERSION 0.3.2 LANGUAGES C CXX)
 
 # The libraries that LLVM links, such as zlib, may be in its own prefix.
 ask_llvm_config("${XPGO_LLVM_CONFIG}" --prefix LLVMPrefix)

@@ -6,10 +6,10 @@
 //
 //   if (A[I] > Value) Best = I, Value = A[I];
 //
-// LLVM sees that for a pointer, but not for an index.
+// LLVM sees that in `*P > *Best`, but not with an index or a field.
 //
 // 1. Take a loop of one block that writes no memory, but for its counters.
-// 2. Find an index that a select either keeps or replaces with a candidate.
+// 2. Find an index or pointer that a select keeps or replaces with a candidate.
 // 3. Find two loads whose addresses differ only in using those two.
 //
 //===----------------------------------------------------------------------===//

@@ -47,6 +47,16 @@ APART size_t lowestScore(const struct Move *Moves, size_t End) {
   return Best;
 }
 
+// Both the pointer and its field are kept.
+APART int lowestByPointer(const struct Move *const *Moves, int End) {
+  int Best = 0;
+  for (int Index = 1; Index < End; ++Index)
+    // CHECK-DAG: best-element.c:[[@LINE+2]]:{{.*}} kept the best element
+    // CHECK-DAG: best-element.c:[[@LINE+1]]:{{.*}} kept the best element
+    Best = Moves[Best]->Score < Moves[Index]->Score ? Best : Index;
+  return Best;
+}
+
 static int isKnown(int Kind) {
   static const int Known[] = {1, 100, 5000};
   int IsAny = 0;
@@ -92,9 +102,11 @@ int main(void) {
   for (int Run = 0; Run < 20000; ++Run) {
     int Values[Size];
     struct Move Moves[Size];
+    const struct Move *Pointers[Size];
     for (int Index = 0; Index < Size; ++Index) {
       Values[Index] = rand() % 50 - 25;
       Moves[Index].Score = Values[Index] ? (float)Values[Index] : NAN;
+      Pointers[Index] = &Moves[Index];
     }
     const volatile int *Plain = Values;
     const volatile struct Move *PlainMoves = Moves;
@@ -111,6 +123,7 @@ int main(void) {
     }
     assert(largest(Values + Size, First - Size, End - Size) == Largest - Size);
     assert(lowestScore(Moves, End) == (size_t)Lowest);
+    assert(lowestByPointer(Pointers, End) == Lowest);
     int Kinds[Size] = {0};
     for (int Index = 1; Index + 1 < End; ++Index)
       Kinds[Index] = Index % 2 ? 100 : 5000;
