@@ -90,6 +90,10 @@ bool moveMapping(void *Mapping, size_t Size, void *Address) {
                     MREMAP_MAYMOVE | MREMAP_FIXED, Address) != -1;
 }
 
+char *duplicateMapping(void *Mapping, size_t Size) {
+  return toAddress(systemCall(SYS_mremap, Mapping, 0, Size, MREMAP_MAYMOVE, 0));
+}
+
 Pages::Pages(size_t Size, Timing When) : Size(Size) {
   if (When == AtOnce)
     provide();

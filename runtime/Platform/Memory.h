@@ -34,6 +34,8 @@ void replaceWithZeros(void *Memory, size_t Size);
 
 /// Replaces what is at \p Address in one step. If it fails, that may be gone.
 bool moveMapping(void *Mapping, size_t Size, void *Address);
+/// A second mapping of the same part of a file. Emulators cannot make one.
+char *duplicateMapping(void *Mapping, size_t Size);
 
 /// Zeroed pages that last no longer than it does.
 struct Pages {

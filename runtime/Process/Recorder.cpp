@@ -6,6 +6,11 @@
 
 namespace xpgo::runtime {
 
+/// After a dump, a file that no thread counts in may have been truncated.
+bool Recorder::canRead(const Shard &Each) const {
+  return Each.hasCounts() && !(IsStopped && Each.use() == Shard::Spare);
+}
+
 //===----------------------------------------------------------------------===//
 // Starting, threads and forks
 //===----------------------------------------------------------------------===//
@@ -74,7 +79,7 @@ void Recorder::dropNewCounts() {
   Loose.moveTo({});
   isolateRunning();
   for (Shard &Each : Shards) {
-    if (!Each.hasCounts())
+    if (!canRead(Each))
       continue;
     if (Each.isIsolated() || (Each.isRunning() && !Each.isInFile()))
       Each.collectNew({});
@@ -91,10 +96,18 @@ void Recorder::stop() {
   for (Shard &Each : Shards) {
     if (!Each.hasCounts() || !Each.isInFile())
       continue;
-    if (!Each.isRunning())
-      Each.leaveFile();
-    else if (Each.isIsolated())
-      Each.mute(true);
+    if (Each.isRunning()) {
+      if (Each.isIsolated())
+        Each.mute(true);
+    } else if (Each.use() == Shard::Idle) {
+      Each.vacate();
+    } else if (Each.use() != Shard::Spare) {
+      // Its place is kept, in case the file is out of reach by the next reset.
+      Shard *Keeper =
+          Each.isAway() ? nullptr : Shards.findOrMakeVacant(/*MayMove=*/true);
+      if (!Keeper || !Each.handOver(*Keeper))
+        Each.moveTo({});
+    }
   }
   File.searchAfresh();
 }
@@ -102,9 +115,12 @@ void Recorder::stop() {
 void Recorder::reset() {
   Written.clear();
   dropNewCounts();
-  for (Shard &Each : Shards)
+  for (Shard &Each : Shards) {
+    if (IsStopped && Each.use() == Shard::Spare && File.canOpen())
+      Each.vacate();
     if (IsStopped && Each.hasCounts() && Each.isIsolated())
       Each.mute(false);
+  }
   IsStopped = false;
   followName(/*OnlyIfDeleted=*/false);
   enterFile();
@@ -131,7 +147,7 @@ bool Recorder::gatherLoose() {
 bool Recorder::gather() {
   bool Done = gatherLoose();
   for (Shard &Each : Shards) {
-    if (!Each.hasCounts() || Each.isAtHome())
+    if (!canRead(Each) || Each.isAtHome())
       continue;
     bool IsRewoundLater =
         Each.isAway() && !Each.isRunning() && !Each.isIsolated();
@@ -149,10 +165,12 @@ void Recorder::withdrawFromFormerFile() {
       continue;
     if (Each.isIsolated())
       Each.drain({});
-    else if (!Each.isRunning())
+    else if (!Each.isRunning() && canRead(Each))
       Each.rewind();
-    if (!Each.isRunning())
-      Each.leaveFile();
+    if (Each.use() == Shard::Idle || Each.use() == Shard::Spare)
+      Each.vacate();
+    else if (!Each.isRunning())
+      Each.moveTo({});
   }
 }
 
@@ -183,7 +201,7 @@ void Recorder::enterFile() {
     if (!Each.hasCounts() || Each.isInFile() || Each.isRunning())
       continue;
     if (Each.use() == Shard::Idle)
-      Each.leaveFile();
+      Each.vacate();
     else if (Shard *Spare = Supply.inFile(/*MayMove=*/true))
       Each.takeOver(*Spare);
   }
@@ -314,7 +332,7 @@ bool Recorder::addTo(Counts Sum) {
   Unsaved.addTo(Sum);
   Written.addTo(Sum);
   for (Shard &Each : Shards)
-    if (Each.hasCounts())
+    if (canRead(Each))
       Each.copyNew(Sum);
   return Done;
 }

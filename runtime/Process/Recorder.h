@@ -59,6 +59,7 @@ public:
 
 private:
   bool isRecording() const { return RecordsInFile && !IsStopped; }
+  bool canRead(const Shard &Each) const;
   bool addToUnsaved(FunctionRef<bool(Counts)> Add);
   void isolateRunning();
   void dropNewCounts();

@@ -64,10 +64,10 @@ bool Shard::moveTo(MappedShard Claimed) {
   return Bytes != nullptr;
 }
 
-void Shard::takeOver(Shard &Donor) {
-  Donor.Use = Vacant;
+/// \p Mapping is of the donor's place, and is moved here.
+void Shard::takePlaceOf(Shard &Donor, char *Mapping) {
   MappedShard Given = Donor.Place;
-  Donor.Bytes = nullptr;
+  Given.Bytes = Mapping;
   Donor.Place = {};
   moveTo(Given);
   if (isInFile()) {
@@ -77,13 +77,28 @@ void Shard::takeOver(Shard &Donor) {
   Donor.Marked.clear(/*IsToBeKnown=*/true);
 }
 
-void Shard::leaveFile() {
+void Shard::takeOver(Shard &Donor) {
+  Donor.Use = Vacant;
+  takePlaceOf(Donor,
+              __atomic_exchange_n(&Donor.Bytes, nullptr, __ATOMIC_RELAXED));
+}
+
+bool Shard::handOver(Shard &Keeper) {
+  char *Second = duplicateMapping(Bytes, Shape.size());
+  if (!Second)
+    return false;
+  Keeper.takePlaceOf(*this, Second);
+  Keeper.Use = Spare;
+  moveTo({});
+  return true;
+}
+
+void Shard::vacate() {
   if (Use == Spare)
     destroy();
   else
     moveTo({});
-  if (Use == Spare || Use == Idle)
-    Use = Vacant;
+  Use = Vacant;
 }
 
 bool Shard::run(Counts Now, Counts Before, Counts Sum,

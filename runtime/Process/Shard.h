@@ -87,7 +87,7 @@ public:
   bool isIsolated() const { return IsIsolated; }
   const MappedShard &place() const { return Place; }
 
-  // These three drop its counts, and keep its address if it has one, since
+  // These four drop its counts, and keep its address if it has one, since
   // frames hold that. No thread may be counting in it.
 
   /// If \p Claimed is null or cannot be moved here, it is left in memory.
@@ -95,8 +95,9 @@ public:
   bool moveTo(MappedShard Claimed);
   /// The same with the place, counts and mark of \p Donor, a Spare.
   void takeOver(Shard &Donor);
-  /// It is left in memory if code may count in it again, and otherwise Vacant.
-  void leaveFile();
+  /// Leaves its place to \p Keeper, which has no address. False if it cannot.
+  bool handOver(Shard &Keeper);
+  void vacate();
 
   // A null Sum drops the counts. Those that return a bool say whether there
   // were any.
@@ -122,6 +123,7 @@ private:
   Counts baseline() const { return {Shape, Place.Baseline}; }
   bool run(Counts Now, Counts Before, Counts Sum, Transfer::Settling) const;
   void forgetPlace();
+  void takePlaceOf(Shard &Donor, char *Mapping);
 
   UseKind Use = Vacant;
   bool IsAway = false;

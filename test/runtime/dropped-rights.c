@@ -6,7 +6,7 @@
 // DEFINE: %{play} = rm -rf profiles && ./a.out $how 2>&1 | count 0
 // RUN: for how in master worker jail; do %{play} && %{stored} profiles %{facts} || exit 1; done
 
-// Between a dump and a reset, the master has no shard.
+// The master dumps and resets after it has dropped them.
 // RUN: how=dumped && %{play} && %{stored} profiles %{facts} afterReset=1
 
 // Past the budget, and in a file of the master's.
