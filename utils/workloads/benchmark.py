@@ -19,7 +19,7 @@ from . import cross, large, library, profiles, scaling, staleness
 from .builds import Build, make
 from .layout import CLANG, PROFDATA, WORK
 from .measurement import (SIZE, code_size, count_instructions, peak_memory, time_interleaved,
-                          time_over_link_orders, time_ratio)
+                          time_ratio)
 from .process import in_parallel, require, run
 from .programs import PORTABLE, PROGRAMS, Program, Workload
 from .report import Report, Summary, Table
@@ -138,8 +138,8 @@ class ProgramBenchmark:
         """Returns each row's CPU time over the plain build's."""
         builds, plain = list(rows.values()), rows[PLAIN]
         print(f"{workload.name}: timing", file=sys.stderr)
-        seconds = time_over_link_orders(builds, workload.measured, self.options.repeats,
-                                        workload.threads)
+        seconds = time_interleaved(builds, workload.measured, self.options.repeats,
+                                   workload.threads, relinks=True)
         counts = self.count(workload, builds) if self.options.instructions else {}
 
         def in_time(build: Build, base: Build) -> float:

@@ -33,11 +33,16 @@ def run_together(builds: Sequence[Build], arguments: Sequence[Argument]) -> list
 
 
 def time_interleaved(builds: Sequence[Build], arguments: Sequence[Argument], rounds: int,
-                     threads: int = 1) -> dict[Build, list[float]]:
-    """Each build's CPU time in each round. The first build's output is the right one."""
+                     threads: int = 1, relinks: bool = False) -> dict[Build, list[float]]:
+    """Each build's CPU time in each round. The first build's output is the right one.
+
+    With `relinks`, each round has a link order of its own. The last is that of the sources.
+    """
     expected = run_afresh(builds[0], arguments)  # Also brings the input into memory.
     seconds: dict[Build, list[float]] = {build: [] for build in builds}
     for number in range(rounds):
+        if relinks:
+            in_parallel(partial(Build.relink, order=rounds - 1 - number), builds)
         first = number % len(builds)
         order = [*builds[first:], *builds[:first]]
         # Threads contend only if they have the cores to themselves.
@@ -46,17 +51,6 @@ def time_interleaved(builds: Sequence[Build], arguments: Sequence[Argument], rou
         for build, finished in zip(order, runs):
             build.check_output(finished, expected)
             seconds[build].append(finished.cpu_seconds)
-    return seconds
-
-
-def time_over_link_orders(builds: Sequence[Build], arguments: Sequence[Argument], rounds: int,
-                          threads: int) -> dict[Build, list[float]]:
-    """Each round has an order of its own, since that alone can move a time by several percent."""
-    seconds: dict[Build, list[float]] = {build: [] for build in builds}
-    for order in reversed(range(rounds)):  # So the builds end as they were.
-        in_parallel(partial(Build.relink, order=order), builds)
-        for build, one in time_interleaved(builds, arguments, 1, threads).items():
-            seconds[build] += one
     return seconds
 
 
