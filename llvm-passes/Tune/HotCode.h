@@ -19,8 +19,6 @@ struct HotInstruction {
 
 class HotCode {
 public:
-  HotCode(const llvm::ProfileSummaryInfo *Summary,
-          llvm::FunctionAnalysisManager &FAM);
   HotCode(llvm::Module &M, llvm::ModuleAnalysisManager &MAM);
   HotCode(llvm::Function &F, llvm::FunctionAnalysisManager &FAM);
 
@@ -34,6 +32,9 @@ public:
   llvm::FunctionAnalysisManager &FAM;
 
 private:
+  HotCode(const llvm::ProfileSummaryInfo *Summary,
+          llvm::FunctionAnalysisManager &FAM);
+
   uint64_t Threshold = 0;
 };
 
